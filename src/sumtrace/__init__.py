@@ -1,0 +1,1 @@
+"""Trace summaries to their sources, and audit summarizers for position bias."""

@@ -1,0 +1,3 @@
+from sumtrace.cli.main import main
+
+main()

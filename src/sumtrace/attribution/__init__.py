@@ -1,0 +1,1 @@
+"""Score (summary sentence, source sentence) pairs and pick the sources."""

@@ -1,0 +1,1 @@
+"""Models and services that other people run or publish."""

@@ -1,0 +1,1 @@
+"""Position bias: arrays in, estimates out."""

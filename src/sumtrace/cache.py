@@ -1,0 +1,91 @@
+"""Finished work, kept on disk under a digest of everything that decided it."""
+
+import hashlib
+import json
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from sumtrace.errors import InputError
+
+FORMAT = 1
+_DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+_T = TypeVar("_T")
+log = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SUMTRACE_CACHE") or user_cache_path("sumtrace"))
+
+
+def digest(*parts: object) -> bytes:
+    """A key for values that JSON can hold."""
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).digest()
+
+
+class Cache:
+    """Bytes by key, in one SQLite file that threads and processes can share.
+
+    Each `put` is a transaction, so a kill loses only what was not yet put.
+    """
+
+    def __init__(self, name: str, *, enabled: bool = True) -> None:
+        self.path = cache_folder() / f"{name}.sqlite"
+        self.enabled = enabled
+        self._lock = threading.Lock()
+
+    def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
+        """The entries that exist among `keys`."""
+        if not self.enabled:
+            return {}
+        wanted = list(keys)
+        query = "SELECT key, value FROM entries WHERE key = ?"
+        return self._run(lambda db: dict(row for k in wanted for row in db.execute(query, (k,))))
+
+    def put(self, entries: Mapping[bytes, bytes]) -> None:
+        if self.enabled and entries:
+            query = "INSERT OR REPLACE INTO entries VALUES (?, ?)"
+            self._run(lambda db: db.executemany(query, entries.items()))
+
+    def count(self) -> int:
+        return int(self._run(lambda db: db.execute("SELECT count(*) FROM entries").fetchone()[0]))
+
+    def _run(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # The file lock keeps one run from deleting a damaged file that another just rebuilt.
+            with self._lock, FileLock(self.path.with_suffix(".lock")):
+                try:
+                    return self._transact(work)
+                except sqlite3.DatabaseError as error:
+                    if not error.sqlite_errorname.startswith(_DAMAGED):
+                        raise
+                    log.warning("The cache %s was damaged, so it is being rebuilt.", self.path)
+                    self.path.unlink()
+                    return self._transact(work)
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(
+                f"{self.path}: cannot use the cache ({error}). What it holds is kept. Free some "
+                "space, set SUMTRACE_CACHE to another folder, or pass --no-cache."
+            ) from error
+
+    def _transact(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
+        with closing(sqlite3.connect(self.path)) as db, db:
+            (found,) = db.execute("PRAGMA user_version").fetchone()
+            if found > FORMAT:
+                raise InputError(
+                    f"{self.path}: this cache has format {found}, and this sumtrace reads up to "
+                    f"{FORMAT}. Upgrade sumtrace, or run `sumtrace cache --clear`."
+                )
+            if not found:
+                db.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)")
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+            return work(db)

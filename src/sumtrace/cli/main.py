@@ -1,0 +1,64 @@
+"""The `sumtrace` command: finds a verb, and turns errors into messages and exit statuses."""
+
+import logging
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sumtrace.errors import SumtraceError
+from sumtrace.types.version import VERSION
+
+# Each verb is the `command` of the module with its name, which is imported only when it runs.
+_VERBS = {
+    "demo": "Audit a small invented corpus, to see what sumtrace does.",
+    "trace": "Show which source sentences each summary sentence came from.",
+    "audit": "Measure whether summarizers favour a position.",
+    "swap": "Test whether the order of the input causes a bias.",
+    "quality": "Score summaries with ROUGE, BERTScore or G-Eval.",
+    "validate": "Score an attribution method against labelled sources.",
+    "summarize": "Summarize one file.",
+    "train": "Train an extractive summarizer.",
+    "evaluate": "Compare trained summarizers on test corpora.",
+    "report": "Make a page, figures or tables from a saved run.",
+    "check": "Fail when a saved run is outside your limits.",
+    "cache": "Show or clear the cache.",
+}
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _VERBS:
+            return None
+        command: click.Command = import_module(f"sumtrace.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_VERBS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from sumtrace.cli.output import LogHandler, complain
+
+        logger, handler = logging.getLogger("sumtrace"), LogHandler()
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except SumtraceError as error:
+            complain(f"Error: {error}")
+            ctx.exit(error.exit_status)
+        except KeyboardInterrupt:
+            complain("Stopped. Run the same command again to resume from the cache.")
+            ctx.exit(130)
+        finally:
+            logger.removeHandler(handler)
+
+
+@click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="sumtrace")
+def main() -> None:
+    """Trace summaries to their sources, and audit summarizers for position bias."""

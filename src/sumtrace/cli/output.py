@@ -1,0 +1,96 @@
+"""Results go to stdout, everything else to stderr, and users' text stays text."""
+
+import logging
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from sumtrace.protocols import Progress
+    from sumtrace.types.base import Record
+
+# Control codes and direction overrides could redraw or reorder what a terminal shows.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SECONDS_BETWEEN_LINES = 10
+
+
+def plain(text: str) -> str:
+    """`text` with terminal control codes spelled out."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(text: str = "") -> None:
+    click.echo(plain(text))
+
+
+def complain(text: str) -> None:
+    click.echo(plain(text), err=True)
+
+
+def say_json(result: "Record") -> None:
+    click.echo(result.model_dump_json(ensure_ascii=True))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 1000  # a file or a pipe has no edge to wrap at
+    columns = [Column(plain(name), overflow="fold") for name in header]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    console.print(table)
+
+
+class LogHandler(logging.Handler):
+    """Shows the library's notes and warnings."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        complain(prefix + record.getMessage())
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """Live bars on a terminal, and a line now and then anywhere else."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, bars.TaskID] = {}
+    last_line: dict[str, float] = {}
+
+    def draw(what: str, done: int, total: int | None) -> None:
+        if what not in tasks:
+            tasks[what] = display.add_task(plain(what))
+        display.update(tasks[what], completed=done, total=total)
+
+    def line(what: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        if what not in last_line or done == total or now > last_line[what] + _SECONDS_BETWEEN_LINES:
+            last_line[what] = now
+            complain(f"{what}: {done:,}" + (f" of {total:,}" if total else ""))
+
+    if console.is_terminal:
+        with display:
+            yield draw
+    else:
+        yield line

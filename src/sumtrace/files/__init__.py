@@ -1,0 +1,1 @@
+"""Corpora, labels and saved runs on disk."""

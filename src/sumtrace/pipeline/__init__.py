@@ -1,0 +1,1 @@
+"""The verbs: read, split, summarize, attribute, estimate, report."""

@@ -1,0 +1,88 @@
+"""Estimates whose unit of resampling is a row: a document, an article or a pair."""
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from sumtrace.types.base import Estimate, Floats
+
+REPLICATES = 2000
+_CELLS_AT_ONCE = 1_000_000
+
+
+def resampled_means(rows: Floats, seed: int, replicates: int = REPLICATES) -> Floats:
+    """Column means of `rows` (units, ...) in each resample of its units: (replicates, ...).
+
+    Columns share their resamples, so differences and ratios of them stay paired.
+    """
+    units = len(rows)
+    flat = np.asarray(rows, dtype=np.float64).reshape(units, -1)
+    rng = np.random.default_rng(seed)
+    step = max(1, _CELLS_AT_ONCE // units)
+    means = []
+    for done in range(0, replicates, step):
+        size = min(step, replicates - done)
+        drawn = rng.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
+        counts = np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units)
+        means.append(counts @ flat / units)
+    return np.concatenate(means).reshape(replicates, *rows.shape[1:])
+
+
+def estimate(
+    value: float,
+    replicates: Floats,
+    units: int,
+    *,
+    test: bool = False,
+    bounds: tuple[float, float] = (-np.inf, np.inf),
+) -> Estimate:
+    """A t interval on the bootstrap's standard error, and with `test` a p-value against zero.
+
+    Percentile intervals are too narrow at a few dozen units, and their p-values stop at
+    1/replicates, which Holm's correction over many systems cannot work with.
+    """
+    value = float(np.clip(value, *bounds))
+    if units < 2:
+        return Estimate(value=value, low=None, high=None)
+    error = float(np.std(replicates, ddof=1) * np.sqrt(units / (units - 1)))
+    reach = float(stdtrit(units - 1, 0.975)) * error
+    return Estimate(
+        value=value,
+        low=max(value - reach, bounds[0]),
+        high=min(value + reach, bounds[1]),
+        error=error,
+        p=two_sided_p(abs(value), error, units) if test else None,
+    )
+
+
+def two_sided_p(distance: float, error: float, units: int) -> float:
+    """Twice the chance of falling `distance` or more beyond the null value. Never exactly 0."""
+    t = distance / max(error, 1e-9)  # identical columns leave only rounding noise
+    return float(np.clip(2 * stdtr(units - 1, -t), np.finfo(float).tiny, 1))
+
+
+def mean_estimate(
+    values: Floats,
+    seed: int = 0,
+    *,
+    test: bool = False,
+    bounds: tuple[float, float] = (-np.inf, np.inf),
+) -> Estimate:
+    """The mean of one value for each unit. Pass differences for a paired comparison."""
+    values = np.asarray(values, dtype=np.float64)
+    replicates = resampled_means(values, seed)
+    return estimate(float(values.mean()), replicates, len(values), test=test, bounds=bounds)
+
+
+def ratio_estimate(
+    totals: Floats,
+    counts: Floats,
+    seed: int = 0,
+    *,
+    test: bool = False,
+    bounds: tuple[float, float] = (-np.inf, np.inf),
+) -> Estimate:
+    """sum(totals) / sum(counts), for a mean over items that come in clusters."""
+    rows = np.column_stack([totals, counts])[np.asarray(counts) > 0]
+    means = resampled_means(rows, seed)
+    value = float(rows[:, 0].sum() / rows[:, 1].sum())
+    return estimate(value, means[:, 0] / means[:, 1], len(rows), test=test, bounds=bounds)

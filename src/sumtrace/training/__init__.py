@@ -1,0 +1,1 @@
+"""Train and evaluate extractive summarizers (Xing et al., 2021)."""

@@ -1,0 +1,34 @@
+"""Options for attribution and for an audit's statistics."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where and how models run."""
+
+    device: str = "auto"  # auto, cpu or cuda
+    precision: str = "auto"  # auto, float32, float16 or int8
+    threads: int | None = None  # None: every core that the process may use
+
+
+@dataclass(frozen=True)
+class Method:
+    """How summary sentences are traced to source sentences."""
+
+    name: str = "fast"
+    selector: str | None = None  # None: the method's own
+    model: str | None = None  # a hub name (NAME or NAME@REVISION) or a folder
+    language: str = "en"
+    runtime: Runtime = Runtime()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What each system is compared with, and what counts as the same."""
+
+    baseline: str | None = None  # None: the references, or even coverage without them
+    margin: float = 0.02
+    middle_margin: float = 0.05
+    correct: bool = True  # undo the drift toward the middle that attribution errors cause
+    by: tuple[str, ...] = ()  # columns to break the figures down by

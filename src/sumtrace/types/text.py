@@ -1,0 +1,110 @@
+"""Documents and summaries, before and after they are split into sentences."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sumtrace.types.base import Record
+
+Text = str | tuple[str, ...]  # a tuple is text that is already split into sentences
+
+REFERENCE = "reference"  # the name that the human reference has among the systems
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a file format knows about its text from offset `start` until the next mark."""
+
+    start: int
+    page: int | None = None
+    time: float | None = None  # seconds into the recording
+    speaker: str | None = None
+    section: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One row of a corpus."""
+
+    id: str
+    sources: tuple[Text, ...]
+    reference: Text | None = None
+    # A system that does not cover this row is absent. None or "" is an empty summary.
+    summaries: Mapping[str, Text | None] = field(default_factory=dict)
+    must_cover: tuple[str, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)  # the row's other scalar columns
+    marks: tuple[Mark, ...] = ()  # offsets into the first source
+
+
+class Sentence(Record):
+    """One unit of attribution: `text` is `whole[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    part: int = 0  # which of a row's several sources it is in
+    speaker: str | None = None
+    section: str | None = None
+    page: int | None = None
+    time: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A document's sources, joined by blank lines and split."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    parts: int = 1
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(sentence.text for sentence in self.sentences)
+
+
+class SetAside(Record):
+    """A stretch of a summary that makes no claim: a preamble, heading, think block or sign-off."""
+
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A summary, split. With no sentences, `unusable` says why (empty, a refusal)."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    set_aside: tuple[SetAside, ...] = ()
+    unusable: str | None = None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(sentence.text for sentence in self.sentences)
+
+
+class Truncation(Record):
+    """A summarizer saw only part of its input."""
+
+    cause: str  # in plain words, such as "the model's 1,024-token window"
+    kept: float  # share of the input that it saw
+
+
+class Reply(Record):
+    """What a summarizer gave for one source."""
+
+    text: Text
+    selected: tuple[int, ...] | None = None  # an extractive system's sentence indices
+    truncation: Truncation | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A document with its summaries run and split: what attribution and quality both read."""
+
+    document: Document
+    source: Source
+    summaries: Mapping[str, Summary]  # usable ones only; the reference is under REFERENCE
+    replies: Mapping[str, Reply]  # of the systems that were run here

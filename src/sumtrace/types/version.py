@@ -1,0 +1,3 @@
+"""The release number, which every signature carries."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,60 @@
+"""Slow calls, made concurrently and stored one by one as they finish."""
+
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from sumtrace.cache import Cache
+from sumtrace.errors import DocumentError
+from sumtrace.types.base import Record
+
+_R = TypeVar("_R", bound=Record)
+
+
+def run_jobs(
+    jobs: Mapping[bytes, Callable[[], _R]],
+    kind: type[_R],
+    cache: Cache,
+    concurrency: int,
+    on_done: Callable[[int], None] | None = None,
+) -> dict[bytes, _R | DocumentError]:
+    """Each job's result, by its cache key. `on_done` hears how many are finished.
+
+    A DocumentError is returned, and not stored, so the next run tries again. Any other error
+    stops the jobs that have not begun; those under way finish and are stored.
+    """
+    results: dict[bytes, _R | DocumentError] = {
+        key: kind.model_validate_json(value) for key, value in cache.get(jobs).items()
+    }
+    waiting = [key for key in jobs if key not in results]
+    stopped, lock = threading.Event(), threading.Lock()
+
+    def run(key: bytes) -> None:
+        if stopped.is_set():
+            return
+        result: _R | DocumentError
+        try:
+            result = jobs[key]()
+            cache.put({key: result.model_dump_json().encode()})
+        except DocumentError as error:
+            result = error
+        except BaseException:
+            stopped.set()
+            raise
+        with lock:
+            results[key] = result
+            if on_done:
+                on_done(len(results))
+
+    if concurrency == 1:
+        # The caller's thread, where Ctrl-C interrupts and thread-bound objects still work.
+        for key in waiting:
+            run(key)
+    else:
+        with ThreadPoolExecutor(concurrency) as pool:
+            try:
+                list(pool.map(run, waiting))
+            finally:
+                stopped.set()
+    return results

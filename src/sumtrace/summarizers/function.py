@@ -1,0 +1,67 @@
+"""A user's Python function as a summarizer."""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+
+from sumtrace.errors import DocumentError, InputError, SumtraceError
+from sumtrace.types.text import Reply, Source
+
+Function = Callable[[str], str | Sequence[str] | Reply | None]
+
+
+@dataclass(frozen=True)
+class Called:
+    function: Function
+
+    def __post_init__(self) -> None:
+        if inspect.iscoroutinefunction(self.function):
+            raise InputError("A summarizer cannot be async. Wrap its call in asyncio.run.")
+
+    def summarize(self, source: Source) -> Reply:
+        try:
+            result = self.function(source.text)
+        except SumtraceError:
+            raise
+        except Exception as error:  # the user's code may raise anything
+            raise DocumentError(f"the function raised {type(error).__name__}: {error}") from error
+        if isinstance(result, Reply):
+            return result
+        if result is None or isinstance(result, str):
+            return Reply(text=result or "")
+        if isinstance(result, list | tuple) and all(isinstance(item, str) for item in result):
+            return Reply(text=tuple(result))
+        raise DocumentError(
+            f"the function returned {type(result).__name__}, not a string or a list of sentences"
+        )
+
+
+def import_function(target: str) -> tuple[Function, str | None]:
+    """MODULE:FUNCTION, and a digest of the module's file, by which an edit retires its replies."""
+    module_name, _, name = target.rpartition(":")
+    if not module_name or not name:
+        raise InputError(f"python/{target}: write python/MODULE:FUNCTION, as in python/mine:run.")
+    path = Path(module_name)
+    folder, module_name = (
+        (path.parent, path.stem) if path.suffix == ".py" else (Path(), module_name)
+    )
+    # An installed command, unlike `python`, does not look in the current folder.
+    if str(folder.resolve()) not in sys.path:
+        sys.path.insert(0, str(folder.resolve()))
+    try:
+        module = import_module(module_name)
+        function = attrgetter(name)(module)
+    except Exception as error:  # importing runs the user's code
+        raise InputError(
+            f"python/{target}: {type(error).__name__}: {error}. The module must import from the "
+            "current folder or be installed."
+        ) from error
+    if not callable(function):
+        raise InputError(f"python/{target}: {name} is not a function.")
+    file = Path(getattr(module, "__file__", None) or "")
+    return function, hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else None

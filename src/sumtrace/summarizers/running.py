@@ -1,0 +1,75 @@
+"""Running a summarizer over many sources, and never paying twice for a reply."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+
+from sumtrace.backends.jobs import run_jobs
+from sumtrace.cache import Cache, digest
+from sumtrace.errors import DocumentError
+from sumtrace.sentences.word_units import count_words
+from sumtrace.summarizers.specs import Recipe
+from sumtrace.types.text import Reply, Source, Truncation
+
+
+class System:
+    """A summarizer with its concurrency and its reply cache. It pickles as its recipe."""
+
+    def __init__(self, recipe: Recipe, cache: bool) -> None:
+        self.recipe, self._keeps = recipe, cache
+        self._built = recipe.build()
+        self._cache = Cache("replies", enabled=cache and self._built.identity is not None)
+
+    def __reduce__(self) -> tuple[type["System"], tuple[Recipe, bool]]:
+        return System, (self.recipe, self._keeps)
+
+    @property
+    def concurrency(self) -> int:
+        """A call of `run` needs several times this many sources to keep a server busy."""
+        return self._built.concurrency
+
+    def again(self) -> "System":
+        """The same system, asked afresh rather than answered with its earlier replies."""
+        return System(replace(self.recipe, draw=self.recipe.draw + 1), self._keeps)
+
+    def run(
+        self, sources: Sequence[Source], on_done: Callable[[int], None] | None = None
+    ) -> list[Reply | DocumentError]:
+        """A reply for each source, in order. `on_done` hears how many are finished."""
+        keys = [self._key(source) for source in sources]
+        jobs = {key: partial(self._ask, source) for key, source in zip(keys, sources, strict=True)}
+        replies = run_jobs(jobs, Reply, self._cache, self.concurrency, on_done)
+        return [_checked(replies[key]) for key in keys]
+
+    def _key(self, source: Source) -> bytes:
+        limit = self.recipe.generation.max_words
+        # Where sentences end matters only to a cut and to systems that are cheap to run again.
+        splits = source.texts if limit or self._built.identity is None else source.parts
+        return digest(self._built.identity, limit, source.text, splits)
+
+    def _ask(self, source: Source) -> Reply:
+        limit = self.recipe.generation.max_words
+        seen = _first_words(source, limit) if limit else source
+        reply = self._built.summarizer.summarize(seen)
+        if seen is source:
+            return reply
+        cut = Truncation(cause=f"--max-words {limit}", kept=len(seen.text) / len(source.text))
+        if further := reply.truncation:
+            cut = Truncation(cause=further.cause, kept=cut.kept * further.kept)
+        return reply.model_copy(update={"truncation": cut})
+
+
+def _first_words(source: Source, limit: int) -> Source:
+    """The whole sentences that fit in `limit` words, and always the first."""
+    totals = accumulate(map(count_words, source.texts))
+    kept = source.sentences[: max(1, sum(total <= limit for total in totals))]
+    if len(kept) == len(source.sentences):
+        return source
+    return Source(source.text[: kept[-1].end], kept, kept[-1].part + 1)
+
+
+def _checked(reply: Reply | DocumentError) -> Reply | DocumentError:
+    if isinstance(reply, Reply) and not "".join(reply.text).strip() and reply.unfinished:
+        return DocumentError("empty: the model used up --max-tokens before it wrote a summary")
+    return reply

@@ -1,0 +1,161 @@
+"""Which column of a corpus holds what."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sumtrace.errors import InputError
+from sumtrace.files.cells import unpacked
+from sumtrace.files.delimited import plain_name
+from sumtrace.files.presets import PRESETS, preset_named
+from sumtrace.types.reading import Reading
+
+# The usual names for each role, the likeliest first.
+_IDS = ("id", "document_id", "doc_id", "article_id")
+DOCUMENTS = (
+    *("document_sentences", "documents", "document", "article", "dialogue", "report"),
+    *("transcript", "source_text", "text", "content", "body", "input", "source"),
+)
+_REFERENCES = (
+    *("reference", "reference_summary", "reference_sentences", "human_summary", "gold_summary"),
+    *("gold", "highlights", "abstract", "target", "ground_truth", "ref"),
+)
+_SYSTEMS = ("system", "model", "system_name", "model_name", "summarizer")
+_OUTPUTS = (
+    *("prediction", "generated_summary", "model_summary", "system_summary", "output"),
+    *("model_output", "candidate", "generated", "response"),
+)
+_NAMED_SUMMARY = re.compile(r"summar(?:y|ies)[\s_.:-]+(.+)|(.+?)[\s_.-]+summary", re.IGNORECASE)
+# Text that describes a row, and is nobody's summary of it.
+_NOT_SUMMARIES = re.compile(
+    r"(?:.*_)?(?:title|headline|query|question|prompt|instruction|topic|subject|note|comment"
+    r"|description|author|url|category|tag|keyword|section|name|label|reason|feedback)s?"
+)
+_FEWEST_WORDS = 4  # in a column that is taken for summaries by its content
+
+
+@dataclass(frozen=True)
+class Columns:
+    id: str | None
+    documents: tuple[str, ...]
+    reference: str | None
+    system: str | None  # set where there is a row for each system
+    summaries: Mapping[str, str]  # column to system name
+    bundle: str | None  # holds an object of system name to summary
+    must_cover: str | None
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """What each column that has a role was read as."""
+        roles = [
+            (self.id, "the id"),
+            *((column, "the source") for column in self.documents),
+            (self.reference, "the human reference"),
+            (self.system, "the system's name"),
+            *((column, "a system's summary") for column in self.summaries),
+            (self.bundle, "each system's summary"),
+            (self.must_cover, "passages to cover"),
+        ]
+        return {column: role for column, role in roles if column}
+
+
+def expected_names(reading: Reading) -> set[str]:
+    usual = (*_IDS, *DOCUMENTS, *_REFERENCES, *_SYSTEMS, *_OUTPUTS, "summary", "summaries")
+    return {*usual, *map(plain_name, _flagged(reading))}
+
+
+def find_columns(rows: Sequence[Mapping[str, Any]], reading: Reading, where: str) -> Columns:
+    """The roles of the columns of `rows`, the first of which is at `where`."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    listed = ", ".join(name[:40] for name in names[:20]) or "none"
+
+    def named(name: str) -> str:
+        matches = (
+            [name] if name in names else [n for n in names if plain_name(n) == plain_name(name)]
+        )
+        if not matches:
+            raise InputError(f"{where}: there is no column {name!r}. The columns are: {listed}.")
+        return matches[0]
+
+    taken = set(map(named, _flagged(reading)))
+
+    def find(flag: str | None, usual: Iterable[str]) -> str | None:
+        if flag:
+            return named(flag)
+        free = (n for wanted in usual for n in names if plain_name(n) == wanted and n not in taken)
+        found = next(free, None)
+        taken.update([found] if found else [])
+        return found
+
+    preset = PRESETS[key] if (key := _preset(reading)) else None
+    documents = tuple(map(named, reading.document_columns))
+    if not documents:
+        document = find(None, (preset.document, *DOCUMENTS) if preset else DOCUMENTS)
+        if document is None:
+            raise InputError(
+                f"{where}: there is no column 'document'. The columns are: {listed}. "
+                "Name the one that holds the source with --document-column."
+            )
+        documents = (document,)
+    identity = find(reading.id_column, _IDS)
+    reference = find(
+        reading.reference_column, (preset.reference, *_REFERENCES) if preset else _REFERENCES
+    )
+    must_cover = find(None, ["must_cover"])
+    bundle = None if reading.summary_columns else find(None, ["summaries"])
+    summaries = {column: column for column in map(named, reading.summary_columns)}
+    if not summaries:
+        free = [name for name in names if name not in taken]
+        summaries = _summary_columns(free, rows, guess=not bundle and not preset)
+        # Beside a column that can only be a model's, a bare `summary` is what it is scored against.
+        if not reference and any(plain_name(column) in _OUTPUTS for column in summaries):
+            reference = find(None, ["summary"])
+            summaries.pop(reference or "", None)
+    taken.update(summaries)
+    system = find(reading.system_column, _SYSTEMS if len(summaries) == 1 else ())
+    if system and len(summaries) != 1:
+        raise InputError(
+            f"{where}: with a row for each system, exactly one column holds the summary. "
+            f"Name it with --summary-column. The columns are: {listed}."
+        )
+    return Columns(identity, documents, reference, system, summaries, bundle, must_cover)
+
+
+def _preset(reading: Reading) -> str | None:
+    key = preset_named(reading.preset) if reading.preset else None
+    if reading.preset and not key:
+        raise InputError(f"There is no preset {reading.preset!r}. Use one of {', '.join(PRESETS)}.")
+    return key
+
+
+def _flagged(reading: Reading) -> list[str]:
+    single = (reading.id_column, reading.reference_column, reading.system_column)
+    return [*filter(None, single), *reading.document_columns, *reading.summary_columns]
+
+
+def _summary_columns(
+    names: Sequence[str], rows: Sequence[Mapping[str, Any]], *, guess: bool
+) -> dict[str, str]:
+    """Columns named as summaries and, with `guess`, any others that hold prose."""
+    by_name: dict[str, str] = {}
+    by_content: dict[str, str] = {}
+    for name in names:
+        plain = plain_name(name)
+        cells = [cell for row in rows if (cell := unpacked(row.get(name))) not in (None, "")]
+        prose = 2 * sum(map(_is_prose, cells)) >= len(cells)
+        if plain in ("summary", "summary_sentences", *_OUTPUTS):
+            by_name[name] = name
+        elif (found := _NAMED_SUMMARY.fullmatch(name.strip())) and prose:
+            system = found[1] or found[2]
+            by_name[name] = name if system in by_name.values() else system
+        elif prose and cells and plain not in DOCUMENTS and not _NOT_SUMMARIES.fullmatch(plain):
+            by_content[name] = name
+    has_rows_by_system = len(by_name) == 1 and any(plain_name(name) in _SYSTEMS for name in names)
+    return by_name | by_content if guess and not has_rows_by_system else by_name
+
+
+def _is_prose(cell: Any) -> bool:
+    if isinstance(cell, list | tuple):
+        return any(isinstance(item, str) and _is_prose(item) for item in cell)
+    return isinstance(cell, str) and (len(cell.split()) >= _FEWEST_WORDS or "。" in cell)

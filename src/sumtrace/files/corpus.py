@@ -1,0 +1,96 @@
+"""A corpus, in any format, as a stream of documents."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sumtrace.errors import InputError
+from sumtrace.files.columns import Columns, expected_names, find_columns
+from sumtrace.files.documents import as_document
+from sumtrace.files.folders import folder_documents
+from sumtrace.files.grouping import grouped
+from sumtrace.files.presets import HUB_PREFIX, hub_rows, preset_named
+from sumtrace.files.records import Located, Table, read_records
+from sumtrace.types.reading import Reading
+from sumtrace.types.text import Document
+
+Corpus: TypeAlias = Table  # a path (a file, a folder or hf/NAME), rows or a DataFrame
+
+_log = logging.getLogger(__name__)
+_ROWS_TO_JUDGE_BY = 32
+
+
+def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:  # noqa: B008
+    """Nothing is read until the first document is asked for, and only ids are kept."""
+    rows = read_records(corpus, reading.encoding, expected_names(reading))
+    if isinstance(corpus, str | os.PathLike):
+        path = Path(corpus).expanduser()
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            yield from _unique(folder_documents(path, reading.encoding))
+            return
+        if path.as_posix().startswith(HUB_PREFIX) and not os.path.lexists(path):
+            name = path.as_posix().removeprefix(HUB_PREFIX)
+            reading = replace(reading, preset=reading.preset or preset_named(name.split(":")[0]))
+            rows = hub_rows(name, reading.split)
+    head = list(islice(rows, _ROWS_TO_JUDGE_BY))
+    if not head:
+        raise InputError(f"{corpus}: it is empty: there are no rows to read.")
+    columns = find_columns([row for _, row in head], reading, head[0][0])
+    _describe(columns, head)
+    documents = _documents(chain(head, rows), columns, reading, [row for _, row in head])
+    yield from grouped(documents, by_id=bool(columns.id)) if columns.system else _unique(documents)
+
+
+def _documents(
+    rows: Iterable[Located], columns: Columns, reading: Reading, head: list[Mapping[str, Any]]
+) -> Iterator[tuple[str, Document]]:
+    known = {name for row in head for name in row}
+    for index, (where, row) in enumerate(rows):
+        if not known.issuperset(row):  # in JSON, a field may first appear on any row
+            known.update(row)
+            head.append(row)
+            columns = _widened(columns, find_columns(head, reading, where))
+        yield where, as_document(row, columns, index, where)
+
+
+def _widened(old: Columns, new: Columns) -> Columns:
+    """`old` with the roles that only `new` fills. A column never changes its role."""
+    fresh = {column: role for column, role in new.roles.items() if column not in old.roles}
+    for column, role in fresh.items():
+        _log.info("Reading %s as %s.", column, role)
+    added = {column: name for column, name in new.summaries.items() if column in fresh}
+    return replace(
+        old,
+        reference=old.reference or (new.reference if new.reference in fresh else None),
+        summaries=old.summaries if old.system else {**old.summaries, **added},
+        bundle=old.bundle or new.bundle,
+        must_cover=old.must_cover or new.must_cover,
+    )
+
+
+def _unique(documents: Iterable[tuple[str, Document]]) -> Iterator[Document]:
+    seen: dict[str, str] = {}
+    for where, document in documents:
+        if document.id in seen:
+            raise InputError(
+                f"{where}: duplicate id {document.id!r}, first used at {seen[document.id]}. Give "
+                "each document its own id or, with a row for each system, use --system-column."
+            )
+        seen[document.id] = where
+        yield document
+
+
+def _describe(columns: Columns, head: Iterable[Located]) -> None:
+    roles = columns.roles
+    note = "Reading " + ", ".join(f"{column} as {role}" for column, role in roles.items()) + "."
+    if others := dict.fromkeys(name for _, row in head for name in row if name not in roles):
+        note += f" Other columns: {', '.join(others)}."
+    if not columns.reference:
+        for column in columns.summaries:
+            if column.casefold() == "summary" and not columns.system:
+                note += f" If {column} is the human reference, add --reference-column {column}."
+    _log.info("%s", note)

@@ -1,0 +1,81 @@
+"""CSV and TSV as spreadsheets save them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from sumtrace.errors import InputError
+from sumtrace.files.decoding import LINE_CHARACTERS, format_of, lines
+
+_LINES_ABOVE_HEADER = 20
+_LONGEST_HEADER = 100_000
+
+
+def plain_name(column: str) -> str:
+    """`Document ID` and `document-id` are both `document_id`."""
+    return re.sub(r"[\s_-]+", "_", column.strip().casefold())
+
+
+def delimited_rows(
+    path: Path, encoding: str, expected: Collection[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """`expected` holds plain names, by which the header is told from a title above it."""
+    # The csv module has one limit for the whole process, and its default refuses a long report.
+    csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
+    stream = lines(path, encoding)
+    head = list(islice(stream, _LINES_ABOVE_HEADER + 1))
+    if not head:
+        return
+    tabbed = format_of(path) == ".tsv"
+    above, delimiter = _find_header(head, "\t,;|" if tabbed else ",;\t|", expected)
+    reader = csv.reader(
+        chain(head[above:], stream),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+    )
+    number = above + 1
+    try:
+        header = [name.strip() for name in next(reader)]
+        _refuse_twins(header, f"{path}, line {number}")
+        number = above + reader.line_num + 1
+        for cells in reader:
+            where = f"{path}, line {number}"
+            number = above + reader.line_num + 1
+            if not any(map(str.strip, cells)) or [cell.strip() for cell in cells] == header:
+                continue
+            named = max((index + 1 for index, name in enumerate(header) if name), default=0)
+            if any(map(str.strip, cells[len(header) :])) or len(cells) < named:
+                raise InputError(
+                    f"{where}: it has {len(cells)} cells, but the header has {len(header)}. Put "
+                    f"double quotes around text that holds {delimiter!r} or a line break."
+                )
+            yield where, {name: cell for name, cell in zip(header, cells, strict=False) if name}
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {number}: cannot read this row ({error}). A cell that starts with a "
+            "double quote must end with one, and each quote inside it must be doubled."
+        ) from error
+
+
+def _find_header(
+    head: Sequence[str], delimiters: str, expected: Collection[str]
+) -> tuple[int, str]:
+    """The header's index and delimiter: the first line that reads best as column names."""
+
+    def fit(choice: tuple[int, str]) -> tuple[int, int]:
+        index, delimiter = choice
+        cells = next(csv.reader([head[index][:_LONGEST_HEADER]], delimiter=delimiter), [])
+        names = {plain_name(cell) for cell in cells} - {""}
+        return len(names.intersection(expected)), min(len(names), 2)
+
+    return max(((index, mark) for index in range(len(head)) for mark in delimiters), key=fit)
+
+
+def _refuse_twins(header: Sequence[str], where: str) -> None:
+    for name, count in Counter(header).items():
+        if name and count > 1:
+            raise InputError(f"{where}: {count} columns are named {name[:60]!r}. Rename one.")

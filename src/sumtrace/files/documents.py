@@ -1,0 +1,131 @@
+"""One raw row into a Document."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sumtrace.errors import InputError
+from sumtrace.files.cells import as_label, as_text, unpacked
+from sumtrace.files.columns import DOCUMENTS, Columns
+from sumtrace.files.delimited import plain_name
+from sumtrace.files.transcripts import is_turns, spoken_turns
+from sumtrace.sentences.limits import (
+    DOCUMENT_CHARACTERS,
+    SUMMARY_CHARACTERS,
+    characters,
+    refuse_over,
+)
+from sumtrace.types.text import REFERENCE, Document, Mark, Text
+
+_SOURCE_SEPARATOR = "|||||"  # as in Multi-News
+_SOURCE_FORMS = DOCUMENTS[:3]  # one corpus may use any of these on any row
+
+
+def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str) -> Document:
+    """A row of a corpus that has no id column takes its `index` as its id."""
+    identity = as_label(row.get(columns.id)) if columns.id else str(index)
+    if identity is None:
+        raise InputError(f"{where}, field {columns.id!r}: it is empty. Give every row an id.")
+    sources: list[Text] = []
+    marks: tuple[Mark, ...] = ()
+    used = set(columns.roles)
+    for column in columns.documents:
+        column = _filled(row, column, where)
+        used.add(column)
+        field = f"{where}, field {column!r}"
+        if is_turns(value := unpacked(row[column])):
+            text, found = spoken_turns(value, field)
+            marks = marks if sources else found
+            sources.append(text)
+        else:
+            sources += _sources(row[column], plain_name(column), field)
+    refuse_over(DOCUMENT_CHARACTERS, sum(map(characters, sources)), f"{where}: the document")
+
+    summaries = dict(_summaries(row, columns, where))
+    reference = None
+    if columns.reference:
+        reference = _summary(row.get(columns.reference), where, columns.reference)
+    if REFERENCE in summaries:
+        if reference and reference != summaries[REFERENCE]:
+            raise InputError(
+                f"{where}: a system is named {REFERENCE!r}, which is the name of the human "
+                "reference. Rename that system."
+            )
+        reference = summaries.pop(REFERENCE)
+    others = {name: as_label(value) for name, value in row.items() if name not in used}
+    return Document(
+        id=identity,
+        sources=tuple(source for source in sources if _has_text(source)) or ("",),
+        reference=reference or None,
+        summaries=summaries,
+        must_cover=_passages(row, columns.must_cover, where),
+        columns={name: value for name, value in others.items() if value is not None},
+        marks=marks,
+    )
+
+
+def _filled(row: Mapping[str, Any], column: str, where: str) -> str:
+    """`column` or, where this row leaves it out, the other form of the source that it has."""
+    if column in _SOURCE_FORMS and not unpacked(row.get(column)):
+        column = next((form for form in _SOURCE_FORMS if unpacked(row.get(form))), column)
+    if column not in row:
+        column = next((name for name in row if plain_name(name) == plain_name(column)), column)
+    if column not in row:
+        raise InputError(f"{where}: the field {column!r} is missing. Every row needs its source.")
+    return column
+
+
+def _sources(value: Any, column: str, field: str) -> list[Text]:
+    items = unpacked(value)
+    if isinstance(items, list | tuple):
+        nested = any(isinstance(unpacked(item), list | tuple) for item in items)
+        if column in ("documents", "sources", "articles") or (nested and items is value):
+            return [as_text(item, field) or "" for item in items]
+    text = as_text(value, field) or ""
+    if isinstance(text, tuple):
+        return [text]
+    if column == "document_sentences":  # in a spreadsheet cell, one a line
+        return [tuple(text.splitlines())]
+    if _SOURCE_SEPARATOR in text:
+        return [part.strip() for part in text.split(_SOURCE_SEPARATOR)]
+    return [text]
+
+
+def _has_text(text: Text) -> bool:
+    return bool(text.strip()) if isinstance(text, str) else any(map(str.strip, text))
+
+
+def _summaries(
+    row: Mapping[str, Any], columns: Columns, where: str
+) -> Iterator[tuple[str, Text | None]]:
+    for column, name in columns.summaries.items():
+        if columns.system:
+            system = as_label(row.get(columns.system))
+            if system is None:
+                raise InputError(
+                    f"{where}, field {columns.system!r}: it is empty. Name the system."
+                )
+            yield system, _summary(row.get(column), where, column)
+        elif column in row:
+            yield name, _summary(row[column], where, column)
+    if columns.bundle and (bundle := unpacked(row.get(columns.bundle))):
+        if not isinstance(bundle, Mapping):
+            raise InputError(
+                f"{where}, field {columns.bundle!r}: it must map each system's name to its "
+                'summary, such as {"mine": "..."}.'
+            )
+        for key, value in bundle.items():
+            yield as_label(key) or "unnamed", _summary(value, where, f"{columns.bundle}.{key}")
+
+
+def _summary(value: Any, where: str, column: str) -> Text | None:
+    field = f"{where}, field {column!r}"
+    text = as_text(value, field)
+    refuse_over(SUMMARY_CHARACTERS, characters(text or ""), f"{field}: the summary")
+    return text
+
+
+def _passages(row: Mapping[str, Any], column: str | None, where: str) -> tuple[str, ...]:
+    """A list, or text with one passage a line."""
+    passages = (column and _summary(row.get(column), where, column)) or ()
+    lines = passages.splitlines() if isinstance(passages, str) else passages
+    return tuple(filter(None, map(str.strip, lines)))

@@ -1,0 +1,150 @@
+"""A summary into sentences, with what a chat model says around it set aside."""
+
+import re
+from collections.abc import Iterator
+
+from sumtrace.sentences.boundaries import Span, worded
+from sumtrace.sentences.layout import Block, blocks, is_cased
+from sumtrace.sentences.limits import SUMMARY_CHARACTERS, characters, refuse_over
+from sumtrace.sentences.units import block_spans, encodable, given_spans, language_code
+from sumtrace.types.text import Sentence, SetAside, Summary, Text
+
+_THINK_OPENS = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_THINK_CLOSES = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"```[\w-]{0,20}|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]", re.IGNORECASE
+)
+
+_PRODUCT = (
+    r"(?:summar(?:y|ies|i[sz]ation|i[sz]ed|i[sz]ing)|highlights?|tl;? ?dr|overview|recap|synopsis"
+    r"|rundown|takeaways?|(?:key|main|bullet) points)"
+)
+_ASSENT = r"(?:sure(?: thing)?|certainly|of course|okay|ok|absolutely|alright)"
+_OFFER = r"(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are))"
+_I_WILL = r"I(?:['’]d|['’]ll| can| will| would)"
+_OPENINGS = (
+    # Sure!
+    rf"{_ASSENT}(?:!|[,.](?=\s*(?:{_OFFER}|{_I_WILL})\b))",
+    # I'd be happy to help.
+    rf"{_I_WILL} (?:be (?:happy|glad) to )?(?:help|summari[sz]e|provide a summary)\b"
+    r"[^.!:\n]{0,100}[.!:]",
+    # Here is a summary of the article:
+    rf"(?:based on [^,.:\n]{{1,60}}, )?{_OFFER}\b(?:[^.:\n]{{0,80}}\b{_PRODUCT}\b"
+    r"(?:[^:\n]{0,200}:(?=[ *]*\r?$)|[^.:\n]{0,200}(?::|\.(?!\w)|$))|[^.:\n]{0,120}:(?= *\r?$))",
+    # Summary:
+    r"(?:(?:the|a|article|brief|short|concise|final|executive|news|one[- ]\w+) ){0,3}"
+    rf"(?:{_PRODUCT}|answer)(?: of [^.:\n]{{1,60}}(?=:))?(?: is)?[*_]{{0,2}}(?: ?[:：]|(?= *\r?$))",
+    r"(?:(?:hier ist|voici|aquí (?:está|tienes)|以下是)[^.:\n]{0,80})?"
+    r"(?:zusammenfassung|résumé|resumen|resumo|riassunto|摘要|总结|要約)"
+    r"(?: (?:des|du|del|de)\b[^.:\n]{0,60})? ?[:：]",
+)
+_PREAMBLE = re.compile(
+    rf"[*_]{{0,2}}(?:{'|'.join(_OPENINGS)})(?:[*_]{{2}}(?!\w))?", re.IGNORECASE | re.MULTILINE
+)
+_LEADING = re.compile(r"[\s\ufeff]*")
+_SIGN_OFF = re.compile(
+    r"[(*_]{0,2}(?:(?:please )?let me know (?:if|whether)|(?:i )?hope (?:this|that)"
+    r"(?: summary)? (?:helps|is helpful|was helpful)|would you like (?:me|a|more)"
+    r"|is there anything else|(?:please )?feel free to (?:ask|let me|reach)|word count:"
+    r"|if you(?:['’]d| would)? (?:need|like|want|have)\b.{0,100}(?:let me know|feel free)"
+    r"|\d+ words\)|(?:please )?note\b.{0,40}\b(?:this|the|these|my) (?:summary|highlights))",
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"(?:(?:i['’]m|i am) (?:sorry|afraid)|i apologi[sz]e|sorry|unfortunately"
+    r"|as an ai(?: language)?(?: model| assistant)?)?[,.!]?\s*(?:but )?"
+    r"(?:i(?: cannot| can['’]t| can not| won['’]t| will not| must decline to"
+    r"|(?: am|['’]m) (?:unable|not able) to| (?:do not|don['’]t) feel comfortable) "
+    r"(?:help|assist|summari|provid|fulfil|comply|generat|creat|writ|do (?:that|this)|access"
+    r"|complete|produc|answer|process|continue with)"
+    r"|(?:there is no|i (?:do not|don['’]t) see (?:an?|any|the)|you (?:have not|haven['’]t) "
+    r"provided (?:an?|any|the)) (?:text|article|document)\b.{0,40}(?:summari|provided))",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL = 6  # words in a line such as "Key decisions:" that only introduces a list
+
+
+def split_summary(text: Text | None, language: str = "en") -> Summary:
+    """A summary that is already split keeps its sentences, less any blank ones."""
+    text = text or ""
+    refuse_over(SUMMARY_CHARACTERS, characters(text), "A summary")
+    if isinstance(text, str):
+        whole = encodable(text)
+        spans, aside = _clean(whole, language_code(language))
+    else:
+        whole, aside = encodable("\n".join(text)), []
+        spans = [kept for span in given_spans(text) for kept in worded(whole, *span)]
+    set_aside = tuple(sorted(aside, key=lambda stretch: stretch.start))
+    if not spans:
+        kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in set_aside))
+        reason = f"empty apart from its {kinds}" if kinds else "empty summary"
+        return Summary(whole, (), set_aside, reason)
+    if _REFUSAL.match(whole, spans[0][0]):
+        return Summary(whole, (), set_aside, "the model refused")
+    sentences = tuple(Sentence(text=whole[start:end], start=start, end=end) for start, end in spans)
+    return Summary(whole, sentences, set_aside)
+
+
+def _clean(text: str, language: str) -> tuple[list[Span], list[SetAside]]:
+    aside: list[SetAside] = []
+    for find in (_thinking, _markup, _preambles):
+        stretches = list(find(text))
+        text = _without(text, stretches)
+        aside += stretches
+    found = blocks(text, dialogue=False)
+    cased = is_cased(text)
+    spans: list[Span] = []
+    for block in found:
+        # A bold line with nothing under it is the summary itself.
+        alone = len(found) == 1 and len(text[block.start : block.end].split()) > _LONGEST_LABEL
+        if _is_heading(text, block) and not alone:
+            aside.append(SetAside(kind="heading", start=block.start, end=block.end))
+        else:
+            spans += block_spans(text, block, language, cased=cased)
+    while spans and _SIGN_OFF.match(text, *spans[-1]):
+        start, end = spans.pop()
+        aside.append(SetAside(kind="sign-off", start=start, end=end))
+    return spans, aside
+
+
+def _thinking(text: str) -> Iterator[SetAside]:
+    """A chat template may hold the opening tag, and a token limit may cut the closing one."""
+    done = 0
+    for closing in _THINK_CLOSES.finditer(text):
+        opening = _THINK_OPENS.search(text, done, closing.start())
+        start = opening.start() if opening else done
+        yield SetAside(kind="think block", start=start, end=closing.end())
+        done = closing.end()
+    if opening := _THINK_OPENS.search(text, done):
+        yield SetAside(kind="think block", start=opening.start(), end=len(text))
+
+
+def _markup(text: str) -> Iterator[SetAside]:
+    for found in _MARKUP.finditer(text):
+        yield SetAside(kind="markup", start=found.start(), end=found.end())
+
+
+def _preambles(text: str) -> Iterator[SetAside]:
+    start = end = len(text) - len(text.lstrip())
+    while (space := _LEADING.match(text, end)) and (found := _PREAMBLE.match(text, space.end())):
+        end = found.end()
+    if end > start:
+        yield SetAside(kind="preamble", start=start, end=end)
+
+
+def _without(text: str, stretches: list[SetAside]) -> str:
+    """Line breaks in place of the stretches, so that offsets hold and no sentence spans one."""
+    pieces, done = [], 0
+    for stretch in stretches:
+        pieces += text[done : stretch.start], "\f" * (stretch.end - stretch.start)
+        done = stretch.end
+    return "".join(pieces) + text[done:]
+
+
+def _is_heading(text: str, block: Block) -> bool:
+    line = text[block.start : block.end]
+    if block.kind == "heading":
+        return True
+    if len(line.split()) > _LONGEST_LABEL:
+        return line.endswith(":") and bool(_PREAMBLE.fullmatch(line))
+    return line.rstrip("*_").endswith((":", "："))

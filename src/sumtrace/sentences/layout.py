@@ -1,0 +1,167 @@
+"""Lines into blocks: paragraphs, list items, dialogue turns and headings.
+
+A line break ends a block, unless it only wraps a long line.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from sumtrace.sentences.speakers import Turn, turns
+
+_LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|$)", re.DOTALL)
+_INDENT = re.compile(r"[\s\ufeff\u200b]*(?:> ?)*")
+_BULLET = re.compile(
+    r"(?:[-*+–—]\s+|[•◦▪●■□‣⁃·・►➢✓\uf0b7]\s*|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)\s+"
+    r"|(?:\d{1,3}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{2,4})\.\s+|\d{1,2}(?:、|\.(?=[A-Z][a-z])))"
+    r"(?:\[[ xX]\]\s+)?"
+)
+_HASHES = re.compile(r"#{1,6}\s+")
+_BOLD = re.compile(r"(\*\*|__)[^*_]{1,150}(?<![.!?])\1:?")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_FINISHED = re.compile(r"""[.!?…:。！？：؟।][ "'”’»)\]」』*_]{0,4}$""")
+_INITIALS = re.compile(r"\b[A-Z]\.$")
+_LOWERCASE_WORD = re.compile(r"[a-zß-ÿа-я]+\b")
+_CAPITAL_WORD = re.compile(r"\b[^\W\d_]{4,}")
+_FIRST_WORD = re.compile(r"\S{0,40}")
+
+_NARROWEST, _WIDEST = 30, 140  # columns at which text is wrapped
+
+
+@dataclass(slots=True)
+class Block:
+    start: int  # past any list or heading marker
+    end: int
+    kind: Literal["prose", "item", "turn", "heading"] = "prose"
+    turn: Turn | None = None
+
+
+@dataclass(slots=True)
+class _Line:
+    start: int
+    text: str  # without the space around it
+    width: int
+    finished: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def is_cased(text: str) -> bool:
+    return not text.islower()
+
+
+def blocks(text: str, *, dialogue: bool) -> list[Block]:
+    """`dialogue`: whether to look for speakers."""
+    lines = list(_lines(text))
+    opened = turns([line.text for line in lines]) if dialogue else [None] * len(lines)
+    cased = is_cased(text)
+    width = _wrap_width(lines, cased)
+    found: list[Block] = []
+    previous = _Line(0, "", 0, True)
+    for line, turn in zip(lines, opened, strict=True):
+        if previous.text and _UNDERLINE.fullmatch(line.text):
+            if found[-1].start == previous.start and not previous.finished:
+                found[-1].kind = "heading"
+            line.text = ""
+        elif line.text:
+            block = _open(line, turn)
+            if previous.text and _continues(found[-1], previous, line, block, width, cased):
+                found[-1].end = line.end
+            else:
+                found.append(block)
+        previous = line
+    return found
+
+
+def looks_like_heading(text: str, block: Block, following: Block) -> bool:
+    """A short line with no full stop and no markup, set above prose."""
+    title = text[block.start : block.end]
+    if len(title) > 100 or not title[:1].isupper() or _FINISHED.search(title) or title[-1] in ",;":
+        return False
+    if following.kind == "item" and block.kind == "item":
+        return False
+    if not _FINISHED.search(text, max(following.start, following.end - 6), following.end):
+        return False
+    gap = text[block.end : following.start]
+    set_apart = gap.count("\n") > 1 and block.kind == "prose" and len(title.split()) <= 8
+    words = _CAPITAL_WORD.findall(title)
+    return set_apart or sum(word[0].isupper() for word in words) > 0.7 * len(words)
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    for found in _LINE.finditer(text):
+        whole = found[1].rstrip()
+        indent = _INDENT.match(whole)
+        body = whole[indent.end() :] if indent else whole
+        start = found.start() + len(whole) - len(body)
+        yield _Line(start, body, len(whole), bool(_FINISHED.search(body[-6:])))
+
+
+def _open(line: _Line, turn: Turn | None) -> Block:
+    """The block that `line` would begin."""
+    if turn:
+        return Block(line.start, line.end, "turn", turn)
+    if marker := _HASHES.match(line.text):
+        end = line.start + max(marker.end(), len(line.text.rstrip("# ")))
+        return Block(line.start + marker.end(), end, "heading")
+    if _BOLD.fullmatch(line.text):
+        return Block(line.start + 2, line.start + len(line.text.rstrip(":")) - 2, "heading")
+    if marker := _BULLET.match(line.text):
+        return Block(line.start + marker.end(), line.end, "item")
+    return Block(line.start, line.end)
+
+
+def _continues(
+    block: Block, previous: _Line, line: _Line, opening: Block, width: int | None, cased: bool
+) -> bool:
+    if block.kind == "heading" or opening.kind in ("heading", "turn") or line.text[0] == "|":
+        return False
+    # A proportional font fills its lines with fewer characters here and more there.
+    full = width is not None and _reach(previous, line) > 0.8 * width
+    if opening.kind == "item":  # or a number or a dash that wrapping left at the start of a line
+        return full and block.kind == "prose" and not previous.finished and line.text[0] not in "•*"
+    return full or (cased and _runs_on(previous, line))
+
+
+def _reach(line: _Line, following: _Line) -> int:
+    """How wide `line` would have been with one more word."""
+    word = _FIRST_WORD.match(following.text)
+    return line.width + 1 + (word.end() if word else 0)
+
+
+def _runs_on(line: _Line, following: _Line) -> bool:
+    return (
+        not line.finished
+        and line.width >= _NARROWEST
+        and bool(_LOWERCASE_WORD.match(following.text))
+        and not _BULLET.match(following.text)
+    )
+
+
+def _wrap_width(lines: Sequence[_Line], cased: bool) -> int | None:
+    """The column at which the text was wrapped, or None if its line breaks are its author's."""
+    breaks = [(a, b) for a, b in pairwise(lines) if a.text and b.text]
+    if not breaks:
+        return None
+    widths = sorted(line.width for line in lines if line.text)
+    width = widths[int(0.95 * len(widths))]
+    if not _NARROWEST <= width <= _WIDEST:
+        return None
+    unfinished = [
+        (a, b)
+        for a, b in breaks
+        if not a.finished and _reach(a, b) > 0.8 * width and not _BULLET.match(b.text)
+    ]
+    if cased and 3 * sum(_runs_on(a, b) for a, b in unfinished) > len(unfinished):
+        return width
+    # Highlights also stop short of a full stop, but they do so on their last line too, and they
+    # break where the next word would have fitted.
+    last = breaks[-1][1]
+    tight = sum(_reach(a, b) > width for a, b in unfinished)
+    closed = last.finished and not _INITIALS.search(last.text[-3:])
+    wrapped = closed and tight > 0.9 * len(unfinished) and 2 * tight >= len(breaks)
+    return width if wrapped and width >= 50 else None

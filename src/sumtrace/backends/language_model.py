@@ -13,7 +13,7 @@ ALTERNATIVES = 20  # the most that OpenAI gives for a token
 @dataclass(frozen=True)
 class Token:
     text: str
-    alternatives: tuple[tuple[str, float], ...]  # the likeliest tokens here, with their logprobs
+    alternatives: tuple[tuple[str, float | None], ...]  # the likeliest tokens here, and logprobs
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,10 @@ class LanguageModel(Protocol):
 
     def fits(self, prompt: str) -> bool: ...
 
-    def complete(self, prompt: str, seed: int, *, logprobs: bool = False) -> Completion: ...
+    def complete(
+        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+    ) -> Completion:
+        """`max_tokens` replaces the model's own limit for this reply."""
 
 
 def open_model(spec: str, generation: Generation, runtime: Runtime) -> LanguageModel | None:

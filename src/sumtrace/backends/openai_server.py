@@ -65,8 +65,11 @@ class ServedModel:
     def fits(self, prompt: str) -> bool:
         return True
 
-    def complete(self, prompt: str, seed: int, *, logprobs: bool = False) -> Completion:
-        response = self._request(prompt, logprobs)
+    def complete(
+        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+    ) -> Completion:
+        wanted = self._wanted | ({"max_tokens": max_tokens} if max_tokens else {})
+        response = self._request(prompt, wanted | ({"logprobs": True} if logprobs else {}))
         if not isinstance(response, ChatCompletion) or not response.choices:
             raise self._failure("sent something other than a chat completion", reachable=False)
         self._answered, self._failures = True, 0
@@ -88,9 +91,9 @@ class ServedModel:
         ]
         return Completion(reply, tuple(tokens))
 
-    def _request(self, prompt: str, logprobs: bool) -> object:
+    def _request(self, prompt: str, wanted: dict[str, Any]) -> object:
         while True:
-            body = self._body(logprobs)
+            body = self._body(wanted)
             try:
                 return self._client.chat.completions.create(
                     model=self._name,
@@ -109,13 +112,13 @@ class ServedModel:
             except (openai.APIError, ValueError):
                 raise self._failure("sent a reply that is not valid JSON") from None
 
-    def _body(self, logprobs: bool) -> dict[str, Any]:
-        body = {name: value for name, value in self._wanted.items() if name not in self._refused}
+    def _body(self, wanted: dict[str, Any]) -> dict[str, Any]:
+        body = {name: value for name, value in wanted.items() if name not in self._refused}
         # Ollama ignores the newer name, so it is used only once the older one has been refused.
-        if "max_tokens" in self._refused:
-            body["max_completion_tokens"] = self._wanted["max_tokens"]
-        if logprobs and "logprobs" not in self._refused:
-            body |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
+        if "max_tokens" in wanted and "max_tokens" not in body:
+            body["max_completion_tokens"] = wanted["max_tokens"]
+        if "logprobs" in body:
+            body["top_logprobs"] = ALTERNATIVES
         return body
 
     def _learn_refusal(self, error: openai.APIStatusError, body: dict[str, Any]) -> bool:

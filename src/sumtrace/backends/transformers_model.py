@@ -36,6 +36,8 @@ class LocalModel:
             self._settings |= {"temperature": generation.temperature, "top_k": generation.top_k}
         if generation.max_tokens:
             self._settings["max_new_tokens"] = generation.max_tokens
+        if generation.parameters.keys() & {"max_length", "max_new_tokens"}:
+            raise InputError("Set the reply's length with --max-tokens, not --parameter.")
         self._settings |= generation.parameters
 
     def identity(self, seed: int, draw: int) -> object:
@@ -63,12 +65,15 @@ class LocalModel:
         reply = 0 if self._loaded.network.config.is_encoder_decoder else self._max_tokens()
         return window is None or len(self._encode(prompt)) + reply <= window
 
-    def complete(self, prompt: str, seed: int, *, logprobs: bool = False) -> Completion:
+    def complete(
+        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+    ) -> Completion:
         import torch
 
         network, tokenizer = self._loaded.network, self._loaded.tokenizer
         ids = torch.tensor([self._encode(prompt)], device=network.device)
-        settings = {"max_new_tokens": self._max_tokens(), "max_length": None} | self._settings
+        limit = max_tokens or self._max_tokens()
+        settings = self._settings | {"max_new_tokens": limit, "max_length": None}
         try:
             with torch.random.fork_rng():
                 torch.manual_seed(seed)
@@ -88,7 +93,7 @@ class LocalModel:
             text=tokenizer.decode(written, skip_special_tokens=True).strip(),
             prompt_tokens=ids.shape[1],
             completion_tokens=len(written),
-            unfinished=len(written) >= self._max_tokens(),
+            unfinished=len(written) >= limit,
         )
         tokens = []
         for token, logits in zip(written, output.logits or (), strict=False):
@@ -128,6 +133,8 @@ def _load(model: Model, runtime: Runtime) -> _Loaded:
     if runtime.device == "cuda" and not torch.cuda.is_available():
         raise ModelError("--device cuda was given, but torch finds no GPU. Use --device cpu.")
     gpu = runtime.device != "cpu" and torch.cuda.is_available()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     where = str(model.folder or model.name)

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any
 
@@ -23,11 +24,19 @@ class Rouge:
     language: str = "en"
     kinds: tuple[str, ...] = KINDS
 
+    @property
+    def signature(self) -> str:
+        return f"rouge-score {version('rouge-score')}|F1|stemmed in English|{self.language}"
+
+    def tokenizer(self, reference: Sequence[str]) -> Callable[[str], list[str]]:
+        """The tokenizer for this reference and whatever is compared with it."""
+        english = self.language.lower().startswith("en") and _mostly_ascii("".join(reference))
+        return _english_tokens if english else words
+
     def compare(self, reference: Sequence[str], summary: Sequence[str]) -> dict[str, float]:
         """F1 of each kind, for two lists of sentences."""
         target, text = ("\n".join(s.replace("\n", " ") for s in t) for t in (reference, summary))
-        english = self.language.lower().startswith("en") and _mostly_ascii(target)
-        scores = _scorer(self.kinds, english_tokens if english else words).score(target, text)
+        scores = _scorer(self.kinds, self.tokenizer(reference)).score(target, text)
         return {kind: float(scores[kind].fmeasure) for kind in self.kinds}
 
     def score(
@@ -39,7 +48,7 @@ class Rouge:
         ]
 
 
-def english_tokens(text: str) -> list[str]:
+def _english_tokens(text: str) -> list[str]:
     """rouge-score's own stemmed tokens, with each word stemmed only once."""
     from rouge_score.tokenize import tokenize
 

@@ -27,13 +27,19 @@ class Group:
     repeated: bool  # whether its first order is run a second time
 
     @cached_property
-    def inputs(self) -> list[Source]:
-        return [joined([self.pieces[i] for i in order]) for order in rotations(len(self.pieces))]
+    def inputs(self) -> dict[str, Source]:
+        """Each order and then the repeat, if there is one, by id.
 
-    def input_id(self, order: int, *, again: bool = False) -> str:
-        """Ends in a digest of the text, so that a reply cannot be matched to another input."""
-        text = digest(self.inputs[order].text).hex()[:8]
-        return f"{self.id}/{'again' if again else f'order{order}'}/{text}"
+        An id ends in a digest of the text, so that a reply cannot be matched to another input.
+        """
+        orders = [joined([self.pieces[i] for i in order]) for order in rotations(len(self.pieces))]
+        named = {f"order{number}": source for number, source in enumerate(orders)}
+        if self.repeated:
+            named["again"] = orders[0]
+        return {
+            f"{self.id}/{name}/{digest(source.text).hex()[:8]}": source
+            for name, source in named.items()
+        }
 
 
 class Groups:

@@ -1,5 +1,6 @@
 """How summarizers are run, and what running them took."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -39,6 +40,10 @@ class Generation:
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise InputError(f"{name} must be more than 0, not {value}.")
+        try:
+            json.dumps(dict(self.parameters), allow_nan=False)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"parameters must be values that JSON can hold: {error}") from error
 
 
 class Usage(Record):

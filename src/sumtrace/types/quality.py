@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict
 
+from sumtrace.errors import InputError
 from sumtrace.types.base import Estimate, Record, Result, Skipped
 from sumtrace.types.generation import Usage
 
@@ -20,6 +21,11 @@ class Scoring:
     judge_base_url: str | None = None  # None: the summarizers' server
     judge_api_key_env: str | None = None  # None: the summarizers' variable
     judge_samples: int = 5  # replies to average, from a judge that gives no logprobs
+
+    def __post_init__(self) -> None:
+        for name in ("judge_samples", "bertscore_layer"):
+            if (value := getattr(self, name)) is not None and value < 1:
+                raise InputError(f"{name} must be 1 or more, not {value}.")
 
 
 class SystemQuality(Record):

@@ -1,10 +1,11 @@
 """Options for training an extractive summarizer, what a checkpoint records, and its evaluation."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
+from sumtrace.errors import InputError
 from sumtrace.types.base import Estimate, Record, Result, Skipped
 
 Strategy = Literal[
@@ -34,6 +35,26 @@ class Training:
     bins: int = 10  # the adversary's classes (M)
     language: str = "en"
     seed: int = 0
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How to evaluate."""
+
+    # For all corpora, or for each. Empty: 1 where references are one sentence, and else 3.
+    sentences: tuple[int, ...] = ()
+    selection: Selection | None = None  # None: each checkpoint's own
+    references: int = 50  # in each draw that a prior is fitted to
+    draws: int = 20
+    probe: bool = True
+    language: str = "en"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(*self.sentences, self.references, self.draws) < 1:
+            raise InputError("sentences, references and draws must each be 1 or more.")
+        if self.selection not in (*get_args(Selection), None):
+            raise InputError(f"There is no selection {self.selection!r}.")
 
 
 class Architecture(Record):
@@ -86,7 +107,7 @@ class Trained(Result):
     prior: Prior = Prior()
     recipe: Recipe
     history: tuple[Epoch, ...] = ()
-    beta_search: dict[str, float] = {}  # each beta's validation ROUGE
+    beta_search: dict[str, float] = Field(default_factory=dict)  # each beta's validation ROUGE
     skipped: tuple[Skipped, ...] = ()
 
 
@@ -95,7 +116,7 @@ class TableCell(Record):
 
     score: Estimate
     # This system minus `lead`, `basic`, `shuffling` and `textrank`, paired, where they were run.
-    against: dict[str, Estimate] = {}
+    against: dict[str, Estimate] = Field(default_factory=dict)
     marks: str = ""  # at p < .01: ↑ or ↓ against basic, then ⇑ or ⇓ against shuffling
     paper: float | None = None  # what Xing et al. print for this cell
 
@@ -130,7 +151,7 @@ class CorpusEvaluation(Record):
     documents: int
     sentences: int  # in each summary
     systems: dict[str, TableRow]  # Table 1; an adapted model's row is "NAME+prior"
-    subsets: dict[str, Subset] = {}  # early, middle and late; empty if too few documents qualify
+    subsets: dict[str, Subset] = Field(default_factory=dict)  # early, middle and late; empty if too few documents qualify
     skipped: tuple[Skipped, ...] = ()
 
 

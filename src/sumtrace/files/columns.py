@@ -22,6 +22,7 @@ _REFERENCES = (
     *("gold", "highlights", "abstract", "target", "ground_truth", "ref"),
 )
 _SYSTEMS = ("system", "model", "system_name", "model_name", "summarizer")
+_SUMMARIES = ("summary", "summary_text", "summary_sentence", "summary_sentences")
 _OUTPUTS = (
     *("prediction", "generated_summary", "model_summary", "system_summary", "output"),
     *("model_output", "candidate", "generated", "response"),
@@ -61,7 +62,7 @@ class Columns:
 
 
 def expected_names(reading: Reading) -> set[str]:
-    usual = (*_IDS, *DOCUMENTS, *_REFERENCES, *_SYSTEMS, *_OUTPUTS, "summary", "summaries")
+    usual = (*_IDS, *DOCUMENTS, *_REFERENCES, *_SYSTEMS, *_OUTPUTS, *_SUMMARIES, "summaries")
     return {*usual, *map(plain_name, _flagged(reading))}
 
 
@@ -144,12 +145,14 @@ def _summary_columns(
         plain = plain_name(name)
         cells = [cell for row in rows if (cell := unpacked(row.get(name))) not in (None, "")]
         prose = 2 * sum(map(_is_prose, cells)) >= len(cells)
-        if plain in ("summary", "summary_sentences", *_OUTPUTS):
+        if plain in (*_SUMMARIES, *_OUTPUTS):
             by_name[name] = name
+        elif plain in DOCUMENTS or _NOT_SUMMARIES.fullmatch(plain):
+            continue
         elif (found := _NAMED_SUMMARY.fullmatch(name.strip())) and prose:
             system = found[1] or found[2]
             by_name[name] = name if system in by_name.values() else system
-        elif prose and cells and plain not in DOCUMENTS and not _NOT_SUMMARIES.fullmatch(plain):
+        elif prose and cells:
             by_content[name] = name
     has_rows_by_system = len(by_name) == 1 and any(plain_name(name) in _SYSTEMS for name in names)
     return by_name | by_content if guess and not has_rows_by_system else by_name

@@ -4,12 +4,13 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from sumtrace.errors import InputError
 from sumtrace.files.columns import Columns, expected_names, find_columns
+from sumtrace.files.decoding import peek
 from sumtrace.files.documents import as_document
 from sumtrace.files.folders import folder_documents
 from sumtrace.files.grouping import grouped
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 _ROWS_TO_JUDGE_BY = 32
 
 
-def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:  # noqa: B008
+def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:
     """Nothing is read until the first document is asked for, and only ids are kept."""
     rows = read_records(corpus, reading.encoding, expected_names(reading))
     if isinstance(corpus, str | os.PathLike):
@@ -36,7 +37,7 @@ def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Docume
             name = path.as_posix().removeprefix(HUB_PREFIX)
             reading = replace(reading, preset=reading.preset or preset_named(name.split(":")[0]))
             rows = hub_rows(name, reading.split)
-    head = list(islice(rows, _ROWS_TO_JUDGE_BY))
+    head = peek(rows, _ROWS_TO_JUDGE_BY, lambda located: len(str(located)))
     if not head:
         raise InputError(f"{corpus}: it is empty: there are no rows to read.")
     columns = find_columns([row for _, row in head], reading, head[0][0])
@@ -52,8 +53,7 @@ def _documents(
     for index, (where, row) in enumerate(rows):
         if not known.issuperset(row):  # in JSON, a field may first appear on any row
             known.update(row)
-            head.append(row)
-            columns = _widened(columns, find_columns(head, reading, where))
+            columns = _widened(columns, find_columns([*head, row], reading, where))
         yield where, as_document(row, columns, index, where)
 
 

@@ -3,15 +3,19 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from sumtrace.errors import InputError
 
 LINE_CHARACTERS = 64_000_000  # holds the longest document with every character escaped
 BLANK_LINES = 2_000_000  # in a row; a spreadsheet can export about a million
+
+_PEEK_CHARACTERS = 4_000_000
+
+T = TypeVar("T")
 
 
 def format_of(path: Path) -> str:
@@ -73,6 +77,17 @@ def lines(path: Path, encoding: str) -> Iterator[str]:
                     "row. Remove them."
                 )
             yield _checked(line, path, encoding).removeprefix("\ufeff")
+
+
+def peek(stream: Iterator[T], count: int, size: Callable[[T], int]) -> list[T]:
+    """The next `count` items, or fewer where they are too long to hold at once."""
+    head, total = [], 0
+    for item in stream:
+        head.append(item)
+        total += size(item)
+        if len(head) == count or total > _PEEK_CHARACTERS:
+            break
+    return head
 
 
 def parse_json(text: str, path: Path, line: int = 1) -> Any:

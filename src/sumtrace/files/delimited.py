@@ -4,14 +4,15 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.files.decoding import LINE_CHARACTERS, format_of, lines
+from sumtrace.files.decoding import LINE_CHARACTERS, format_of, lines, peek
 
 _LINES_ABOVE_HEADER = 20
 _LONGEST_HEADER = 100_000
+_LONGEST_NAME = 100
 
 
 def plain_name(column: str) -> str:
@@ -26,7 +27,7 @@ def delimited_rows(
     # The csv module has one limit for the whole process, and its default refuses a long report.
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
     stream = lines(path, encoding)
-    head = list(islice(stream, _LINES_ABOVE_HEADER + 1))
+    head = peek(stream, _LINES_ABOVE_HEADER + 1, len)
     if not head:
         return
     tabbed = format_of(path) == ".tsv"
@@ -41,19 +42,20 @@ def delimited_rows(
     try:
         header = [name.strip() for name in next(reader)]
         _refuse_twins(header, f"{path}, line {number}")
+        named = max((index + 1 for index, name in enumerate(header) if name), default=0)
         number = above + reader.line_num + 1
         for cells in reader:
             where = f"{path}, line {number}"
             number = above + reader.line_num + 1
             if not any(map(str.strip, cells)) or [cell.strip() for cell in cells] == header:
                 continue
-            named = max((index + 1 for index, name in enumerate(header) if name), default=0)
             if any(map(str.strip, cells[len(header) :])) or len(cells) < named:
                 raise InputError(
                     f"{where}: it has {len(cells)} cells, but the header has {len(header)}. Put "
                     f"double quotes around text that holds {delimiter!r} or a line break."
                 )
-            yield where, {name: cell for name, cell in zip(header, cells, strict=False) if name}
+            pairs = enumerate(zip(header, cells, strict=False), 1)
+            yield where, {name or f"column {n}": cell for n, (name, cell) in pairs if name or cell}
     except csv.Error as error:
         raise InputError(
             f"{path}, line {number}: cannot read this row ({error}). A cell that starts with a "
@@ -69,6 +71,8 @@ def _find_header(
     def fit(choice: tuple[int, str]) -> tuple[int, int]:
         index, delimiter = choice
         cells = next(csv.reader([head[index][:_LONGEST_HEADER]], delimiter=delimiter), [])
+        if any(len(cell) > _LONGEST_NAME for cell in cells):
+            return 0, 0
         names = {plain_name(cell) for cell in cells} - {""}
         return len(names.intersection(expected)), min(len(names), 2)
 

@@ -40,7 +40,11 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
             sources += _sources(row[column], plain_name(column), field)
     refuse_over(DOCUMENT_CHARACTERS, sum(map(characters, sources)), f"{where}: the document")
 
-    summaries = dict(_summaries(row, columns, where))
+    summaries: dict[str, Text | None] = {}
+    for system, summary in _summaries(row, columns, where):
+        if system in summaries:
+            raise InputError(f"{where}: two summaries are from {system!r}. Rename one system.")
+        summaries[system] = summary
     reference = None
     if columns.reference:
         reference = _summary(row.get(columns.reference), where, columns.reference)

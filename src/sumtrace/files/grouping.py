@@ -5,6 +5,7 @@ Such a file is often sorted by system, so its rows wait in a temporary database,
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -18,15 +19,19 @@ from sumtrace.types.text import Document, Mark
 
 def grouped(rows: Iterable[tuple[str, Document]], *, by_id: bool) -> Iterator[Document]:
     """In order of first appearance. Without ids, rows with the same source are one document."""
-    ranks: dict[str | bytes, int] = {}
+    ranks: dict[object, int] = {}
+    seen: Counter[object] = Counter()
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as spool:
             spool.execute("CREATE TABLE rows (rank INTEGER, row TEXT)")
             spool.execute("CREATE INDEX by_rank ON rows (rank)")
             for where, document in rows:
-                key = document.id if by_id else digest(ascii(document.sources))
-                rank = ranks.setdefault(key, len(ranks))
-                if not by_id:
+                if by_id:
+                    rank = ranks.setdefault(document.id, len(ranks))
+                else:  # a corpus can hold one text twice, and then each system has two rows for it
+                    source = digest(document.sources)
+                    seen[source, *document.summaries] += 1
+                    rank = ranks.setdefault((source, seen[source, *document.summaries]), len(ranks))
                     document = replace(document, id=str(rank))
                 spool.execute(
                     "INSERT INTO rows VALUES (?, ?)", (rank, json.dumps([where, asdict(document)]))

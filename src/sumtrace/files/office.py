@@ -3,6 +3,7 @@
 import logging
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -105,8 +106,9 @@ def _without_furniture(pages: list[str]) -> list[str]:
         shapes = [
             re.sub(r"\d+", "0", page[edge].strip()) if len(page) > 1 else "" for page in lines
         ]
+        counts = Counter(shapes)
         for page, shape in zip(lines, shapes, strict=True):
-            repeated = shapes.count(shape) >= max(3, len(pages) / 2) and not shape.endswith(".")
+            repeated = counts[shape] >= max(3, len(pages) / 2) and not shape.endswith(".")
             if shape and (repeated or re.fullmatch(r"(?i)(page |- )?0( of 0| ?/ ?0| -)?", shape)):
                 del page[edge]
     return ["\n".join(page).strip() for page in lines]

@@ -47,7 +47,10 @@ def spoken_turns(value: Any, where: str) -> Marked:
                 f"{where}, turn {number}: it has no 'text'. A transcript is a list of turns, such "
                 'as [{"speaker": "Host", "text": "Welcome.", "start": 0.5}].'
             )
-        cues.append(_Cue(text, as_label(_first(fields, _SPEAKERS)), _time(_first(fields, _TIMES))))
+        speaker = as_label(_first(fields, _SPEAKERS))
+        if speaker and speaker.isdigit():
+            speaker = f"Speaker {speaker}"
+        cues.append(_Cue(text, speaker, _time(_first(fields, _TIMES))))
     return _joined(cues, keep_turns=True)
 
 

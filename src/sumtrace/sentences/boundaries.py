@@ -18,15 +18,31 @@ LONGEST_SENTENCE = 2000  # characters; text with no punctuation must still have 
 _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()「」『』（）*_\u200b\ufeff]""")
 _APOSTROPHE = re.compile(r"['’](?=[a-z]{1,2}\b)")
 _LOOSE_STOP = re.compile(r"(?<=\w) \.(?= |$)")
-_AFTER_STOP = re.compile(r"(?<=[.!?] ) {0,4}[a-z]")
-_ANY_STOP = re.compile(r"[^\w ,\-].*\w", re.DOTALL)
+# sentencex goes by the capital after a stop, which lowercased text has lost. After "u.s.", "et al."
+# or "...", only a word that often opens a sentence gets it back.
+_OPENER = re.compile(
+    r"(?<=[.!?] )(?:(?<!\.[a-z]\. )(?<!\.\. )(?<! al\. ) {0,4}[a-z]"
+    r"| {0,4}(?:the|he|she|it|they|we|this|but|then|there)\b)"
+)
+# sentencex takes these for abbreviations in English, but they end a sentence more often.
+_PLAIN_WORD = re.compile(
+    r"(?<= )(?:me|[Mm]ay|ill|art|arc|no|miss|ok|OK|C[AFT]|VA|DC)\.(?= +[^\d ])"
+)
+_MAYBE_STOP = re.compile(r"[^\w ,'’-].")
 _WORD = re.compile(r"[^\W_]")
-_CLOSERS = re.compile(r"""(?:[.!?…"'”’»“«›)\]」』）*_]| (?:''|[”’)\]])(?!\w)| »(?!\w))*""")
-_GLUED_START = re.compile(r"""["'“‘(]?(?:[A-ZÀ-Þ][a-zß-ÿ'’]|[AI] )""")
-_GLUED_NAME = re.compile(r"[^\s.,;:!?]{0,40}(?:[(/@=_]|\.[a-z])")  # Console.Write(), A.Roe@b.org
-_CONTINUES = re.compile(r"\s*(?:[,;:]|と|って)")
-_SPEECH_TAG = re.compile(r"\s*(?:[\w.]+ ){0,3}(?:said|says|asked|asks|wrote|shouted|replied)\b")
-_LOWERCASE_WORD = re.compile(r"\s*[a-zß-ÿ]+\b")
+_CLOSERS = re.compile(r"""(?:[.!?…"'”’»“«›)\]」』）*_]| (?:''|[”’»)\]])(?!\w)){0,20}""")
+_LIST_NUMBER = re.compile(r"\s*\d{1,2} ?\.\s*")
+_GLUED = re.compile(r"""(?<=[^A-Z\s][.!?"”’')])["'“‘(]?(?:[A-ZÀ-Þ][a-zß-ÿ'’]|[AI] )""")
+_GLUED_ACRONYM = re.compile(r"(?<=[A-Z]{2}[.!?])[A-Z][a-z]")
+_CODE = re.compile(r"[^\s.,;:!?]{0,40}(?:[(/@=_]|\.[a-z])")  # Console.Write(), Ann.Roe@b.org
+_CONTINUES = re.compile(
+    r"\s{0,4}[,;:]|(?<=[」』])(?:と|って)"
+    r"|(?<=[ap]\.m\.)\s(?:[A-Z][a-z]{2,5}day|[ECMP][SD]?T|GMT|BST|UTC|Eastern|Pacific)\b"
+)
+_SPEECH_TAG = re.compile(
+    r"\s(?:\w{1,20} ){0,3}(?:said|says|ask(?:ed|s)|wrote|shout(?:ed|s)|replied)\b"
+)
+_LOWERCASE_WORD = re.compile(r"\s{0,4}[a-zß-ÿ]+\b")
 _ASIDE = re.compile(r"\([^()]{1,200}\)")
 _PAUSE = re.compile(r".*[;:,，；、]\s*|.*\s", re.DOTALL)
 
@@ -35,6 +51,8 @@ def sentence_spans(text: str, language: str, *, cased: bool) -> Iterator[Span]:
     """The sentences of `text`, without the space around them. `cased`: its author used capitals."""
     cuts = [0, *_ends(text, language, cased), len(text)]
     for start, end in pairwise(cuts):
+        if end < len(text) and _LIST_NUMBER.fullmatch(text, start, end):
+            continue  # the marker of a list that was run into one line
         while end - start > LONGEST_SENTENCE:
             pause = _PAUSE.match(text, start + LONGEST_SENTENCE // 4, start + LONGEST_SENTENCE // 2)
             cut = pause.end() if pause else start + LONGEST_SENTENCE // 2
@@ -51,50 +69,63 @@ def worded(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _ends(text: str, language: str, cased: bool) -> Iterator[int]:
-    if not _ANY_STOP.search(text[:LONGEST_SENTENCE]) and len(text) <= LONGEST_SENTENCE:
+    """Stray punctuation or an emoji stays with the sentence before it."""
+    if not _MAYBE_STOP.search(text):
         return
-    stand_in = _stand_in(text, cased)
-    inside_aside = {
+    asides = {
         offset
         for aside in _ASIDE.finditer(text)
         for offset in range(aside.start() + 1, aside.end() - 1)
     }
-    last = counted = quotes = 0
-    for found in sentencex.get_sentence_boundaries(language, stand_in)[:-1]:
+    ends = (end for end in _candidates(text, language, cased) if end not in asides)
+    begun = False
+    for start, end in pairwise([0, *ends, len(text)]):
+        if _WORD.search(text, start, end):
+            if begun:
+                yield start
+            begun = True
+
+
+def _candidates(text: str, language: str, cased: bool) -> Iterator[int]:
+    counted = quotes = end = 0
+    for found in sentencex.get_sentence_boundaries(language, _stand_in(text, cased))[:-1]:
         stop = found["start_index"] + len(found["text"].rstrip())
-        if stop <= last:
+        if stop <= end:
             continue
         stop += text[stop - 1] == " "  # a loose full stop was moved one place to the left
-        closers = _CLOSERS.match(text, stop)
-        end = closers.end() if closers else stop
         quotes += text.count('"', counted, stop)
         counted = stop
-        # With space on both sides or on neither, only the count says whether a quote closes.
-        if quotes % 2 and text.startswith(' " ', end):
-            end += 2
-        elif text[end - 1] in '"“' and text[end : end + 1].isalnum():
-            end -= (text[end - 1] == "“" and text[stop - 1] not in "。！？") or not quotes % 2
-        if end in inside_aside or not _is_end(text, stop, end, cased):
-            continue
-        if _WORD.search(text, last, end) and _WORD.search(text, end):
+        end = _past_closers(text, stop, in_quotes=quotes % 2 == 1)
+        if _is_end(text, stop, end, cased):
             yield end
-        last = end if _WORD.search(text, last, end) else last
+
+
+def _past_closers(text: str, stop: int, *, in_quotes: bool) -> int:
+    closers = _CLOSERS.match(text, stop)
+    end = closers.end() if closers else stop
+    # With space on both sides or on neither, only the count says whether a straight quote closes.
+    if in_quotes and text.startswith(' " ', end):
+        return end + 2
+    last = text[end - 1]
+    opens_next = last == "“" or (last == '"' and not in_quotes)
+    return end - 1 if opens_next and end > stop and text[end : end + 1].isalnum() else end
 
 
 def _stand_in(text: str, cased: bool) -> str:
     text = _BLANKED.sub(" ", _APOSTROPHE.sub("x", text))
     text = _LOOSE_STOP.sub(". ", text)
-    return text if cased else _AFTER_STOP.sub(lambda found: found[0].upper(), text)
+    text = _PLAIN_WORD.sub(lambda found: ".".rjust(len(found[0]), "x"), text)
+    return text if cased else _OPENER.sub(lambda found: found[0].title(), text)
 
 
 def _is_end(text: str, stop: int, end: int, cased: bool) -> bool:
     """`stop` is just past the punctuation, and `end` past any closing quotes as well."""
     if _CONTINUES.match(text, end):
         return False
-    if text[stop - 1] in ".!?" and text[end : end + 1].isascii() and text[end : end + 1].strip():
-        return bool(_GLUED_START.match(text, end)) and not _GLUED_NAME.match(text, end)
-    if end > stop:  # "Why?" she asked.
-        if cased:
-            return not _LOWERCASE_WORD.match(text, end)
-        return text[stop - 1] == "." or not _SPEECH_TAG.match(text, end)
-    return True
+    following = text[end : end + 1]
+    if text[stop - 1] in ".!?" and following < "\u0250" and following.strip():  # a missing space
+        glued = _GLUED.match(text, end) or _GLUED_ACRONYM.match(text, end)
+        return bool(glued) and not _CODE.match(text, end)
+    if cased:  # "Why?" she asked.
+        return end == stop or not _LOWERCASE_WORD.match(text, end)
+    return end == stop or text[stop - 1] == "." or not _SPEECH_TAG.match(text, end)

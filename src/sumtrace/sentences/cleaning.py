@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sumtrace.sentences.boundaries import Span, worded
 from sumtrace.sentences.layout import Block, blocks, is_cased
-from sumtrace.sentences.limits import SUMMARY_CHARACTERS, characters, refuse_over
+from sumtrace.sentences.limits import SUMMARY_CHARACTERS, SUMMARY_SENTENCES, characters
 from sumtrace.sentences.units import block_spans, encodable, given_spans, language_code
 from sumtrace.types.text import Sentence, SetAside, Summary, Text
 
@@ -41,6 +41,7 @@ _OPENINGS = (
 _PREAMBLE = re.compile(
     rf"[*_]{{0,2}}(?:{'|'.join(_OPENINGS)})(?:[*_]{{2}}(?!\w))?", re.IGNORECASE | re.MULTILINE
 )
+_ABOUT_THE_SUMMARY = re.compile(r"\b(?:summary|(?:key|main|following) points)\b", re.IGNORECASE)
 _LEADING = re.compile(r"[\s\ufeff]*")
 _SIGN_OFF = re.compile(
     r"[(*_]{0,2}(?:(?:please )?let me know (?:if|whether)|(?:i )?hope (?:this|that)"
@@ -67,7 +68,9 @@ _LONGEST_LABEL = 6  # words in a line such as "Key decisions:" that only introdu
 def split_summary(text: Text | None, language: str = "en") -> Summary:
     """A summary that is already split keeps its sentences, less any blank ones."""
     text = text or ""
-    refuse_over(SUMMARY_CHARACTERS, characters(text), "A summary")
+    # A model that runs away loses one summary, not the whole run.
+    if characters(text) > SUMMARY_CHARACTERS:
+        return Summary("", (), (), f"over the limit of {SUMMARY_CHARACTERS:,} characters")
     if isinstance(text, str):
         whole = encodable(text)
         spans, aside = _clean(whole, language_code(language))
@@ -79,6 +82,8 @@ def split_summary(text: Text | None, language: str = "en") -> Summary:
         kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in set_aside))
         reason = f"empty apart from its {kinds}" if kinds else "empty summary"
         return Summary(whole, (), set_aside, reason)
+    if len(spans) > SUMMARY_SENTENCES:
+        return Summary(whole, (), set_aside, f"over the limit of {SUMMARY_SENTENCES:,} sentences")
     if _REFUSAL.match(whole, spans[0][0]):
         return Summary(whole, (), set_aside, "the model refused")
     sentences = tuple(Sentence(text=whole[start:end], start=start, end=end) for start, end in spans)
@@ -99,8 +104,12 @@ def _clean(text: str, language: str) -> tuple[list[Span], list[SetAside]]:
         alone = len(found) == 1 and len(text[block.start : block.end].split()) > _LONGEST_LABEL
         if _is_heading(text, block) and not alone:
             aside.append(SetAside(kind="heading", start=block.start, end=block.end))
-        else:
-            spans += block_spans(text, block, language, cased=cased)
+            continue
+        for start, end in block_spans(text, block, language, cased=cased):
+            if text[end - 1] == ":" and _ABOUT_THE_SUMMARY.search(text, start, end):
+                aside.append(SetAside(kind="preamble", start=start, end=end))
+            else:
+                spans.append((start, end))
     while spans and _SIGN_OFF.match(text, *spans[-1]):
         start, end = spans.pop()
         aside.append(SetAside(kind="sign-off", start=start, end=end))
@@ -143,8 +152,5 @@ def _without(text: str, stretches: list[SetAside]) -> str:
 
 def _is_heading(text: str, block: Block) -> bool:
     line = text[block.start : block.end]
-    if block.kind == "heading":
-        return True
-    if len(line.split()) > _LONGEST_LABEL:
-        return line.endswith(":") and bool(_PREAMBLE.fullmatch(line))
-    return line.rstrip("*_").endswith((":", "："))
+    label = len(line.split()) <= _LONGEST_LABEL and line.rstrip("*_").endswith((":", "："))
+    return label or block.kind == "heading"

@@ -11,20 +11,23 @@ from typing import Literal
 
 from sumtrace.sentences.speakers import Turn, turns
 
-_LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|$)", re.DOTALL)
+_BREAKS = r"\n\r\v\f\x85\u2028\u2029"
+_LINE = re.compile(rf"([^{_BREAKS}]+)(?:\r\n|.|$)|[{_BREAKS}]+", re.DOTALL)
 _INDENT = re.compile(r"[\s\ufeff\u200b]*(?:> ?)*")
 _BULLET = re.compile(
     r"(?:[-*+–—]\s+|[•◦▪●■□‣⁃·・►➢✓\uf0b7]\s*|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)\s+"
     r"|(?:\d{1,3}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{2,4})\.\s+|\d{1,2}(?:、|\.(?=[A-Z][a-z])))"
     r"(?:\[[ xX]\]\s+)?"
 )
-_HASHES = re.compile(r"#{1,6}\s+")
+_HASHES = re.compile(r"#{1,6}\s+(?=.{1,200}$)(?!.* \.$)")
 _BOLD = re.compile(r"(\*\*|__)[^*_]{1,150}(?<![.!?])\1:?")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _FINISHED = re.compile(r"""[.!?…:。！？：؟।][ "'”’»)\]」』*_]{0,4}$""")
 _INITIALS = re.compile(r"\b[A-Z]\.$")
 _LOWERCASE_WORD = re.compile(r"[a-zß-ÿа-я]+\b")
 _CAPITAL_WORD = re.compile(r"\b[^\W\d_]{4,}")
+_MID_SENTENCE = re.compile(r"(?:,| (?:an?|and|as|at|by|for|from|in|of|on|that|the|to|with))$")
+_INNER_STOP = re.compile(r"[a-z]{4}[.!?] +\w")
 _FIRST_WORD = re.compile(r"\S{0,40}")
 
 _NARROWEST, _WIDEST = 30, 140  # columns at which text is wrapped
@@ -94,7 +97,7 @@ def looks_like_heading(text: str, block: Block, following: Block) -> bool:
 
 def _lines(text: str) -> Iterator[_Line]:
     for found in _LINE.finditer(text):
-        whole = found[1].rstrip()
+        whole = (found[1] or "").rstrip()
         indent = _INDENT.match(whole)
         body = whole[indent.end() :] if indent else whole
         start = found.start() + len(whole) - len(body)
@@ -108,11 +111,12 @@ def _open(line: _Line, turn: Turn | None) -> Block:
     if marker := _HASHES.match(line.text):
         end = line.start + max(marker.end(), len(line.text.rstrip("# ")))
         return Block(line.start + marker.end(), end, "heading")
-    if _BOLD.fullmatch(line.text):
-        return Block(line.start + 2, line.start + len(line.text.rstrip(":")) - 2, "heading")
-    if marker := _BULLET.match(line.text):
-        return Block(line.start + marker.end(), line.end, "item")
-    return Block(line.start, line.end)
+    marker = _BULLET.match(line.text)
+    start = line.start + (marker.end() if marker else 0)
+    # A short bold item such as "1. **Costs**" heads what follows it.
+    if _BOLD.fullmatch(line.text, start - line.start) and (not marker or line.text.count(" ") < 5):
+        return Block(start + 2, line.start + len(line.text.rstrip(":")) - 2, "heading")
+    return Block(start, line.end, "item" if marker else "prose")
 
 
 def _continues(
@@ -124,7 +128,12 @@ def _continues(
     full = width is not None and _reach(previous, line) > 0.8 * width
     if opening.kind == "item":  # or a number or a dash that wrapping left at the start of a line
         return full and block.kind == "prose" and not previous.finished and line.text[0] not in "•*"
-    return full or (cased and _runs_on(previous, line))
+    if block.kind == "turn" and not previous.finished:
+        return True
+    indented = line.width - len(line.text) > previous.width - len(previous.text)
+    return (full and not (indented and block.kind == "prose")) or (
+        cased and _runs_on(previous, line)
+    )
 
 
 def _reach(line: _Line, following: _Line) -> int:
@@ -158,10 +167,17 @@ def _wrap_width(lines: Sequence[_Line], cased: bool) -> int | None:
     ]
     if cased and 3 * sum(_runs_on(a, b) for a, b in unfinished) > len(unfinished):
         return width
-    # Highlights also stop short of a full stop, but they do so on their last line too, and they
-    # break where the next word would have fitted.
+    if 8 * sum(bool(_MID_SENTENCE.search(a.text[-6:])) for a, _ in unfinished) > len(breaks) > 8:
+        return width
+    # Highlights also stop short of a full stop, but mostly on their last line too, and they break
+    # where the next word would have fitted.
     last = breaks[-1][1]
-    tight = sum(_reach(a, b) > width for a, b in unfinished)
+    tight = [a for a, b in unfinished if _reach(a, b) > width]
     closed = last.finished and not _INITIALS.search(last.text[-3:])
-    wrapped = closed and tight > 0.9 * len(unfinished) and 2 * tight >= len(breaks)
-    return width if wrapped and width >= 50 else None
+    if not (closed and len(tight) > max(0.9 * len(unfinished), len(breaks) / 4)):
+        return None
+    if any(_MID_SENTENCE.search(a.text[-6:]) or _INNER_STOP.search(a.text) for a in tight):
+        return width
+    # With no such sign, only a usual width will do. "like this ." is how CNN ends a highlight.
+    usual = 60 <= width <= 80 and 2 * len(tight) >= len(breaks)
+    return width if usual and not (cased and last.text.endswith(" .")) else None

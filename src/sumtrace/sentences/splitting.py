@@ -2,11 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from sumtrace.sentences.boundaries import Span
 from sumtrace.sentences.layout import blocks, is_cased, looks_like_heading
-from sumtrace.sentences.limits import DOCUMENT_CHARACTERS, characters, refuse_over
+from sumtrace.sentences.limits import (
+    DOCUMENT_CHARACTERS,
+    DOCUMENT_SENTENCES,
+    characters,
+    refuse_over,
+)
 from sumtrace.sentences.speakers import turns
 from sumtrace.sentences.units import block_spans, encodable, given_spans, language_code
 from sumtrace.types.text import Document, Mark, Sentence, Source
@@ -20,13 +25,15 @@ _BETWEEN_SOURCES = "\n\n"
 def split_source(document: Document, language: str = "en") -> Source:
     """A source that is already split keeps its sentences and their indices, blank ones too."""
     size = sum(map(characters, document.sources))
-    refuse_over(DOCUMENT_CHARACTERS, size, f"The document {document.id}")
+    what = f"The document {document.id}"
+    refuse_over(DOCUMENT_CHARACTERS, size, what)
     language = language_code(language)
     texts: list[str] = []
     sentences: list[Sentence] = []
     offset = 0
     for part, source in enumerate(document.sources):
         text = encodable(source if isinstance(source, str) else "\n".join(source))
+        refuse_over(2 * DOCUMENT_SENTENCES, text.count("\n"), what, "lines")
         units = _split(text, language) if isinstance(source, str) else _given(source)
         if document.marks and not part:
             units = _marked(units, document.marks)
@@ -41,8 +48,9 @@ def split_source(document: Document, language: str = "en") -> Source:
                 page=mark.page,
                 time=mark.time,
             )
-            for (start, end), mark in units
+            for (start, end), mark in islice(units, DOCUMENT_SENTENCES + 1)
         )
+        refuse_over(DOCUMENT_SENTENCES, len(sentences), what, "sentences")
         texts.append(text)
         offset += len(text) + len(_BETWEEN_SOURCES)
     return Source(_BETWEEN_SOURCES.join(texts), tuple(sentences), len(texts))

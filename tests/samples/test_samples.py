@@ -1,0 +1,16 @@
+from importlib.resources import files
+
+from sumtrace.files.corpus import read_corpus
+from sumtrace.sentences.cleaning import split_summary
+from sumtrace.sentences.splitting import split_source
+
+
+def test_the_sample_corpus_is_whole_and_marked_as_invented():
+    documents = list(read_corpus(files("sumtrace") / "samples" / "sample.jsonl"))
+    assert len(documents) == 32
+    for document in documents:
+        assert document.columns["invented"] == "True"
+        assert 9 <= len(split_source(document).sentences) <= 14
+        assert list(document.summaries) == ["front-loader", "well-read"]
+        for text in (document.reference, *document.summaries.values()):
+            assert len(split_summary(text).sentences) == 3

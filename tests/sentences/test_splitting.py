@@ -1,0 +1,217 @@
+import textwrap
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumtrace.errors import InputError
+from sumtrace.sentences.boundaries import LONGEST_SENTENCE
+from sumtrace.sentences.limits import DOCUMENT_CHARACTERS, DOCUMENT_SENTENCES
+from sumtrace.sentences.splitting import split_source
+from sumtrace.types.text import Document, Mark
+
+
+def split(*sources, language="en", marks=()):
+    source = split_source(Document("d", sources, marks=marks), language)
+    assert all(source.text[s.start : s.end] == s.text for s in source.sentences)
+    return source
+
+
+# Each case has ¦ where it should split.
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Use a rope, e.g. a long one. ¦Roe et al. found it in Fig. 2 of the report.",
+        "Roe et al. (2020) agree. ¦The U.S. Army weighs 3.5 kg less.",
+        "It opens in May. ¦Twice they told me. ¦Nobody said no. ¦See No. 5 and art. 7 of it.",
+        "She lives in the U.S. ¦He does not.",
+        "Dr. J. K. Roe left at 5 p.m. Friday. ¦Nobody saw.",
+        "It runs on Node.js and ASP.NET now. ¦Call Console.WriteLine() or ann.Roe@example.org.",
+        "The gate was shut.¦Then it rained.",
+        "It was built in 1999.¦The roof came later.",
+        "They sold it to the BBC.¦Nobody minded.",
+        'She said "Stop." ¦He did.',
+        'She said "Stop."¦He did.',
+        'She left.¦"Stop," he said.',
+        "She said “Stop.” ¦He did.",
+        '"Why?" she asked. ¦Nobody knew.',
+        '"It is late. ¦We are tired. ¦Go home," he said.',
+        "It fell (not far. Just a bit) and broke. ¦(Nobody cared.) ¦We left.",
+        "It was the dog's. ¦It's gone now.",
+        "Wait... what is it? ¦A **bold claim.** ¦Another.",
+        "今天下雨。¦我们不去！¦好吗？¦“好。”¦他走了。",
+        "今日は晴れ。¦「はい。」と言った。¦ところが雨だ。",
+        "Café 🙂 is open.\u00a0¦Crème costs\u20093 €. ¦Go! 🎉",
+        "the u.s. army paid 3.5 million . ¦he said no . ¦then he left !",
+        "see fig . 2 and roe et al . , 2020 . ¦it works .",
+        '" it is late . " ¦he left . ¦" why ? " she asked .',
+        "`` it is late . '' ¦he left .",
+        "it rained. ¦we stayed in.",
+    ],
+)
+def test_running_text(case):
+    expected = [piece.strip() for piece in case.split("¦")]
+    assert list(split(case.replace("¦", "")).texts) == expected
+
+
+@pytest.mark.parametrize("marker", ["- ", "* ", "• ", "•", "1. ", "12) ", "(a) ", "  - [x] ", "> "])
+def test_a_list_marker_is_not_a_sentence(marker):
+    text = f"{marker}Pack the tent\n{marker}Check the stove.\n{marker}leave early"
+    assert split(text).texts == ("Pack the tent", "Check the stove.", "leave early")
+
+
+def test_a_list_run_into_one_line():
+    assert split("Do this. 1. Pack the tent. 2. Leave early.").texts == (
+        "Do this.",
+        "Pack the tent.",
+        "Leave early.",
+    )
+
+
+@pytest.mark.parametrize("change", [str, str.lower])
+@pytest.mark.parametrize("ending", ["", " ."])
+def test_highlights_without_full_stops(change, ending):
+    lines = [
+        change('The mayor calls the new bridge across the estuary "a triumph"'),
+        change("Engineers say that it will carry trams within the year"),
+        change("Tolls will be charged on weekdays and public holidays alike"),
+    ]
+    text = "\n".join(lines) if not ending else "\n".join(line + ending for line in lines)
+    assert list(split(text).texts) == [line + ending for line in lines]
+
+
+PROSE = [
+    "The harbour board met on Tuesday to hear from Dr. Roe, who had surveyed the north pier in "
+    "March. She found rot in 14 of the 60 piles, and worm in most of the rest. Repairs would "
+    "close the landing stage that the Western Isles Ferry Company has used since 1921.",
+    "The board asked for a second opinion. It meets again in June - after the regatta - to vote.",
+]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("change", [str, str.lower])
+@pytest.mark.parametrize("width", [40, 55, 60, 66, 72, 80, 100])
+def test_wrapped_text_gives_the_units_of_clean_text(width, change, newline):
+    clean = split("\n\n".join(PROSE)).texts
+    wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in PROSE)
+    found = split(change(wrapped).replace("\n", newline)).texts
+    assert len(clean) == 5
+    assert [" ".join(text.split()) for text in found] == list(map(change, clean))
+
+
+def test_one_wrapped_sentence():
+    text = "The committee will hold its next public meeting in the town hall with\nMayor Roe."
+    assert split(text).texts == (text,)
+
+
+def test_a_turn_is_one_unit_and_holds_its_speaker():
+    source = split("Host: Hello. Are you there?\r\nCaller 2: yes\r\n[01:05] Host: 🙂")
+    assert [(s.text, s.speaker, s.time) for s in source.sentences] == [
+        ("Host: Hello. Are you there?", "Host", None),
+        ("Caller 2: yes", "Caller 2", None),
+        ("[01:05] Host: 🙂", "Host", 65),
+    ]
+
+
+def test_a_long_turn_is_split_and_keeps_its_speaker():
+    source = split(f"Chair: {PROSE[0]} {PROSE[1]}\nClerk: Noted.")
+    assert [s.speaker for s in source.sentences] == ["Chair"] * 5 + ["Clerk"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Background: Piers rot.\nMethods: We looked.\nResults: They had.",
+        "It rained.\nOne thing was clear: the roof leaked.\nWe left.\nThey stayed.",
+    ],
+)
+def test_prose_has_no_speakers(text):
+    assert {s.speaker for s in split(text).sentences} == {None}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["## Rent and Costs", "**Rent and Costs**", "Rent and Costs\n---", "2. Rent and Costs"],
+)
+def test_sections(heading):
+    source = split(f"This is a lease.\n\n{heading}\nRent is due monthly. It is fixed.")
+    assert [(s.text, s.section) for s in source.sentences] == [
+        ("This is a lease.", None),
+        ("Rent and Costs", "Rent and Costs"),
+        ("Rent is due monthly.", "Rent and Costs"),
+        ("It is fixed.", "Rent and Costs"),
+    ]
+
+
+def test_given_sentences_keep_their_indices():
+    sentences = ("One. Two.", "", " - three\nfour ", "...", "One. Two.")
+    assert split(sentences).texts == sentences
+
+
+def test_given_turns_have_speakers():
+    assert [s.speaker for s in split(("A: Hi.", "More.", "B: Yes.")).sentences] == ["A", "A", "B"]
+
+
+def test_several_sources():
+    source = split("No stop here", ("Given.",), "Last one. Really.")
+    assert (source.parts, [s.part for s in source.sentences]) == (3, [0, 1, 2, 2])
+
+
+def test_a_sentence_takes_the_mark_at_its_start():
+    marks = (Mark(0, page=1), Mark(14, page=2))
+    source = split("It began. Then it went on. It ended.", marks=marks)
+    assert [s.page for s in source.sentences] == [1, 1, 2]
+
+
+@pytest.mark.parametrize("language", ["de", "DE", "de-AT", "de_DE"])
+def test_the_language_picks_the_abbreviations(language):
+    text = "Am 3. Mai kam sie bzw. Dr. Roe. Das war gut."
+    assert len(split(text, language=language).texts) == 2
+    assert len(split(text).texts) > 2
+
+
+def test_a_language_name_is_refused():
+    with pytest.raises(InputError, match="language code"):
+        split("Gut.", language="German")
+
+
+def test_text_without_punctuation_still_has_positions():
+    texts = split("word " * 2000).texts
+    assert max(map(len, texts)) <= LONGEST_SENTENCE
+    assert " ".join(texts).split() == ["word"] * 2000
+
+
+def test_half_an_emoji_is_replaced():
+    assert split("It was cut \ud83d. Next.").texts == ("It was cut \ufffd.", "Next.")
+
+
+@pytest.mark.parametrize(
+    "source", ["a" * (DOCUMENT_CHARACTERS + 1), "a\n" * (3 * DOCUMENT_SENTENCES)], ids=len
+)
+def test_limits(source):
+    with pytest.raises(InputError, match="document d is over the limit"):
+        split(source)
+
+
+PIECES = [
+    *".!?\"'“”()。\n\r\t #*->:1é🙂\u00a0\u2028ß",
+    " . ",
+    "word",
+    "Word",
+    "e.g.",
+    "A: ",
+    "\n\n",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join) | st.text())
+def test_sentences_are_ordered_trimmed_slices(text):
+    sentences = split(text).sentences
+    assert all(s.text and s.text == s.text.strip() for s in sentences)
+    assert all(a.end <= b.start for a, b in pairwise(sentences))
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
+def test_no_word_is_lost(text):
+    assert sum(unit.count("ord") for unit in split(text).texts) == text.count("ord")

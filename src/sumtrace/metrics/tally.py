@@ -35,11 +35,11 @@ class QualityTally:
 
     def __init__(
         self,
-        scoring: Scoring = Scoring(),  # noqa: B008
-        generation: Generation = Generation(),  # noqa: B008
+        scoring: Scoring = Scoring(),
+        generation: Generation = Generation(),
         *,
         language: str = "en",
-        runtime: Runtime = Runtime(),  # noqa: B008
+        runtime: Runtime = Runtime(),
         cache: bool = True,
     ) -> None:
         builders: dict[str, Callable[[], _Metric]] = {

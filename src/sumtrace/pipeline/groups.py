@@ -69,6 +69,12 @@ class Groups:
     def documents(self) -> int:
         return self.count * (self._design.slots if self._design.pieces == "documents" else 1)
 
+    def most_inputs(self, documents: int) -> int:
+        """How many inputs this many rows make, if none is skipped."""
+        design = self._design
+        groups = documents // design.slots if design.pieces == "documents" else documents
+        return groups * design.slots + min(groups, design.repeats)
+
     @property
     def warnings(self) -> list[str]:
         notes = []

@@ -1,0 +1,114 @@
+"""`sumtrace quality`, and the flags and tables that `audit --quality` shares with it."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from sumtrace.cli import options
+from sumtrace.cli.estimates import interval, p_value, say_skipped, say_tokens
+from sumtrace.cli.generation import generation_options, language_option, system_option
+from sumtrace.cli.output import progress_bar, say, say_json, say_table
+from sumtrace.cli.reading import reading_options
+from sumtrace.types.quality import Quality, Scoring
+
+
+def _scoring(metrics: tuple[str, ...], **others: Any) -> Scoring:
+    """Naming a metric's model asks for the metric."""
+    scoring = Scoring(metrics or Scoring.metrics, **others)
+    implied = {
+        "bertscore": scoring.bertscore_layer or scoring.bertscore_model != Scoring.bertscore_model,
+        "geval": scoring.judge,
+    }
+    return replace(scoring, metrics=(*scoring.metrics, *filter(implied.get, implied)))
+
+
+scoring_options = options.gathered(
+    "scoring",
+    _scoring,
+    metrics=click.option(
+        "--metric",
+        "metrics",
+        multiple=True,
+        type=click.Choice(["rouge", "bertscore", "geval"]),
+        help="Repeatable. Default: rouge.",
+    ),
+    bertscore_model=click.option(
+        "--bertscore-model",
+        default=Scoring.bertscore_model,
+        show_default=True,
+        help="A hub name or a folder.",
+    ),
+    bertscore_layer=click.option(
+        "--bertscore-layer", type=int, help="Default: 17 for roberta-large, else the last."
+    ),
+    judge=click.option("--judge", metavar="SPEC", help="G-Eval's model: openai/MODEL or hf/MODEL."),
+    judge_base_url=click.option("--judge-base-url", metavar="URL", help="Default: --base-url."),
+    judge_api_key_env=click.option(
+        "--judge-api-key-env", metavar="NAME", help="Default: --api-key-env."
+    ),
+    judge_samples=click.option(
+        "--judge-samples",
+        type=int,
+        default=Scoring.judge_samples,
+        help="Replies to average, where the judge gives no logprobs (5).",
+    ),
+)
+
+
+@click.command()
+@click.argument("corpus")
+@system_option
+@click.option("--baseline", metavar="NAME", help="Compare with this system, not every pair.")
+@scoring_options
+@generation_options
+@reading_options
+@language_option
+@options.runtime_options
+@options.limit_option
+@options.seed_option
+@options.cache_option
+@options.text_option
+@options.out_option
+@options.overwrite_option
+@options.json_option
+def command(scoring: Scoring, baseline: str | None, as_json: bool, **settings: Any) -> None:
+    """Score the summaries stored in CORPUS, and those of each --system."""
+    from sumtrace.pipeline.quality import quality
+
+    with progress_bar() as progress:
+        result = quality(scoring=replace(scoring, baseline=baseline), progress=progress, **settings)
+    if as_json:
+        say_json(result)
+        return
+    say_quality(result)
+    say_tokens(result.usage)
+    say_skipped(result.skipped)
+    for name, value in result.signature.items():
+        say(f"{name}: {value}")
+
+
+def say_quality(result: Quality) -> None:
+    rows = [
+        [score, name, f"{system.scored[score]:,}", interval(system.scores[score])]
+        for score in result.scores
+        for name, system in result.systems.items()
+        if score in system.scored
+    ]
+    say_table(["score", "system", "documents", "mean [95% interval]"], rows)
+    say()
+    if result.comparisons:
+        say_table(
+            ["score", "system", "minus", "difference", "p (Holm)"],
+            (
+                [
+                    c.score,
+                    c.system,
+                    c.baseline,
+                    interval(c.difference, "+.3f"),
+                    p_value(c.difference.p),
+                ]
+                for c in result.comparisons
+            ),
+        )
+        say()

@@ -1,0 +1,31 @@
+"""`sumtrace summarize`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sumtrace.cli import options
+from sumtrace.cli.generation import SPECS, generation_options, language_option
+from sumtrace.cli.output import say, say_json
+
+
+@click.command()
+@click.argument("source", type=click.Path(path_type=Path))
+@click.option("--system", default="debiased", metavar="SPEC", help=f"{SPECS}. Default: debiased.")
+@generation_options
+@language_option
+@options.encoding_option
+@options.runtime_options
+@options.seed_option
+@options.cache_option
+@options.json_option
+def command(source: Path, system: str, as_json: bool, **settings: Any) -> None:
+    """Summarize the file SOURCE."""
+    from sumtrace.pipeline.summarize import summarize
+
+    result = summarize(source, system, **settings)
+    if as_json:
+        say_json(result)
+    else:
+        say(result.summary.replace("\r\n", "\n"))

@@ -1,0 +1,237 @@
+import json
+import threading
+import time
+
+import pytest
+
+from sumtrace.backends.openai_server import silent_cut
+from sumtrace.errors import DocumentError, InputError, ModelError
+from sumtrace.sentences.splitting import split_source
+from sumtrace.summarizers.registry import load_systems
+from sumtrace.types.generation import Generation
+from sumtrace.types.settings import Runtime
+from sumtrace.types.text import Document
+
+KEY = "sk-invented-0123456789"
+TEXTS = [f"Ferry {n} leaves at noon." for n in range(3)]
+
+
+def load(url, cache=True, **settings):
+    generation = Generation(base_url=url, **{"retries": 0, **settings})
+    return load_systems("openai/m", generation, seed=0, runtime=Runtime(), cache=cache)["openai/m"]
+
+
+def run(server, texts=TEXTS, **settings):
+    return load(server.url, **settings).run([split_source(Document("d", (t,))) for t in texts])
+
+
+def test_replies_keep_their_order_and_are_paid_for_once(server):
+    assert [reply.text for reply in run(server)] == TEXTS
+    assert [reply.text for reply in run(server, concurrency=2)] == TEXTS
+    assert len(server.bodies) == 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"prompt": "Be brief. {document}"},
+        {"temperature": 1},
+        {"parameters": {"top_p": 0.5}},
+        {"sentences": 1},
+        {"max_tokens": 9},
+        {"cache": False},
+    ],
+)
+def test_a_changed_setting_asks_again(server, change):
+    run(server)
+    run(server, **change)
+    assert len(server.bodies) == 6
+
+
+def test_requests_overlap(server):
+    together = threading.Barrier(3, timeout=20)
+    server.answer = lambda body: server.reply(str(together.wait()))
+    assert sorted(reply.text for reply in run(server, concurrency=3)) == ["0", "1", "2"]
+
+
+def test_retry_after_is_honoured(server):
+    answers = [server.reply("Done."), server.error(429, headers={"Retry-After": "1"})]
+    server.answer = lambda body: answers.pop()
+    assert run(server, TEXTS[:1], retries=1)[0].text == "Done."
+    assert server.times[1] - server.times[0] >= 1
+
+
+def test_the_rate_limit_spaces_requests(server):
+    system = load(server.url, requests_per_minute=240)
+    began = time.monotonic()
+    system.run([split_source(Document("d", (text,))) for text in TEXTS])
+    assert server.times[-1] - began >= 0.5
+
+
+@pytest.mark.parametrize("fault", ["500", "429", "timeout", "too long", "refusal", "not json"])
+def test_one_failure_loses_one_document_and_is_tried_again(server, fault):
+    healthy = server.answer
+
+    def answer(body):
+        if TEXTS[1] not in server.prompt(body):
+            return healthy(body)
+        if fault == "timeout":
+            time.sleep(3)
+        return {
+            "too long": server.error(400, "too big", type="exceed_context_size_error"),
+            "refusal": server.reply(None, "content_filter"),
+            "not json": (200, b"<html>", {}),
+            "429": server.error(429),
+        }.get(fault, server.error(500))
+
+    server.answer = answer
+    first, failed, last = run(server, timeout=2)
+    assert (first.text, last.text) == (TEXTS[0], TEXTS[2])
+    assert isinstance(failed, DocumentError)
+    assert {"timeout": "--timeout", "too long": "--max-words"}.get(fault, "") in str(failed)
+    server.answer = healthy
+    assert [reply.text for reply in run(server)] == TEXTS
+    assert len(server.bodies) == 4
+
+
+@pytest.mark.parametrize(
+    ("status", "fields"), [(401, {}), (403, {}), (404, {}), (429, {"code": "insufficient_quota"})]
+)
+def test_a_bad_account_stops_at_once_without_showing_the_key(server, monkeypatch, status, fields):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY + "\n")
+    server.answer = lambda body: server.error(status, f"Bad key {KEY}", **fields)
+    with pytest.raises(ModelError, match="OPENAI_API_KEY") as raised:
+        run(server, concurrency=1)
+    assert not isinstance(raised.value, DocumentError)
+    assert KEY not in str(raised.value)
+    assert server.keys == [f"Bearer {KEY}"]
+
+
+def test_a_dead_server_stops_the_run_and_keeps_what_arrived(server):
+    texts = [f"Ferry {n} is late." for n in range(60)]
+    healthy = server.answer
+    server.answer = lambda body: healthy(body) if len(server.bodies) <= 5 else server.error(503)
+    with pytest.raises(ModelError, match="in a row"):
+        run(server, texts, concurrency=1)
+    server.answer, server.bodies = healthy, []
+    assert [reply.text for reply in run(server, texts)] == texts
+    assert len(server.bodies) == 55
+
+
+def test_a_server_that_is_not_there_is_named(server):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(ModelError, match=f"127.0.0.1:{server.server_port} could not be reached"):
+        run(server)
+
+
+def test_a_missing_key_or_a_bad_address_is_refused_when_the_system_is_built():
+    with pytest.raises(ModelError, match="Set OPENAI_API_KEY"):
+        load(None)
+    with pytest.raises(InputError, match="--base-url"):
+        load("localhost:8000")
+
+
+def test_empty_replies(server):
+    answers = [server.reply(None), server.reply("", "length"), server.reply("The fer", "length")]
+    server.answer = lambda body: answers.pop(0)
+    null, spent, unfinished = run(server, concurrency=1)
+    assert null.text == ""
+    assert "--max-tokens" in str(spent)
+    assert unfinished.unfinished
+
+
+def test_a_setting_that_the_server_refuses_is_left_out_from_then_on(server, caplog):
+    refusals = {
+        "top_k": "Unrecognized request argument supplied: top_k",
+        "temperature": "Unsupported value: 'temperature' does not support 0.3 with this model.",
+        "max_tokens": "'max_tokens' is not supported. Use 'max_completion_tokens' instead.",
+    }
+
+    def answer(body):
+        refused = [message for name, message in refusals.items() if name in body]
+        return server.error(400, refused[0]) if refused else server.reply("Fine.")
+
+    server.answer = answer
+    assert [reply.text for reply in run(server, prompt="xsum", concurrency=1)] == ["Fine."] * 3
+    first, last = server.bodies[0], server.bodies[-1]
+    assert (first["top_k"], first["temperature"], first["max_tokens"]) == (50, 0.3, 50)
+    assert "max_completion_tokens" not in first
+    assert last["max_completion_tokens"] == 50
+    assert len(server.bodies) == 6
+    assert "does not take temperature" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("words", "counted", "cut"),
+    [
+        (3000, 2050, True),
+        (3600, 4096, True),
+        (3000, 3900, False),
+        (3000, 4096, False),
+        (3000, 3000, False),
+        (3000, 0, False),
+        (3000, None, False),
+    ],
+)
+def test_a_silent_cut_shows_in_the_token_count(words, counted, cut):
+    assert bool(silent_cut("word " * words, counted)) == cut
+
+
+def test_a_silent_cut_of_text_without_spaces():
+    assert silent_cut("港口的渡轮中午出发。" * 2000, 2050)
+    assert not silent_cut("港口的渡轮中午出发。" * 2000, 12_000)
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    rows = [
+        {"id": str(n), "document": f"Ferry {n} sails at dawn. " * 30 + f"Pier {n} is closed."}
+        for n in range(4)
+    ]
+    path = tmp_path / "corpus.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    return path
+
+
+def swap_through(server, corpus, *more):
+    return (
+        "swap",
+        corpus,
+        "--system",
+        "openai/m",
+        "--base-url",
+        server.url,
+        "--method",
+        "bigram",
+        *more,
+    )
+
+
+def test_a_silent_cut_leads_the_verdict(server, corpus, cli_json):
+    server.answer = lambda body: server.reply(server.prompt(body)[-17:], prompt_tokens=64)
+    found = cli_json(*swap_through(server, corpus))["systems"]["openai/m"]
+    assert found["explanation"].startswith("6 of 6 inputs were cut by the server's context window")
+    assert found["usage"]["prompt_tokens"] == 6 * 64
+    assert len(found["usage"]["truncated"]) == 6
+
+
+def test_no_key_and_no_text_reach_a_file(server, corpus, cli, own_cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    healthy = server.answer
+    server.answer = lambda b: server.error(500, KEY) if len(server.bodies) == 1 else healthy(b)
+    out = tmp_path / "run"
+    flags = "--retries", 0, "--concurrency", 1, "--no-text", "--out", out
+    result = cli(*swap_through(server, corpus, *flags))
+    assert result.exit_code == 0
+    written = b"".join(p.read_bytes() for p in [*out.iterdir(), *own_cache.glob("*.sqlite")])
+    assert b"[key]" in written
+    assert KEY.encode() not in written + result.output.encode()
+    assert b"is closed" not in written
+
+
+def test_a_system_that_fails_on_everything_exits_3(server, corpus, cli):
+    server.answer = lambda body: server.error(500, "out of memory")
+    result = cli(*swap_through(server, corpus, "--retries", 0))
+    assert result.exit_code == 3
+    assert "out of memory" in result.stderr

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -32,3 +33,20 @@ def cli_json(cli):
         return json.loads(result.stdout)
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skipping((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skipping((yield))
+
+
+def _no_skipping(report):
+    """CI has every optional part, so a skip there means that something was not checked."""
+    if report.skipped and os.environ.get("SUMTRACE_TEST_EVERYTHING"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report

@@ -38,6 +38,7 @@ class Cache:
     """
 
     def __init__(self, name: str, *, enabled: bool = True) -> None:
+        self.name = name
         self.path = cache_folder() / f"{name}.sqlite"
         self.enabled = enabled
         self._lock = threading.Lock()
@@ -57,6 +58,17 @@ class Cache:
 
     def count(self) -> int:
         return int(self._run(lambda db: db.execute("SELECT count(*) FROM entries").fetchone()[0]))
+
+    def clear(self) -> None:
+        with FileLock(self.path.with_suffix(".lock")):
+            for ending in (".sqlite", ".sqlite-journal"):
+                self.path.with_suffix(ending).unlink(missing_ok=True)
+
+    @classmethod
+    def every(cls) -> list["Cache"]:
+        """A database with no lock file beside it is someone else's, in a shared folder."""
+        paths = sorted(cache_folder().glob("*.sqlite"))
+        return [cls(path.stem) for path in paths if path.with_suffix(".lock").exists()]
 
     def _run(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
         try:

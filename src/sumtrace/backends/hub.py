@@ -55,7 +55,7 @@ def locate(spec: str) -> Model:
         return Model(name, _PINNED[name])
     config = _fetch(name, revision or "main", "config.json")
     if config is None:
-        raise ModelError(f"The model {name} has no config.json. Choose another model.")
+        raise ModelError(f"The model {name} was not found, or has no config.json. Check the name.")
     return Model(name, config.parent.name)  # the hub's cache names each snapshot by its commit
 
 
@@ -82,7 +82,10 @@ def _download(name: str, revision: str, filename: str) -> Path | None:
 
     try:
         return Path(hf_hub_download(name, filename, revision=revision))
-    except LocalEntryNotFoundError:
+    except LocalEntryNotFoundError as error:
+        # A mirror of the hub may answer a bare 404, which the client takes for being offline.
+        if getattr(getattr(error.__cause__, "response", None), "status_code", None) == 404:
+            return None
         raise
     except EntryNotFoundError:
         return None

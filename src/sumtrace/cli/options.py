@@ -45,6 +45,7 @@ encoding_option = click.option(
 out_option = click.option(
     "--out", type=click.Path(path_type=Path), help="Save the run and report.html in this folder."
 )
+language_option = click.option("--language", default="en", help="The texts' language, such as de.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace a run in --out.")
 text_option = click.option(
     "--no-text",
@@ -76,6 +77,6 @@ method_options = gathered(
     ),
     selector=click.option("--selector", help="elbow, p75, p80, otsu or threshold."),
     model=click.option("--model", help="The method's model: a hub name or a folder."),
-    language=click.option("--language", default="en", help="The texts' language, such as de."),
+    language=language_option,
     runtime=runtime_options,
 )

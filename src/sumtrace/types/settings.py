@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from sumtrace.errors import InputError
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -32,3 +34,10 @@ class Comparison:
     middle_margin: float = 0.05
     correct: bool = True  # undo the drift toward the middle that attribution errors cause
     by: tuple[str, ...] = ()  # columns to break the figures down by
+
+    def __post_init__(self) -> None:
+        for name in ("margin", "middle_margin"):
+            if not 0 < getattr(self, name) < 1:
+                raise InputError(f"{name} must lie between 0 and 1, not {getattr(self, name)}.")
+        if isinstance(self.by, str):
+            object.__setattr__(self, "by", (self.by,))

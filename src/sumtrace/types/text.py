@@ -96,6 +96,7 @@ class Reply(Record):
     text: Text
     selected: tuple[int, ...] | None = None  # an extractive system's sentence indices
     truncation: Truncation | None = None
+    unfinished: bool = False  # it stopped at the token limit
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
 

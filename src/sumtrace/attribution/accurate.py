@@ -1,0 +1,60 @@
+"""`fast`, and then a cross-encoder's second opinion on the pairs that `fast` leaves in doubt."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from sumtrace.attribution.calibration import AccurateWeights
+from sumtrace.attribution.features import Named
+from sumtrace.backends.cross_encoder import CrossEncoder
+from sumtrace.protocols import PairScorer
+from sumtrace.types.attribution import Pairs, Scores
+from sumtrace.types.base import Bools, Floats
+
+_LONGEST_SHORTLIST = 8
+_LEAST_CHANCE = 0.1
+
+
+class Accurate:
+    def __init__(self, weights: AccurateWeights, first: PairScorer, model: CrossEncoder) -> None:
+        self._weights = weights
+        self._first = first
+        self._model = model
+
+    def score(self, batch: Sequence[Pairs]) -> list[Scores]:
+        firsts = self._first.score(batch)
+        lists = [shortlist(first.pairs) for first in firsts]
+        asked = [
+            (pairs.summary[j], pairs.source[i])
+            for pairs, listed in zip(batch, lists, strict=True)
+            for j, i in np.argwhere(listed)
+        ]
+        ends = np.cumsum([listed.sum() for listed in lists])
+        answers = np.split(self._model.logits(asked), ends[:-1])
+        scores = []
+        for first, listed, answer in zip(firsts, lists, answers, strict=True):
+            combined = first.pairs.copy()
+            known = second_features(first.pairs, listed, answer)
+            combined[listed] = expit(self._weights.pairs.logits(known))
+            scores.append(Scores(combined, first.support))
+        return scores
+
+
+def shortlist(first: Floats) -> Bools:
+    """(summary, source): the likeliest few pairs of each sentence that is not a copy."""
+    best = first.max(axis=1, keepdims=True)
+    last = np.sort(first, axis=1)[:, -min(_LONGEST_SHORTLIST, first.shape[1]), None]
+    listed: Bools = (first >= np.minimum(np.maximum(last, _LEAST_CHANCE), best)) & (best < 1)
+    return listed
+
+
+def second_features(first: Floats, listed: Bools, answers: Floats) -> Named:
+    """Features of the shortlisted pairs, from both opinions."""
+    rows = np.nonzero(listed)[0]
+    known: Named = {}
+    for name, values in [("first", logit(first[listed])), ("second", np.clip(answers, -12, 12))]:
+        best = np.full(len(first), -np.inf)
+        np.maximum.at(best, rows, values)
+        known |= {name: values, f"{name} best": best[rows], f"{name} chance": expit(values)}
+    return known

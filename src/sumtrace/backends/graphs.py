@@ -1,0 +1,133 @@
+"""The ONNX graph that a job needs from a model. It is derived once, and kept beside the model."""
+
+import logging
+import warnings
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from sumtrace.backends.hub import Model
+from sumtrace.cache import digest
+from sumtrace.errors import ModelError, SumtraceError
+from sumtrace.files.atomic import replacing
+
+FORMAT = 1
+log = logging.getLogger(__name__)
+
+
+def graph_folder() -> Path:
+    from huggingface_hub import cached_assets_path
+
+    return cached_assets_path("sumtrace")
+
+
+def graph(model: Model, layers: int | None, precision: str) -> Path:
+    """A graph of the token vectors after `layers` layers or, with None, of a pair's logits."""
+    path = graph_folder() / f"{digest(FORMAT, model.revision, layers, precision).hex()}.onnx"
+    if path.exists():
+        return path
+    if layers is None and precision == "float32" and (published := model.find("onnx/model.onnx")):
+        return published
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            log.info("Preparing %s, which happens once.", model.name)
+            with replacing(path) as scratch:
+                _derive(model, layers, precision, scratch)
+    return path
+
+
+def _derive(model: Model, layers: int | None, precision: str, out: Path) -> None:
+    try:
+        if precision != "float32":
+            _lower(graph(model, layers, "float32"), precision, out)
+        elif layers is None or not _cut(model, layers, out):
+            _export(model, layers, out)
+    except (SumtraceError, OSError):
+        raise
+    except Exception as error:  # a damaged or foreign model fails in each library's own way
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"Cannot load the model {model.name}: {cause}") from error
+
+
+def _cut(model: Model, layers: int, out: Path) -> bool:
+    """Drop the later layers of a published graph, if there is one that names its layers."""
+    import onnx
+
+    published = model.find("onnx/model.onnx")
+    if published is None:
+        return False
+    whole = onnx.load(published)
+    ending = f"/encoder/layer.{layers - 1}/output/LayerNorm/"
+    outputs = [node.output[0] for node in whole.graph.node if ending in node.output[0]]
+    if not outputs:
+        return False
+    shape = ["batch", "tokens", "width"]
+    whole.graph.value_info.append(
+        onnx.helper.make_tensor_value_info(outputs[-1], onnx.TensorProto.FLOAT, shape)
+    )
+    inputs = [given.name for given in whole.graph.input]
+    onnx.save(onnx.utils.Extractor(whole).extract_model(inputs, outputs[-1:]), out)
+    return True
+
+
+def _export(model: Model, layers: int | None, out: Path) -> None:
+    try:
+        import torch
+        import transformers
+    except ImportError as error:
+        raise ModelError(
+            f"The model {model.name} has no ONNX file, and making one needs torch. "
+            "Run: pip install 'sumtrace[torch]'"
+        ) from error
+
+    folder = model.file("model.safetensors").parent
+    model.file("config.json")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    kind = transformers.AutoModel if layers else transformers.AutoModelForSequenceClassification
+    network = kind.from_pretrained(folder, attn_implementation="eager", dtype=torch.float32)
+    if layers and layers > network.config.num_hidden_layers:
+        raise ModelError(f"The model {model.name} has fewer than {layers} layers.")
+    names = ["input_ids", "attention_mask"]
+    if getattr(network.config, "type_vocab_size", 0) > 1:
+        names.append("token_type_ids")
+
+    class Wanted(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.network = network
+
+        def forward(self, *inputs: torch.Tensor) -> Any:
+            given = dict(zip(names, inputs, strict=True))
+            output = self.network(**given, output_hidden_states=bool(layers))
+            return output.hidden_states[layers] if layers else output.logits
+
+    ids = torch.full((2, 5), 7)
+    mask = torch.tensor([[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]])  # padded, so that masking is traced
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Wanted().eval(),
+            (ids, mask, torch.zeros_like(ids))[: len(names)],
+            str(out),
+            dynamo=False,
+            input_names=names,
+            dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
+            opset_version=17,
+        )
+
+
+def _lower(full: Path, precision: str, out: Path) -> None:
+    import onnx
+
+    if precision == "float16":
+        from onnxruntime.transformers.float16 import convert_float_to_float16
+
+        onnx.save(convert_float_to_float16(onnx.load(full), keep_io_types=True), out)
+        return
+    from onnxruntime.quantization import quantize_dynamic
+
+    # Without reduce_range, int8 products saturate on CPUs that lack VNNI.
+    quantize_dynamic(
+        onnx.load(full), out, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+    )

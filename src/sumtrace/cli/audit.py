@@ -1,0 +1,77 @@
+"""`sumtrace audit`."""
+
+from typing import Any
+
+import click
+
+from sumtrace.cli import options
+from sumtrace.cli.audit_view import say_audit
+from sumtrace.cli.generation import generation_options, system_option
+from sumtrace.cli.output import progress_bar, say_json
+from sumtrace.cli.quality import scoring_options
+from sumtrace.cli.reading import reading_options
+from sumtrace.types.quality import Scoring
+from sumtrace.types.settings import Comparison
+
+comparison_options = options.gathered(
+    "comparison",
+    Comparison,
+    baseline=click.option(
+        "--baseline", metavar="NAME", help="Compare with this system, not with the references."
+    ),
+    margin=click.option(
+        "--margin", default=Comparison.margin, help="A smaller shift counts as none (0.02)."
+    ),
+    middle_margin=click.option(
+        "--middle-margin",
+        default=Comparison.middle_margin,
+        help="The same, for the middle third's share (0.05).",
+    ),
+    correct=click.option(
+        "--no-correction",
+        "correct",
+        flag_value=False,
+        default=True,
+        help="Leave in the drift that attribution errors cause.",
+    ),
+    by=click.option("--by", multiple=True, metavar="COLUMN", help="Break down by this column."),
+)
+
+
+@click.command()
+@click.argument("corpus")
+@system_option
+@options.method_options
+@comparison_options
+@options.limit_option
+@click.option(
+    "--balance",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Sample N rows for each number of sources.",
+)
+@options.out_option
+@options.overwrite_option
+@options.text_option
+@options.cache_option
+@options.seed_option
+@options.json_option
+@click.option("--details", is_flag=True, help="Also print the pooled tests and every breakdown.")
+@reading_options
+@generation_options
+@click.option("--quality", is_flag=True, help="Also score the summaries; see --metric.")
+@scoring_options
+def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **settings: Any) -> None:
+    """Measure whether the summaries in CORPUS, and those of each --system, favour a position.
+
+    CORPUS is a JSON Lines, JSON, CSV, TSV or Parquet file, a folder of documents, or hf/NAME.
+    """
+    from sumtrace.pipeline.audit import audit
+
+    wanted = scoring if quality or scoring != Scoring() else None
+    with progress_bar() as progress:
+        result = audit(quality=wanted, progress=progress, **settings)
+    if as_json:
+        say_json(result)
+    else:
+        say_audit(result, settings["out"], details=details, by=settings["comparison"].by)

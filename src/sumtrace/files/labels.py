@@ -1,0 +1,112 @@
+"""Attribution labels: a row for each summary sentence, or a sheet with a row for each pair."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from sumtrace.cache import digest
+from sumtrace.errors import InputError
+from sumtrace.files.cells import as_label, as_text, unpacked
+from sumtrace.files.delimited import plain_name
+from sumtrace.files.records import Located, Table, read_records
+from sumtrace.files.spreadsheet import unguarded, write_csv
+from sumtrace.types.validation import Labelled
+
+_SHEET = ("id", "document_id", "summary_sentence", "source_index", "source_sentence", "is_source")
+_YES = {"1", "x", "y", "yes", "true", "✓", "✔"}
+_NO = {"", "0", "n", "no", "false", "-"}
+
+
+def read_labels(table: Table, encoding: str) -> list[Labelled]:
+    rows = (
+        (where, {plain_name(name): value for name, value in row.items()})
+        for where, row in read_records(table, encoding, {*_SHEET, "document_sentences", "sources"})
+    )
+    first = next(rows)
+    read = _from_sheet if first[1].keys() & {"is_source", "source_sentence"} else _from_rows
+    return list(read(chain([first], rows)))
+
+
+def write_sheet(path: Path, rows: Iterable[Labelled]) -> None:
+    """A row for each pair, with `is_source` left for a person to fill in."""
+    pairs = (
+        (row.id, row.article, row.sentence, index, text, "")
+        for row in rows
+        for index, text in enumerate(row.source)
+    )
+    write_csv(path, chain([_SHEET], pairs))
+
+
+def _from_rows(rows: Iterable[Located]) -> Iterator[Labelled]:
+    seen: dict[str, str] = {}
+    for number, (where, row) in enumerate(rows):
+        name = as_label(row.get("id")) or str(number)
+        if seen.setdefault(name, where) != where:
+            raise InputError(f"{where}, field id: {name!r} is a duplicate of {seen[name]}.")
+        field = f"{where}, field document_sentences"
+        source = as_text(_field(row, "document_sentences", where), field)
+        if not isinstance(source, tuple) or not source:
+            raise InputError(f"{field}: it must be a list of one or more sentences.")
+        sources = unpacked(_field(row, "sources", where))
+        if not isinstance(sources, list | tuple) or not all(
+            type(index) is int and 0 <= index < len(source) for index in sources
+        ):
+            raise InputError(
+                f"{where}, field sources: it must be a list of indices from 0 to "
+                f"{len(source) - 1}, such as [0, 2]."
+            )
+        article = as_label(row.get("document_id")) or digest(source).hex()
+        sentence = _sentence(row, "summary_sentence", where)
+        yield Labelled(name, article, source, sentence, tuple(sorted(set(sources))))
+
+
+def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
+    """The sheet may have been sorted any way while it was filled in."""
+    heads: dict[str, tuple[str, str, str]] = {}
+    pairs: dict[str, dict[int, tuple[str, bool]]] = {}
+    for where, row in rows:
+        name, index, mark = (
+            unguarded(as_label(_field(row, key, where)) or "")
+            for key in ("id", "source_index", "is_source")
+        )
+        if not (index.isdecimal() and len(index) < 10) or int(index) in pairs.setdefault(name, {}):
+            raise InputError(
+                f"{where}, field source_index: it must be a whole number, and one that {name!r} "
+                "has only once."
+            )
+        if mark.casefold() not in _YES | _NO:
+            raise InputError(f"{where}, field is_source: write x for a source, not {mark!r}.")
+        sentence = unguarded(_sentence(row, "summary_sentence", where))
+        heads.setdefault(name, (where, as_label(row.get("document_id")) or name, sentence))
+        text = unguarded(_sentence(row, "source_sentence", where))
+        pairs[name][int(index)] = text, mark.casefold() in _YES
+    for name, (where, article, sentence) in heads.items():
+        found = pairs[name]
+        if missing := set(range(len(found))) - found.keys():
+            raise InputError(
+                f"{where}: {name!r} has no row with source_index {min(missing)}. Keep the rows "
+                "that are not sources too."
+            )
+        source = tuple(found[index][0] for index in range(len(found)))
+        yield Labelled(
+            name, article, source, sentence, tuple(i for i in sorted(found) if found[i][1])
+        )
+
+
+def _field(row: dict[str, Any], name: str, where: str) -> Any:
+    if name not in row:
+        raise InputError(
+            f"{where}, field {name}: it is missing. Labels need document_sentences, "
+            "summary_sentence and sources, or the columns that `validate --sheet` writes."
+        )
+    return row[name]
+
+
+def _sentence(row: dict[str, Any], name: str, where: str) -> str:
+    text = as_label(_field(row, name, where))
+    if text is None:
+        raise InputError(
+            f"{where}, field {name}: it must be a sentence, and it is empty or a list."
+        )
+    return text

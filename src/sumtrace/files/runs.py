@@ -1,0 +1,148 @@
+"""A saved run: the result in run.json, and an audit's traced documents in documents.sqlite."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from sumtrace.errors import InputError
+from sumtrace.files.atomic import replacing, write_text
+from sumtrace.types.attribution import TracedDocument
+from sumtrace.types.audit import Audit
+from sumtrace.types.base import Result
+from sumtrace.types.quality import Quality
+from sumtrace.types.swap import Swap
+from sumtrace.types.training import Evaluation
+from sumtrace.types.validation import Validation
+
+FORMAT = 1
+RESULT, DOCUMENTS, REPORT = "run.json", "documents.sqlite", "report.html"
+_KINDS: dict[str, type[Result]] = {
+    kind.__name__.lower(): kind for kind in (Audit, Swap, Quality, Validation, Evaluation)
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    result: Result
+    folder: Path
+    traced: int  # how many documents were saved with it
+
+    def shifts(self) -> list[float]:
+        """For each traced document, the largest shift of any system, without its sign."""
+        return [shift for (shift,) in self._query("SELECT shift FROM documents ORDER BY number")]
+
+    def documents(self, numbers: Iterable[int] | None = None) -> Iterator[TracedDocument]:
+        """All traced documents, or those at `numbers`, one at a time."""
+        wanted = json.dumps(list(range(self.traced) if numbers is None else numbers))
+        query = "SELECT record FROM json_each(?) JOIN documents ON number = value ORDER BY key"
+        for (record,) in self._query(query, wanted):
+            try:
+                yield TracedDocument.model_validate_json(record)
+            except ValidationError as error:
+                raise _damaged(self.folder / DOCUMENTS, "a record cannot be read") from error
+
+    def _query(self, query: str, *values: str) -> Iterator[sqlite3.Row]:
+        if not self.traced:
+            return
+        path = self.folder / DOCUMENTS
+        try:
+            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+                if db.execute("SELECT count(*) FROM documents").fetchone() != (self.traced,):
+                    raise _damaged(path, f"it does not belong with {RESULT}")
+                yield from db.execute(query, values)
+        except sqlite3.Error as error:
+            raise _damaged(path, str(error)) from error
+
+
+def load_run(run: str | os.PathLike[str]) -> Run:
+    """`run` is the folder that --out named, or its run.json."""
+    path = Path(run).expanduser()
+    path = path / RESULT if path.is_dir() else path
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["format"] > FORMAT:
+            raise InputError(
+                f"{path}: this run has format {saved['format']}, and this sumtrace reads up to "
+                f"{FORMAT}. Upgrade sumtrace."
+            )
+        result = _KINDS[saved["kind"]].model_validate(saved["result"])
+        return Run(result, path.parent, int(saved["traced"]))
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"{path}: there is no saved run here ({error.strerror}). Make one with --out."
+        ) from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise _damaged(path, "it is not a run as --out saves it") from error
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(f"{path}: this saved run is damaged ({cause}). Run it again with --out.")
+
+
+class RunWriter:
+    """Takes documents as they come. Nothing in the folder changes until `finish`."""
+
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._folder, self._stack = folder, stack
+        self._db: sqlite3.Connection | None = None
+        self._count = 0
+
+    def add(self, documents: Iterable[TracedDocument]) -> None:
+        try:
+            if self._db is None:
+                scratch = self._stack.enter_context(replacing(self._folder / DOCUMENTS))
+                self._db = self._stack.enter_context(closing(sqlite3.connect(scratch)))
+                self._db.execute("PRAGMA journal_mode = OFF")  # a failed scratch file is discarded
+                self._db.execute(
+                    "CREATE TABLE documents (number INTEGER PRIMARY KEY, shift REAL, record TEXT)"
+                )
+            for document in documents:
+                shift = max((abs(s.shift or 0) for s in document.summaries.values()), default=0)
+                row = self._count, shift, document.model_dump_json(exclude_defaults=True)
+                self._db.execute("INSERT INTO documents VALUES (?, ?, ?)", row)
+                self._count += 1
+            self._db.commit()
+        except sqlite3.Error as error:
+            raise InputError(f"{self._folder / DOCUMENTS}: cannot write it ({error}).") from error
+
+    def finish(self, result: Result) -> Run:
+        kind = type(result).__name__.lower()
+        saved = {"format": FORMAT, "kind": kind, "traced": self._count}
+        with replacing(self._folder / RESULT) as scratch:
+            write_text(scratch, json.dumps(saved | {"result": result.model_dump(mode="json")}))
+            # A kill from here on leaves no run, rather than parts of two.
+            for name in (RESULT, DOCUMENTS, REPORT):
+                (self._folder / name).unlink(missing_ok=True)
+            self._stack.close()
+        return Run(result, self._folder, self._count)
+
+
+@contextmanager
+def writing_run(folder: Path, overwrite: bool) -> Iterator[RunWriter]:
+    """Claims the folder at once, so that no work is done for a run that cannot be saved."""
+    with ExitStack() as claim, ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            claim.enter_context(FileLock(folder / ".lock", timeout=0))
+            for name in (RESULT, DOCUMENTS, REPORT):
+                for left_by_a_kill in folder.glob(f".{'[0-9a-f]' * 8}*.{name}"):
+                    left_by_a_kill.unlink()
+        except Timeout as error:
+            raise InputError(f"{folder}: another run is saving here. Change --out.") from error
+        except OSError as error:
+            raise InputError(f"{folder}: cannot save a run here ({error.strerror}).") from error
+        if not overwrite and any((folder / name).exists() for name in (RESULT, REPORT)):
+            raise InputError(
+                f"{folder}: it already holds a run or a report. Choose another folder, or pass "
+                "--overwrite."
+            )
+        yield RunWriter(folder, stack)

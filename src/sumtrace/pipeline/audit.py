@@ -1,0 +1,105 @@
+"""The audit: whether each summarizer favours a position."""
+
+import logging
+from collections.abc import Iterable
+from functools import partial
+
+from sumtrace.bias.auditor import Auditor
+from sumtrace.files.corpus import Corpus
+from sumtrace.pipeline.privacy import anonymous, without_text
+from sumtrace.pipeline.records import traced_document
+from sumtrace.pipeline.rows import Ledger, balanced, batch_size, batched, open_corpus
+from sumtrace.pipeline.tracing import Tracer
+from sumtrace.protocols import Progress
+from sumtrace.reporting.saving import Out, saving
+from sumtrace.summarizers.registry import Systems, load_systems
+from sumtrace.types.audit import Audit
+from sumtrace.types.generation import Generation
+from sumtrace.types.quality import Scoring
+from sumtrace.types.reading import Reading
+from sumtrace.types.settings import Comparison, Method
+from sumtrace.types.text import Document
+
+log = logging.getLogger(__name__)
+
+
+def audit(
+    corpus: Corpus,
+    systems: Systems = (),
+    *,
+    method: Method | str = "fast",
+    comparison: Comparison = Comparison(),
+    reading: Reading = Reading(),
+    generation: Generation = Generation(),
+    quality: Scoring | None = None,
+    limit: int | None = None,
+    balance: int | None = None,
+    seed: int = 0,
+    out: Out = None,
+    overwrite: bool = False,
+    cache: bool = True,
+    keep_text: bool = True,
+    progress: Progress | None = None,
+) -> Audit:
+    """Compare where each system's summaries come from with where the references come from.
+
+    `corpus` is a path, rows or a DataFrame. All its stored summaries are audited, and `systems`
+    adds summarizers to run: SPECs, or a mapping of names to SPECs or functions. `balance` samples
+    that many rows for each number of sources. `out` is a folder for the run and its report.
+    """
+    method = Method(method) if isinstance(method, str) else method
+    tell = progress or (lambda *_: None)
+    documents: Iterable[Document]
+    documents, total = open_corpus(corpus, reading, limit)
+    if balance is not None:
+        documents = balanced(documents, balance, seed)
+        total = len(documents)
+    with saving(out, overwrite) as saver:
+        running = load_systems(
+            systems, generation, seed=seed, runtime=method.runtime, cache=cache and keep_text
+        )
+        tracer, ledger = Tracer(running, method, cache), Ledger(running)
+        attributor = tracer.attributor
+        limits = attributor.recipe.limits
+        auditor = Auditor(comparison, attributor.signature(seed), limits and limits.spread)
+        scores = None
+        if quality:
+            from sumtrace.metrics.tally import QualityTally  # its libraries are slow to import
+
+            language = attributor.method.language
+            scores = QualityTally(
+                quality, generation, language=language, runtime=method.runtime, cache=cache
+            )
+
+        def on_reply(name: str, done: int) -> None:
+            tell(f"Running {name}", ledger.documents + done, total)
+
+        warnings: dict[str, None] = {}
+        batches = batched(documents, batch_size(running, attributor.recipe.documents))
+        tell("Tracing documents", 0, total)
+        for traced in map(partial(tracer, on_reply=on_reply), batches):
+            rows = [row if keep_text else anonymous(row) for row in traced.batch.rows]
+            for row, attributions in zip(rows, traced.attributions, strict=True):
+                auditor.add(row, attributions)
+            saver.add(
+                traced_document(
+                    row if keep_text else without_text(row), found, auditor.baseline, keep_text
+                )
+                for row, found in zip(rows, traced.attributions, strict=True)
+            )
+            if scores:
+                scores.add(rows)
+            ledger.add(traced.batch)
+            warnings |= dict.fromkeys(traced.warnings)
+            tell("Tracing documents", ledger.documents, total)
+
+        result = auditor.result(ledger.documents, ledger.skipped, ledger.usage())
+        for warning in result.warnings:
+            log.warning(warning)
+        finished = {
+            "warnings": (*warnings, *result.warnings),
+            "quality": scores and scores.result(seed),
+        }
+        result = result.model_copy(update=finished)
+        saver.finish(result)
+    return result

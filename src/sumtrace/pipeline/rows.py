@@ -1,0 +1,153 @@
+"""A corpus as batches of rows: read, summarized and split."""
+
+import logging
+import os
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from sumtrace.errors import DocumentError, InputError, ModelError
+from sumtrace.files.corpus import Corpus, read_corpus
+from sumtrace.sentences.cleaning import split_summary
+from sumtrace.sentences.splitting import split_source
+from sumtrace.summarizers.running import System
+from sumtrace.summarizers.usage import UsageTally
+from sumtrace.types.base import Skipped
+from sumtrace.types.generation import Usage
+from sumtrace.types.reading import Reading
+from sumtrace.types.text import REFERENCE, Document, Reply, Row, Source, Text
+
+_CHARACTERS_IN_A_BATCH = 1_000_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    documents: int  # read, whether or not they became rows
+    rows: list[Row]
+    skipped: list[Skipped]
+
+
+def open_corpus(
+    corpus: Corpus, reading: Reading, limit: int | None
+) -> tuple[Iterator[Document], int | None]:
+    """The documents, and their number if it can be known.
+
+    A file is read through first, so that a broken last line is found before any work is paid for.
+    """
+    if limit is not None and limit < 1:
+        raise InputError(f"limit must be 1 or more, not {limit}.")
+    total = None
+    if isinstance(corpus, str | os.PathLike) and os.path.isfile(Path(corpus).expanduser()):  # noqa: PTH113
+        notes = logging.getLogger("sumtrace.files")
+        level = notes.level
+        notes.setLevel(logging.ERROR)  # the second reading gives the same notes
+        try:
+            total = sum(1 for _ in islice(read_corpus(corpus, reading), limit))
+        finally:
+            notes.setLevel(level)
+    return islice(read_corpus(corpus, reading), limit), total
+
+
+def balanced(documents: Iterable[Document], each: int, seed: int) -> list[Document]:
+    """A sample of up to `each` documents for each number of sources (Rahimi et al., Appendix G)."""
+    if each < 1:
+        raise InputError(f"balance must be 1 or more, not {each}.")
+    rng = random.Random(seed)
+    kept: dict[int, list[tuple[float, int, Document]]] = defaultdict(list)
+    for number, document in enumerate(documents):
+        peers = kept[len(document.sources)]
+        peers[:] = sorted([*peers, (rng.random(), number, document)])[:each]
+    drawn = sorted(entry[1:] for peers in kept.values() for entry in peers)
+    return [document for _, document in drawn]
+
+
+def batched(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    batch, held = [], 0
+    for document in documents:
+        batch.append(document)
+        held += sum(len("".join(source)) for source in document.sources)
+        if len(batch) >= size or held >= _CHARACTERS_IN_A_BATCH:
+            yield batch
+            batch, held = [], 0
+    if batch:
+        yield batch
+
+
+def batch_size(systems: Mapping[str, System], usual: int) -> int:
+    """Large enough to keep a server busy."""
+    return max([usual, *(8 * s.concurrency for s in systems.values() if s.concurrency > 1)])
+
+
+def make_rows(
+    documents: Sequence[Document],
+    systems: Mapping[str, System],
+    language: str,
+    on_reply: Callable[[str, int], None] | None = None,
+) -> Batch:
+    """`on_reply` hears a system's name and how many of these documents it has finished."""
+    skipped: list[Skipped] = []
+    usable: list[tuple[Document, Source]] = []
+    for document in documents:
+        if taken := sorted({REFERENCE, *systems} & set(document.summaries)):
+            raise InputError(
+                f"Row {document.id}: the name of its stored summary {taken[0]!r} is taken by the "
+                "reference or by a system to run. Rename one of them."
+            )
+        source = split_source(document, language)
+        if any(text.strip() for text in source.texts):
+            usable.append((document, source))
+        else:
+            skipped.append(Skipped(id=document.id, system=None, reason="empty document"))
+
+    answers = {}
+    for name, system in systems.items():
+        hear = (lambda done, name=name: on_reply(name, done)) if on_reply else None
+        answers[name] = system.run([source for _, source in usable], hear)
+
+    rows = []
+    for number, (document, source) in enumerate(usable):
+        texts: dict[str, Text | None] = {}
+        if document.reference is not None:
+            texts[REFERENCE] = document.reference
+        texts |= document.summaries
+        replies: dict[str, Reply] = {}
+        for name in systems:
+            answer = answers[name][number]
+            if isinstance(answer, DocumentError):
+                skipped.append(Skipped(id=document.id, system=name, reason=str(answer)))
+            else:
+                replies[name], texts[name] = answer, answer.text
+        summaries = {name: split_summary(text, language) for name, text in texts.items()}
+        for name, summary in list(summaries.items()):
+            if not summary.sentences:
+                reason = summaries.pop(name).unusable or "empty summary"
+                skipped.append(Skipped(id=document.id, system=name, reason=reason))
+        rows.append(Row(document, source, summaries, replies))
+    return Batch(len(documents), rows, skipped)
+
+
+class Ledger:
+    """What a run's batches add up to, beside their figures."""
+
+    def __init__(self, systems: Iterable[str]) -> None:
+        self.documents = 0
+        self.skipped: list[Skipped] = []
+        self._usage = {name: UsageTally() for name in systems}
+
+    def add(self, batch: Batch) -> None:
+        self.documents += batch.documents
+        self.skipped += batch.skipped
+        for row in batch.rows:
+            for name, reply in row.replies.items():
+                self._usage[name].add(row.document.id, reply)
+
+    def usage(self) -> dict[str, Usage]:
+        """Raises ModelError if systems were run and none of them gave a single reply."""
+        usage = {name: tally.result() for name, tally in self._usage.items()}
+        failures = [skip for skip in self.skipped if skip.system in usage]
+        if failures and not any(each.replies for each in usage.values()):
+            raise ModelError(f"{failures[0].system} failed on every document: {failures[0].reason}")
+        return usage

@@ -19,7 +19,9 @@ def test_each_piece_takes_each_slot_once(slots):
 
 @given(st.lists(st.sampled_from([" ", "\n\n", "\n- ", "\r\n\r\n  "]), min_size=2), st.data())
 def test_dividing_and_joining_lose_no_text(gaps, data):
-    whole = source("".join(f"{gap}The café 🙂 has {n} tables." for n, gap in enumerate(gaps)))
+    whole = source(
+        "".join(f"{gap}The café 🙂 has {n} tables." for n, gap in enumerate([*gaps, "\n\n"]))
+    )
     count = data.draw(st.integers(2, len(whole.sentences)))
     pieces = divided(whole, range(1, len(whole.sentences)), count)
     again = joined(pieces)

@@ -20,7 +20,7 @@ from sumtrace.types.text import Reply, Truncation
 _OPENAI = "https://api.openai.com/v1"
 _CONCURRENCY = 8
 _FAILURES_IN_A_ROW = 20  # the server is down, and each further document would wait in vain
-_TOO_LONG = re.compile(r"context[ _](size|length|window)|maximum model length|too long", re.I)
+_TOO_LONG = re.compile(r"context[ _](size|length|window)|maximum model length|is too long", re.I)
 _OPTIONAL = ("top_k", "temperature", "logprobs")
 log = logging.getLogger(__name__)
 
@@ -123,10 +123,11 @@ class ServedModel:
 
     def _learn_refusal(self, error: openai.APIStatusError, body: dict[str, Any]) -> bool:
         """Whether the error names a setting that the request can be sent again without."""
-        if error.status_code not in (400, 403, 422) or _TOO_LONG.search(error.message):
+        said = str(error.body)
+        if error.status_code not in (400, 403, 422) or _TOO_LONG.search(said):
             return False
-        named = [name for name in _OPTIONAL if name in body and name in error.message]
-        if "max_tokens" in body and "max_completion_tokens" in error.message:
+        named = [name for name in _OPTIONAL if name in body and name in said]
+        if "max_tokens" in body and "max_completion_tokens" in said:
             named.append("max_tokens")
         with self._lock:
             for name in set(named) - self._refused - {"max_tokens"}:
@@ -145,7 +146,7 @@ class ServedModel:
                 f"The server at {self._host} {said}. Check the model's name ({self._name}), that "
                 f"--base-url ends as the server expects (often in /v1), and what {variable} allows."
             )
-        if status == 413 or _TOO_LONG.search(error.message):
+        if status == 413 or (status != 429 and _TOO_LONG.search(str(error.body))):
             return DocumentError(
                 f"too long for the model's context window: the server {said}. Give the server a "
                 "larger window, or cut the input with --max-words"

@@ -79,6 +79,7 @@ def one(row, **reading):
         ("a.json", lambda rows: "\ufeff" + json.dumps(rows, indent=2)),
         ("a.json", lambda rows: json.dumps({"data": rows})),
         ("a.json", as_jsonl),
+        ("a.jsonl", json.dumps),
         ("a.json", lambda rows: pd.DataFrame(rows).to_json()),
         ("a.csv", as_csv),
         ("a.csv", lambda rows: "\ufeffsep=;\r\n" + as_csv(rows, ";")),
@@ -133,7 +134,7 @@ def test_another_encoding_needs_the_flag(read, encoding):
         ("a.csv", "id,document\n", r"a\.csv: it is empty"),
         ("a.jsonl", '{"document": "A."}\n\n{"document": "B', "line 3: it is not valid JSON"),
         ("a.json", '[\n{"document": "A."},\n]', "line [23]: it is not valid JSON"),
-        ("a.jsonl", '["A."]', "line 1: a row must be an object"),
+        ("a.jsonl", '["A."]', "item 1: a row must be an object"),
         pytest.param("a.jsonl", "[" * 200_000, "line 1: .* nested too deeply", id="deep"),
         ("a.jsonl", '{"essay": "A."}', "line 1: there is no column 'document'.*essay.*--document"),
         ("a.jsonl", '{"document": "A."}\n{"essay": "B."}', "line 2: the field 'document' is miss"),
@@ -265,6 +266,13 @@ def test_forms_of_a_source(row, sources):
 def test_rows_may_differ_in_their_fields():
     rows = [{"document": "A."}] * 40 + [{"documents": ["B.", "C."], "reference": "D."}]
     assert list(read_corpus(rows))[-1] == Document("40", ("B.", "C."), "D.")
+
+
+def test_a_system_that_covers_only_later_rows_is_found():
+    rows = [{"document": "A.", "mine": ""}] * 40 + [
+        {"document": "B.", "mine": "It is all about B."}
+    ]
+    assert list(read_corpus(rows))[-1].summaries == {"mine": "It is all about B."}
 
 
 def test_an_empty_summary_is_kept_and_an_absent_one_is_not():

@@ -148,7 +148,7 @@ TURNS = [
 ]
 
 
-@pytest.mark.parametrize("resave", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("resave", [str, lambda text: "\ufeff" + text.replace("\n", " \r\n")])
 @pytest.mark.parametrize(
     ("name", "content"),
     [

@@ -32,6 +32,7 @@ BODY = "The pier is rotten. Repairs start in May."
         ("<think>It is about a pier.\nHm.</think>\n{}", ["think block"]),
         ("It is about a pier.</think>Summary: {}", ["think block", "preamble"]),
         ("```text\n{}\n```", ["markup", "markup"]),
+        ("Sure!\n```\nSummary: {}", ["preamble", "markup", "preamble"]),
         ("{}</s>", ["markup"]),
         ("{}\n\nI hope this helps! Let me know if you need more.", ["sign-off", "sign-off"]),
         ("{}\n\n---\n", []),

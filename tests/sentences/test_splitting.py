@@ -61,12 +61,16 @@ def test_a_list_marker_is_not_a_sentence(marker):
     assert split(text).texts == ("Pack the tent", "Check the stove.", "leave early")
 
 
-def test_a_list_run_into_one_line():
-    assert split("Do this. 1. Pack the tent. 2. Leave early.").texts == (
-        "Do this.",
-        "Pack the tent.",
-        "Leave early.",
-    )
+@pytest.mark.parametrize(
+    "text",
+    ["Go. 1. Pack it. 2. Leave.", "1. Go. 2. Pack it. 3. Leave.", "• Go. • Pack it. • Leave."],
+)
+def test_a_list_run_into_one_line(text):
+    assert split(text).texts == ("Go.", "Pack it.", "Leave.")
+
+
+def test_a_short_item_is_one_unit():
+    assert split("- Go. Now.\n- Pack it.").texts == ("Go. Now.", "Pack it.")
 
 
 @pytest.mark.parametrize("change", [str, str.lower])

@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -54,4 +55,4 @@ def as_label(value: Any) -> str | None:
         return None
     if isinstance(value, float) and value.is_integer():  # a column of integers with a gap in it
         value = int(value)
-    return encodable(str(value)).strip() or None
+    return unicodedata.normalize("NFC", encodable(str(value))).strip() or None

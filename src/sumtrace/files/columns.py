@@ -31,7 +31,7 @@ _NAMED_SUMMARY = re.compile(r"summar(?:y|ies)[\s_.:-]+(.+)|(.+?)[\s_.-]+summary"
 # Text that describes a row, and is nobody's summary of it.
 _NOT_SUMMARIES = re.compile(
     r"(?:.*_)?(?:title|headline|query|question|prompt|instruction|topic|subject|note|comment"
-    r"|description|author|url|category|tag|keyword|section|name|label|reason|feedback)s?"
+    r"|description|author|url|category|tag|keyword|section|name|label|reason|feedback|remark)s?"
 )
 _FEWEST_WORDS = 4  # in a column that is taken for summaries by its content
 

@@ -49,12 +49,17 @@ def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Docume
 def _documents(
     rows: Iterable[Located], columns: Columns, reading: Reading, head: list[Mapping[str, Any]]
 ) -> Iterator[tuple[str, Document]]:
-    known = {name for row in head for name in row}
+    judged = {name for row in head for name in _filled(row)}
     for index, (where, row) in enumerate(rows):
-        if not known.issuperset(row):  # in JSON, a field may first appear on any row
-            known.update(row)
+        # A system may cover only later rows, and in JSON a field may first appear on any row.
+        if not judged.issuperset(_filled(row)):
+            judged.update(_filled(row))
             columns = _widened(columns, find_columns([*head, row], reading, where))
         yield where, as_document(row, columns, index, where)
+
+
+def _filled(row: Mapping[str, Any]) -> list[str]:
+    return [n for n, cell in row.items() if (cell if isinstance(cell, str) else cell is not None)]
 
 
 def _widened(old: Columns, new: Columns) -> Columns:

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
@@ -60,7 +60,7 @@ def read_up_to(limit: int, path: Path, encoding: str) -> str:
         return _checked(stream.read(limit + 1), path, encoding)
 
 
-def lines(path: Path, encoding: str) -> Iterator[str]:
+def lines(path: Path, encoding: str) -> Generator[str, None, None]:
     with opened(path, encoding) as stream:
         number = blank = 0
         while line := stream.readline(LINE_CHARACTERS + 1):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sumtrace.errors import InputError
+from sumtrace.files.cells import as_label
 from sumtrace.files.decoding import format_of, readable
 from sumtrace.files.sources import SOURCE_FORMATS, marked_text, read_text
-from sumtrace.sentences.units import encodable
 from sumtrace.types.text import REFERENCE, Document
 
 _log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def _files(folder: Path) -> dict[str, Path]:
             others.append(path)
             continue
         name = relative.as_posix()
-        key = encodable(name[: name.lower().rindex(format_of(path))])
+        key = as_label(name[: name.lower().rindex(format_of(path))]) or name
         if key in found:
             raise InputError(
                 f"{path}: duplicate id {key!r}, also used by {found[key]}. Rename one."

@@ -70,7 +70,7 @@ def _merged(rows: list[tuple[str, Document]]) -> Document:
             if ours != theirs and ours not in (None, ("",)) and theirs not in (None, ("",)):
                 raise InputError(
                     f"{where}: the id {row.id!r} has another {field.removesuffix('s')} at {first}. "
-                    "Give each document its own id."
+                    "Make the two the same, or give each document its own id."
                 )
         source = whole if any(whole.sources) else row
         whole = replace(

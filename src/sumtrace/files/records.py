@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -59,9 +60,9 @@ def _file_rows(path: Path, encoding: str, expected: Collection[str]) -> Iterator
     with readable(path):
         path.stat()
     match format_of(path):
-        case ".jsonl" | ".ndjson" | "":
+        case "":  # such as a pipe, which can be opened only once
             return _json_lines(path, encoding)
-        case ".json":
+        case ".json" | ".jsonl" | ".ndjson":
             return _json(path, encoding)
         case ".csv" | ".tsv":
             return delimited_rows(path, encoding, expected)
@@ -80,10 +81,15 @@ def _json_lines(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
 
 
 def _json(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
-    filled = (line for line in lines(path, encoding) if line.strip())
-    first = next(filled, "").strip()
-    # pandas and `datasets` write JSON Lines under this name too.
-    if not first or (first[0] + first[-1] == "{}" and next(filled, "").startswith("{")):
+    """Tools save JSON Lines and plain JSON under either name, so the first lines decide."""
+    with closing(lines(path, encoding)) as stream:
+        filled = (line.strip() for line in stream if line.strip())
+        first = next(filled, "")
+        if format_of(path) == ".json" and first:
+            by_line = first[0] + first[-1] == "{}" and next(filled, "").startswith("{")
+        else:
+            by_line = not first.startswith("[")
+    if by_line:
         yield from _json_lines(path, encoding)
         return
     text = read_up_to(JSON_CHARACTERS, path, encoding)
@@ -150,4 +156,4 @@ def _memory_rows(table: Any) -> Iterable[Any]:
             f"Cannot read rows from a {type(table).__name__}. Give a path, a DataFrame, or a list "
             'of rows such as [{"document": "..."}].'
         )
-    return table
+    return iter(table)

@@ -42,6 +42,8 @@ def spoken_turns(value: Any, where: str) -> Marked:
     for number, turn in enumerate(value if is_turns(value) else [None], 1):
         fields = {str(k).lower(): v for k, v in turn.items()} if isinstance(turn, Mapping) else {}
         text = _first(fields, _TEXTS)
+        if text is None and not fields.keys().isdisjoint(_TEXTS):
+            continue  # a silence
         if not isinstance(text, str):
             raise InputError(
                 f"{where}, turn {number}: it has no 'text'. A transcript is a list of turns, such "
@@ -60,12 +62,13 @@ def captions(text: str, path: Path) -> Marked:
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
     kind = format_of(path)[1:]
+    text = "\n".join(line.strip() for line in StringIO(text.lstrip(), newline=None))
     try:
-        found = webvtt.from_buffer(StringIO(text.lstrip(), newline=None), format=kind).captions
+        found = webvtt.from_buffer(StringIO(text), format=kind).captions
     except (MalformedCaptionError, MalformedFileError, ValueError, IndexError) as error:
         raise InputError(f"{path}: it is not valid {kind.upper()} ({error}).") from error
     # The library passes over a cue that it cannot read.
-    if (timed := len(re.findall(r"(?m)-->.*\n[ \t]*\S", text))) > len(found):
+    if (timed := len(re.findall(r"-->.*\n.", text))) > len(found):
         raise InputError(
             f"{path}: {timed - len(found)} of its {timed} cues cannot be read. Each needs a blank "
             "line above it, and times such as 00:01:02.500 --> 00:01:04.000."

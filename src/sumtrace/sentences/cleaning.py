@@ -134,18 +134,22 @@ def _markup(text: str) -> Iterator[SetAside]:
 
 
 def _preambles(text: str) -> Iterator[SetAside]:
-    start = end = len(text) - len(text.lstrip())
+    """Remarks that follow each other on a line count as one."""
+    spans: list[Span] = []
+    end = 0
     while (space := _LEADING.match(text, end)) and (found := _PREAMBLE.match(text, space.end())):
+        start = spans.pop()[0] if spans and space[0] == " " else found.start()
         end = found.end()
-    if end > start:
-        yield SetAside(kind="preamble", start=start, end=end)
+        spans.append((start, end))
+    return (SetAside(kind="preamble", start=start, end=end) for start, end in spans)
 
 
 def _without(text: str, stretches: list[SetAside]) -> str:
     """Line breaks in place of the stretches, so that offsets hold and no sentence spans one."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for stretch in stretches:
-        pieces += text[done : stretch.start], "\f" * (stretch.end - stretch.start)
+        pieces += text[done : stretch.start], "\n" * (stretch.end - stretch.start)
         done = stretch.end
     return "".join(pieces) + text[done:]
 

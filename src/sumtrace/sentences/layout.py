@@ -59,7 +59,7 @@ def is_cased(text: str) -> bool:
 
 def blocks(text: str, *, dialogue: bool) -> list[Block]:
     """`dialogue`: whether to look for speakers."""
-    lines = list(_lines(text))
+    lines = list(_lines(text.replace(" • ", "\n• ")))
     opened = turns([line.text for line in lines]) if dialogue else [None] * len(lines)
     cased = is_cased(text)
     width = _wrap_width(lines, cased)
@@ -77,6 +77,9 @@ def blocks(text: str, *, dialogue: bool) -> list[Block]:
             else:
                 found.append(block)
         previous = line
+    items = [block for block in found if block.kind == "item"]
+    if len(items) == 1:  # no list, or one that was run into a single line
+        items[0].kind = "prose"
     return found
 
 

@@ -66,7 +66,8 @@ def _split(text: str, language: str) -> Iterator[tuple[Span, Mark]]:
         elif block.kind == "heading" or (
             following and not speaker and looks_like_heading(text, block, following)
         ):
-            section, speaker, time = text[block.start : block.end].strip("*_: "), None, None
+            section = " ".join(text[block.start : block.end].split()).strip("*_:")
+            speaker = time = None
         mark = Mark(block.start, speaker=speaker, section=section, time=time)
         for span in block_spans(text, block, language, cased=cased):
             yield span, mark

@@ -33,7 +33,8 @@ class LocalModel:
         self._model, self._generation, self._runtime = locate(spec), generation, runtime
         self._settings: dict[str, object] = {"do_sample": bool(generation.temperature)}
         if generation.temperature:
-            self._settings |= {"temperature": generation.temperature, "top_k": generation.top_k}
+            temperature = float(generation.temperature)  # transformers refuses an int
+            self._settings |= {"temperature": temperature, "top_k": generation.top_k}
         if generation.max_tokens:
             self._settings["max_new_tokens"] = generation.max_tokens
         if generation.parameters.keys() & {"max_length", "max_new_tokens"}:

@@ -39,7 +39,6 @@ def _parameter(given: str) -> tuple[str, object]:
         return name, value
 
 
-language_option = click.option("--language", default="en", help="The texts' language, such as de.")
 system_option = click.option(
     "--system", "systems", multiple=True, metavar="SPEC", help=f"Run {SPECS}. Repeatable."
 )

@@ -7,7 +7,7 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.estimates import interval, p_value, say_skipped, say_tokens
-from sumtrace.cli.generation import generation_options, language_option, system_option
+from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.quality import Quality, Scoring
@@ -63,7 +63,7 @@ scoring_options = options.gathered(
 @scoring_options
 @generation_options
 @reading_options
-@language_option
+@options.language_option
 @options.runtime_options
 @options.limit_option
 @options.seed_option

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.generation import SPECS, generation_options, language_option
+from sumtrace.cli.generation import SPECS, generation_options
 from sumtrace.cli.output import say, say_json
 
 
@@ -14,7 +14,7 @@ from sumtrace.cli.output import say, say_json
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--system", default="debiased", metavar="SPEC", help=f"{SPECS}. Default: debiased.")
 @generation_options
-@language_option
+@options.language_option
 @options.encoding_option
 @options.runtime_options
 @options.seed_option

@@ -68,6 +68,7 @@ def test_pdf_pages(pdf, caplog):
         ]
     )
     assert units(path, "page") == [
+        ("Harbour Report", 1),
         ("The pier is rotten.", 1),
         ("The board has asked two firms to look at the piles before winter.", 1),
         ("Repairs start in May.", 2),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sumtrace.errors import InputError
 from sumtrace.sentences.boundaries import LONGEST_SENTENCE
-from sumtrace.sentences.limits import DOCUMENT_CHARACTERS, DOCUMENT_SENTENCES
+from sumtrace.sentences.limits import DOCUMENT_BREAKS, DOCUMENT_CHARACTERS
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.text import Document, Mark
 
@@ -148,6 +148,11 @@ def test_sections(heading):
     ]
 
 
+@pytest.mark.parametrize(("number", "section"), [("2.1.", "Who pays"), ("2.1", "2.1 Who pays")])
+def test_numbered_sections(number, section):
+    assert split(f"It is a lease.\n{number} Who pays\nWe do.").sentences[-1].section == section
+
+
 def test_given_sentences_keep_their_indices():
     sentences = ("One. Two.", "", " - three\nfour ", "...", "One. Two.")
     assert split(sentences).texts == sentences
@@ -191,11 +196,17 @@ def test_half_an_emoji_is_replaced():
 
 
 @pytest.mark.parametrize(
-    "source", ["a" * (DOCUMENT_CHARACTERS + 1), "a\n" * (3 * DOCUMENT_SENTENCES)], ids=len
+    "source", ["a" * (DOCUMENT_CHARACTERS + 1), "a\r" * (DOCUMENT_BREAKS + 1)], ids=len
 )
 def test_limits(source):
     with pytest.raises(InputError, match="document d is over the limit"):
         split(source)
+
+
+def test_too_many_sentences(monkeypatch):
+    monkeypatch.setattr("sumtrace.sentences.splitting.DOCUMENT_SENTENCES", 2)
+    with pytest.raises(InputError, match="over the limit of 2 sentences"):
+        split("One. Two.", "Three.")
 
 
 PIECES = [

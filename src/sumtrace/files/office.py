@@ -109,6 +109,7 @@ def _without_furniture(pages: list[str]) -> list[str]:
         counts = Counter(shapes)
         for page, shape in zip(lines, shapes, strict=True):
             repeated = counts[shape] >= max(3, len(pages) / 2) and not shape.endswith(".")
+            repeated = repeated and not (edge == 0 and page is lines[0])  # there, it is the title
             if shape and (repeated or re.fullmatch(r"(?i)(page |- )?0( of 0| ?/ ?0| -)?", shape)):
                 del page[edge]
     return ["\n".join(page).strip() for page in lines]

@@ -28,6 +28,7 @@ _LOWERCASE_WORD = re.compile(r"[a-zß-ÿа-я]+\b")
 _CAPITAL_WORD = re.compile(r"\b[^\W\d_]{4,}")
 _MID_SENTENCE = re.compile(r"(?:,| (?:an?|and|as|at|by|for|from|in|of|on|that|the|to|with))$")
 _INNER_STOP = re.compile(r"[a-z]{4}[.!?] +\w")
+_NUMBERED_TITLE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z]")
 _FIRST_WORD = re.compile(r"\S{0,40}")
 
 _NARROWEST, _WIDEST = 30, 140  # columns at which text is wrapped
@@ -86,7 +87,12 @@ def blocks(text: str, *, dialogue: bool) -> list[Block]:
 def looks_like_heading(text: str, block: Block, following: Block) -> bool:
     """A short line with no full stop and no markup, set above prose."""
     title = text[block.start : block.end]
-    if len(title) > 100 or not title[:1].isupper() or _FINISHED.search(title) or title[-1] in ",;":
+    if len(title) > 100 or not title or _FINISHED.search(title) or title[-1] in ",;":
+        return False
+    marker = text[max(0, block.start - 12) : block.start].rpartition("\n")[2]
+    if following.kind == "prose" and _NUMBERED_TITLE.match(marker + title):
+        return len(title.split()) <= 10
+    if not title[0].isupper():
         return False
     if following.kind == "item" and block.kind == "item":
         return False

@@ -5,6 +5,7 @@ from sumtrace.types.text import Text
 
 DOCUMENT_CHARACTERS = 10_000_000  # about three times War and Peace
 DOCUMENT_SENTENCES = 200_000
+DOCUMENT_BREAKS = 1_000_000  # stops and line breaks, which can be counted before any splitting
 SUMMARY_CHARACTERS = 1_000_000
 SUMMARY_SENTENCES = 10_000
 

@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 from sumtrace.sentences.boundaries import Span
 from sumtrace.sentences.layout import blocks, is_cased, looks_like_heading
 from sumtrace.sentences.limits import (
+    DOCUMENT_BREAKS,
     DOCUMENT_CHARACTERS,
     DOCUMENT_SENTENCES,
     characters,
@@ -20,6 +21,7 @@ from sumtrace.types.text import Document, Mark, Sentence, Source
 SPLITTER = "sentencex-1"
 
 _BETWEEN_SOURCES = "\n\n"
+_BREAKS = ".!?。！？•\n\r\v\f\x85\u2028\u2029"
 
 
 def split_source(document: Document, language: str = "en") -> Source:
@@ -33,7 +35,7 @@ def split_source(document: Document, language: str = "en") -> Source:
     offset = 0
     for part, source in enumerate(document.sources):
         text = encodable(source if isinstance(source, str) else "\n".join(source))
-        refuse_over(2 * DOCUMENT_SENTENCES, text.count("\n"), what, "lines")
+        refuse_over(DOCUMENT_BREAKS, sum(map(text.count, _BREAKS)), what, "stops and line breaks")
         units = _split(text, language) if isinstance(source, str) else _given(source)
         if document.marks and not part:
             units = _marked(units, document.marks)

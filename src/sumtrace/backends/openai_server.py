@@ -13,6 +13,7 @@ from openai.types.chat import ChatCompletion
 
 from sumtrace.backends.language_model import ALTERNATIVES, Completion, Token
 from sumtrace.errors import DocumentError, InputError, ModelError
+from sumtrace.sentences.units import encodable
 from sumtrace.sentences.word_units import count_words
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply, Truncation
@@ -70,28 +71,14 @@ class ServedModel:
     ) -> Completion:
         wanted = self._wanted | ({"max_tokens": max_tokens} if max_tokens else {})
         response = self._request(prompt, wanted | ({"logprobs": True} if logprobs else {}))
-        if not isinstance(response, ChatCompletion) or not response.choices:
-            raise self._failure("sent something other than a chat completion", reachable=False)
+        try:
+            completion = _completion(response, prompt)
+        except (AttributeError, LookupError, TypeError, ValueError):  # the client checks no field
+            raise self._failure("sent something other than a chat completion") from None
         self._answered, self._failures = True, 0
-        choice, usage = response.choices[0], response.usage
-        refusal = getattr(choice.message, "refusal", None)
-        if refusal or choice.finish_reason == "content_filter":
-            raise DocumentError("the model refused, or the server's filter withheld its reply")
-        prompt_tokens = usage.prompt_tokens if usage else None
-        reply = Reply(
-            text=_text(getattr(choice.message, "content", None)),
-            truncation=silent_cut(prompt, prompt_tokens),
-            prompt_tokens=prompt_tokens,
-            completion_tokens=usage.completion_tokens if usage else None,
-            unfinished=choice.finish_reason == "length",
-        )
-        tokens = [
-            Token(token.token, tuple((top.token, top.logprob) for top in token.top_logprobs or ()))
-            for token in (choice.logprobs.content if choice.logprobs else None) or ()
-        ]
-        return Completion(reply, tuple(tokens))
+        return completion
 
-    def _request(self, prompt: str, wanted: dict[str, Any]) -> object:
+    def _request(self, prompt: str, wanted: dict[str, Any]) -> ChatCompletion:
         while True:
             body = self._body(wanted)
             try:
@@ -151,12 +138,15 @@ class ServedModel:
                 f"too long for the model's context window: the server {said}. Give the server a "
                 "larger window, or cut the input with --max-words"
             )
+        if status in (400, 422):  # about this document, and no sign that the server is down
+            return DocumentError(f"the server {said}")
         return self._failure(said)
 
     def _quote(self, error: openai.APIStatusError) -> str:
         said = error.body.get("message") if isinstance(error.body, dict) else None
         text = str(said or error.message)
-        return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:200]
+        hidden = text.replace(self._key, "[key]") if self._key else text
+        return " ".join(encodable(hidden).split())[:200]
 
     def _failure(self, what: str, *, reachable: bool = True) -> ModelError:
         """One document's loss, unless the server has never worked or has stopped working."""
@@ -178,6 +168,25 @@ class ServedModel:
                 turn = max(now, self._next_request)
                 self._next_request = turn + 60 / self._generation.requests_per_minute
             time.sleep(turn - now)
+
+
+def _completion(response: ChatCompletion, prompt: str) -> Completion:
+    choice, usage = response.choices[0], response.usage
+    if choice.finish_reason == "content_filter" or choice.message.refusal:
+        raise DocumentError("the model refused, or the server's filter withheld its reply")
+    prompt_tokens = usage.prompt_tokens if usage else None
+    reply = Reply(
+        text=encodable(_text(choice.message.content)),  # a token limit can cut an emoji in half
+        truncation=silent_cut(prompt, prompt_tokens),
+        prompt_tokens=prompt_tokens,
+        completion_tokens=usage.completion_tokens if usage else None,
+        unfinished=choice.finish_reason == "length",
+    )
+    tokens = [
+        Token(token.token, tuple((top.token, top.logprob) for top in token.top_logprobs or ()))
+        for token in (choice.logprobs.content if choice.logprobs else None) or ()
+    ]
+    return Completion(reply, tuple(tokens))
 
 
 def silent_cut(prompt: str, counted: int | None) -> Truncation | None:

@@ -7,7 +7,7 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.generation import SPECS, generation_options
-from sumtrace.cli.output import say, say_json
+from sumtrace.cli.output import progress_bar, say, say_json
 
 
 @click.command()
@@ -24,7 +24,8 @@ def command(source: Path, system: str, as_json: bool, **settings: Any) -> None:
     """Summarize the file SOURCE."""
     from sumtrace.pipeline.summarize import summarize
 
-    result = summarize(source, system, **settings)
+    with progress_bar():  # keeps what a user's function prints off stdout
+        result = summarize(source, system, **settings)
     if as_json:
         say_json(result)
     else:

@@ -9,6 +9,7 @@ from sumtrace.errors import DocumentError, InputError
 from sumtrace.files.atomic import replacing
 from sumtrace.files.records import Table, read_records
 from sumtrace.pipeline.groups import Group
+from sumtrace.summarizers.function import as_reply
 from sumtrace.summarizers.prompts import DEFAULT, render, resolve
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply
@@ -48,8 +49,10 @@ class StoredReplies:
                 raise InputError(f"{where}: duplicate id {name!r}. Keep one reply for each input.")
             self._ids.add(name)
             for system, text in summaries.items():
+                if (reply := as_reply(text)) is None:
+                    raise InputError(f"{where}: a summary must be text or a list of sentences.")
                 if text is not None:
-                    self._texts.setdefault(system, {})[name] = _reply(text, where)
+                    self._texts.setdefault(system, {})[name] = reply
         if not self._texts:
             raise InputError(f"{self._name}: no row has a `summary`. Add one to each exported row.")
 
@@ -73,11 +76,3 @@ class StoredReplies:
         if unused == self._ids:
             raise InputError(note)
         return [note]
-
-
-def _reply(text: object, where: str) -> Reply:
-    if isinstance(text, str):
-        return Reply(text=text)
-    if isinstance(text, list) and all(isinstance(sentence, str) for sentence in text):
-        return Reply(text=tuple(text))
-    raise InputError(f"{where}: a summary must be text or a list of sentences.")

@@ -10,6 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from sumtrace.errors import DocumentError, InputError, SumtraceError
+from sumtrace.sentences.units import encodable
 from sumtrace.types.text import Reply, Source
 
 Function = Callable[[str], str | Sequence[str] | Reply | None]
@@ -30,15 +31,21 @@ class Called:
             raise
         except Exception as error:  # the user's code may raise anything
             raise DocumentError(f"the function raised {type(error).__name__}: {error}") from error
-        if isinstance(result, Reply):
-            return result
-        if result is None or isinstance(result, str):
-            return Reply(text=result or "")
-        if isinstance(result, list | tuple) and all(isinstance(item, str) for item in result):
-            return Reply(text=tuple(result))
-        raise DocumentError(
-            f"the function returned {type(result).__name__}, not a string or a list of sentences"
-        )
+        if (reply := as_reply(result)) is None:
+            kind = type(result).__name__
+            raise DocumentError(f"the function returned {kind}, not text or a list of sentences")
+        return reply
+
+
+def as_reply(value: object) -> Reply | None:
+    """None if `value` is not a summary in any form."""
+    if isinstance(value, Reply):
+        return value
+    if value is None or isinstance(value, str):
+        return Reply(text=encodable(value or ""))
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return Reply(text=tuple(map(encodable, value)))
+    return None
 
 
 def import_function(target: str) -> tuple[Function, str | None]:

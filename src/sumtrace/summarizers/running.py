@@ -1,5 +1,6 @@
 """Running a summarizer over many sources, and never paying twice for a reply."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,6 +13,8 @@ from sumtrace.sentences.word_units import count_words
 from sumtrace.summarizers.specs import Recipe
 from sumtrace.types.text import Reply, Source, Truncation
 
+log = logging.getLogger(__name__)
+
 
 class System:
     """A summarizer with its concurrency and its reply cache. It pickles as its recipe."""
@@ -20,6 +23,7 @@ class System:
         self.recipe, self._keeps = recipe, cache
         self._built = recipe.build()
         self._cache = Cache("replies", enabled=cache and self._built.identity is not None)
+        self._reuse_noted = recipe.draw > 0
 
     def __reduce__(self) -> tuple[type["System"], tuple[Recipe, bool]]:
         return System, (self.recipe, self._keeps)
@@ -39,6 +43,10 @@ class System:
         """A reply for each source, in order. `on_done` hears how many are finished."""
         keys = [self._key(source) for source in sources]
         jobs = {key: partial(self._ask, source) for key, source in zip(keys, sources, strict=True)}
+        if not self._reuse_noted and self._cache.get(jobs):
+            self._reuse_noted = True
+            # Nothing here can tell that a server now runs another model under the same name.
+            log.info("%s: using stored replies. Pass --no-cache to ask afresh.", self.recipe.spec)
         replies = run_jobs(jobs, Reply, self._cache, self.concurrency, on_done)
         return [_checked(replies[key]) for key in keys]
 

@@ -38,7 +38,7 @@ def main() -> None:
     for name, system in result.systems.items():
         effect = system.order_effect
         print(
-            f"{name}: {effect.value:.3f} [{effect.low:.3f}, {effect.high:.3f}], {system.groups} pairs"
+            f"{name}: {effect.value:.3f} [{effect.low:.3f}, {effect.high:.3f}], n={system.groups}"
         )
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from sumtrace.errors import InputError, ModelError
@@ -29,6 +31,14 @@ def test_plain_output_is_only_the_summary(path, cli):
 def test_a_functions_thinking_is_left_out():
     result = summarize(SENTENCES, lambda text: "<think>Hm.</think>\n- The ferry was late.")
     assert (result.summary, result.selected) == ("- The ferry was late.", None)
+
+
+def test_what_a_function_prints_stays_off_stdout(path, cli_json, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    module = path.with_name("talkative.py")
+    module.write_text("print('loads')\ndef run(text):\n    print('runs')\n    return text[:20]")
+    found = cli_json("summarize", path, "--system", f"python/{module}:run")
+    assert found["summary"] == SENTENCES[0]
 
 
 def test_nothing_in_and_nothing_out():

@@ -118,6 +118,23 @@ def test_a_dead_server_stops_the_run_and_keeps_what_arrived(server):
     assert len(server.bodies) == 55
 
 
+def test_many_rejected_documents_do_not_stop_a_run(server):
+    server.answer = lambda body: server.error(400, "The prompt was filtered.")
+    failures = run(server, [f"Ferry {n} is late." for n in range(30)])
+    assert {str(f) for f in failures} == {"the server answered 400 (The prompt was filtered.)"}
+
+
+@pytest.mark.parametrize("body", [{}, [], {"choices": []}, {"choices": [3]}, {"choices": [{}]}])
+def test_a_malformed_completion_is_one_documents_failure(server, body):
+    server.answer = lambda _: (200, body, {})
+    assert "other than a chat completion" in str(run(server, TEXTS[:1])[0])
+
+
+def test_half_an_emoji_is_stored(server):
+    server.answer = lambda body: server.reply("On time \ud83d")
+    assert run(server, TEXTS[:1])[0].text.startswith("On time")
+
+
 def test_a_server_that_is_not_there_is_named(server):
     server.shutdown()
     server.server_close()

@@ -29,8 +29,9 @@ def load_systems(
 
 def _named(systems: Spec | Sequence[Spec]) -> dict[str, Spec]:
     named: dict[str, Spec] = {}
-    several = isinstance(systems, Sequence) and not isinstance(systems, str)
-    for spec in systems if several else [systems]:
+    if isinstance(systems, str) or not isinstance(systems, Sequence):
+        systems = [systems]
+    for spec in systems:
         name = spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
         if named.setdefault(name, spec) != spec:
             raise InputError(f"Two systems are called {name}. Pass a dict that names each one.")

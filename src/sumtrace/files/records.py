@@ -148,7 +148,7 @@ def _memory_rows(table: Any) -> Iterable[Any]:
         rows = table.itertuples(index=False, name=None)
         return (dict(zip(table.columns, row, strict=True)) for row in rows)
     if hasattr(table, "iter_rows"):  # Polars
-        return iter(table.iter_rows(named=True))
+        table = table.iter_rows(named=True)
     if hasattr(table, "to_batches"):  # Arrow
         return _arrow_rows(table.to_batches(_BATCH_ROWS))
     if isinstance(table, Mapping) or not isinstance(table, Iterable):
@@ -156,4 +156,5 @@ def _memory_rows(table: Any) -> Iterable[Any]:
             f"Cannot read rows from a {type(table).__name__}. Give a path, a DataFrame, or a list "
             'of rows such as [{"document": "..."}].'
         )
-    return iter(table)
+    rows_as_given: Iterable[Any] = table
+    return rows_as_given

@@ -38,8 +38,9 @@ ENCODERS = {  # model, layers, the id of the vocabulary's first whole word
 CROSS_ENCODER = "cross-encoder/stsb-distilroberta-base"
 GATES = ("meaning best", "short source")
 TARGETS = np.array([0, 0.1, 0.9, 1])  # by annotators' votes; two make a source
+AS_GOOD = 0.002
 PADDED_LENGTHS = [(25, 120), (120, 700)]
-THRESHOLDS = np.arange(0.3, 0.61, 0.025).round(3)
+THRESHOLDS = np.arange(0.3, 0.71, 0.05).round(2)
 
 
 @dataclass(frozen=True)
@@ -130,13 +131,18 @@ def fit_pairs(cases: Sequence[Case]) -> Logistic:
 
 
 def fit_support(cases: Sequence[Case]) -> tuple[Logistic, float]:
-    """The threshold is where the two kinds of mistake are equally likely."""
+    """The threshold makes the worst rate of mistakes, of either kind in any file, the least."""
     weights = np.repeat([case.weight for case in cases], 2)
     model = regress([case.rows for case in cases], np.tile([1, 0], len(cases)), weights)
-    labelled_, unrelated = np.array([expit(model.logits(case.rows)) for case in cases]).T
-    bars = np.arange(0.05, 0.95, 0.05).round(2)
-    gaps = [abs((labelled_ < bar).mean() - (unrelated >= bar).mean()) for bar in bars]
-    return model, float(bars[np.argmin(gaps)])
+    files = defaultdict(list)
+    for case in cases:
+        files[case.file].append(expit(model.logits(case.rows)))
+
+    def worst(bar: float) -> float:
+        flagged = np.array([np.mean(np.array(rows) < bar, axis=0) for rows in files.values()])
+        return max(flagged[:, 0].max(), 1 - flagged[:, 1].min())
+
+    return model, float(min(np.arange(0.05, 0.95, 0.05).round(2), key=worst))
 
 
 def choose_limits(
@@ -154,14 +160,16 @@ def choose_limits(
         written = [group for (_, padded), group in groups.items() if not padded]
         return np.mean([np.mean([_f1(_picks(p, threshold), y) for p, y in g]) for g in written])
 
-    threshold = float(max(THRESHOLDS, key=f1))
+    # F1 is flat near its top, so the most precise threshold that is about as good is taken.
+    scores = np.array([f1(threshold) for threshold in THRESHOLDS])
+    threshold = float(THRESHOLDS[scores >= scores.max() - AS_GOOD].max())
     errors = [_correction_error(group, threshold) for group in groups.values()]
     spread = round(float(np.sqrt(np.mean(np.square(errors)))), 2)
     return Limits(threshold=threshold, support=support, spread=spread)
 
 
 def _picks(probabilities: Floats, threshold: float) -> Bools:
-    return probabilities >= min(threshold, probabilities.max())
+    return probabilities >= threshold * probabilities.max()
 
 
 def _f1(picks: Bools, truth: Bools) -> float:

@@ -1,10 +1,12 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import sumtrace
 from sumtrace.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -50,3 +52,14 @@ def _no_skipping(report):
     if report.skipped and os.environ.get("SUMTRACE_TEST_EVERYTHING"):
         report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of the package's invented samples."""
+    return Path(sumtrace.__file__).with_name("samples")
+
+
+@pytest.fixture
+def sample(samples):
+    return [json.loads(line) for line in (samples / "sample.jsonl").read_text().splitlines()]

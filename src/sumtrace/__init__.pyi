@@ -20,6 +20,7 @@ from .types.quality import Quality as Quality
 from .types.quality import Scoring as Scoring
 from .types.reading import Reading as Reading
 from .types.settings import Comparison as Comparison
+from .types.settings import Engine as Engine
 from .types.settings import Method as Method
 from .types.settings import Runtime as Runtime
 from .types.swap import Design as Design

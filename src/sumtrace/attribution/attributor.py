@@ -127,7 +127,7 @@ class Attributor:
 
     def _choose_rule(self) -> Rule:
         limits = self.recipe.limits
-        rules = RULES | ({"threshold": lambda _: limits.threshold} if limits else {})
+        rules = RULES | ({"threshold": lambda row: limits.threshold * row.max()} if limits else {})
         if self._selector not in rules:
             raise InputError(
                 f"The method {self.method.name} has no selector {self._selector!r}. "
@@ -138,31 +138,33 @@ class Attributor:
     def _check_model(self) -> None:
         language, fitted = self.method.language, self.recipe.fitted_with
         if language != "en" and self.recipe.english_only:
-            self._warn(
+            self.warn(
                 f"The model of the method {self.method.name} knows only English. Use --method "
                 "fast, or name a multilingual model with --model."
             )
         elif language != "en":
-            self._warn("Attribution has been validated on English text only.")
+            self.warn("Attribution has been validated on English text only.")
         if fitted and self.recipe.model != fitted:
-            self._warn(
+            self.warn(
                 f"The method {self.method.name} was calibrated with {fitted}. Unless --model is a "
                 "copy of that, its probabilities, support and correction are unreliable."
             )
 
     def _check_text(self, pairs: Pairs) -> None:
         if self.recipe.english_only and not all(map(looks_english, (pairs.source, pairs.summary))):
-            self._warn(
+            self.warn(
                 "Some text does not look like English, which is all that this model reads. Name "
                 "its language with --language (such as --language de) and use --method fast."
             )
         if self.recipe.limits and len(pairs.source) > VALIDATED_SENTENCES:
-            self._warn(
+            self.warn(
                 f"Some sources have more than {VALIDATED_SENTENCES} sentences, the longest that "
                 "attribution and its correction were validated on."
             )
 
-    def _warn(self, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings.append(message)
-            log.warning(message)
+    def warn(self, *messages: str) -> None:
+        """Each message is logged and kept once."""
+        for message in messages:
+            if message not in self.warnings:
+                self.warnings.append(message)
+                log.warning(message)

@@ -28,7 +28,7 @@ class Logistic(Record):
 class Limits(Record):
     """How a calibrated method's probabilities are used."""
 
-    threshold: float  # a source sentence is picked at this probability
+    threshold: float  # a source is picked at this share of the likeliest one's probability
     support: float  # a summary sentence is supported at this probability
     spread: float  # relative standard error of the size of the correction
 

@@ -31,7 +31,7 @@ class CrossEncoder:
         self._session = Session(self.model, None, runtime)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        """Log-odds for each (summary sentence, source sentence); of a long pair, its best window."""
+        """Log-odds for each (summary sentence, source sentence); a long pair's best window."""
         texts = list({text for pair in pairs for text in pair})
         tokens = dict(zip(texts, self._tokens.ids(texts), strict=True))
         before, between, after = self._frame

@@ -11,7 +11,7 @@ from sumtrace.cli.output import progress_bar, say_json
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.quality import Scoring
-from sumtrace.types.settings import Comparison
+from sumtrace.types.settings import Comparison, Engine
 
 comparison_options = options.gathered(
     "comparison",
@@ -37,6 +37,18 @@ comparison_options = options.gathered(
     by=click.option("--by", multiple=True, metavar="COLUMN", help="Break down by this column."),
 )
 
+engine_options = options.gathered(
+    "engine",
+    lambda engine_name, **others: Engine(engine_name, **others),
+    engine_name=click.option(
+        "--engine", "engine_name", type=click.Choice(["local", "ray"]), default="local"
+    ),
+    address=click.option("--ray-address", "address", help="Default: start Ray on this machine."),
+    workers=click.option(
+        "--workers", type=click.IntRange(1), help="Ray actors, each with a model."
+    ),
+)
+
 
 @click.command()
 @click.argument("corpus")
@@ -57,6 +69,7 @@ comparison_options = options.gathered(
 @options.seed_option
 @options.json_option
 @click.option("--details", is_flag=True, help="Also print the pooled tests and every breakdown.")
+@engine_options
 @reading_options
 @generation_options
 @click.option("--quality", is_flag=True, help="Also score the summaries; see --metric.")

@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from sumtrace.bias.auditor import Auditor
+from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
 from sumtrace.pipeline.privacy import anonymous, without_text
 from sumtrace.pipeline.records import traced_document
 from sumtrace.pipeline.rows import Ledger, balanced, batch_size, batched, open_corpus
-from sumtrace.pipeline.tracing import Tracer
+from sumtrace.pipeline.tracing import Traced, Tracer
 from sumtrace.protocols import Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
@@ -17,7 +19,7 @@ from sumtrace.types.audit import Audit
 from sumtrace.types.generation import Generation
 from sumtrace.types.quality import Scoring
 from sumtrace.types.reading import Reading
-from sumtrace.types.settings import Comparison, Method
+from sumtrace.types.settings import Comparison, Engine, Method
 from sumtrace.types.text import Document
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,7 @@ def audit(
     reading: Reading = Reading(),
     generation: Generation = Generation(),
     quality: Scoring | None = None,
+    engine: Engine | str = "local",
     limit: int | None = None,
     balance: int | None = None,
     seed: int = 0,
@@ -48,6 +51,12 @@ def audit(
     that many rows for each number of sources. `out` is a folder for the run and its report.
     """
     method = Method(method) if isinstance(method, str) else method
+    engine = Engine(engine) if isinstance(engine, str) else engine
+    if engine.name == "ray" and generation.requests_per_minute:
+        if not engine.workers:
+            raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")
+        each = generation.requests_per_minute / engine.workers
+        generation = replace(generation, requests_per_minute=each)
     tell = progress or (lambda *_: None)
     documents: Iterable[Document]
     documents, total = open_corpus(corpus, reading, limit)
@@ -74,10 +83,14 @@ def audit(
         def on_reply(name: str, done: int) -> None:
             tell(f"Running {name}", ledger.documents + done, total)
 
-        warnings: dict[str, None] = {}
         batches = batched(documents, batch_size(running, attributor.recipe.documents))
         tell("Tracing documents", 0, total)
-        for traced in map(partial(tracer, on_reply=on_reply), batches):
+        work: Iterable[Traced] = map(partial(tracer, on_reply=on_reply), batches)
+        if engine.name == "ray":
+            from sumtrace.pipeline.ray_engine import on_ray
+
+            work = on_ray(tracer, batches, engine, cache)
+        for traced in work:
             rows = [row if keep_text else anonymous(row) for row in traced.batch.rows]
             for row, attributions in zip(rows, traced.attributions, strict=True):
                 auditor.add(row, attributions)
@@ -90,14 +103,13 @@ def audit(
             if scores:
                 scores.add(rows)
             ledger.add(traced.batch)
-            warnings |= dict.fromkeys(traced.warnings)
             tell("Tracing documents", ledger.documents, total)
 
         result = auditor.result(ledger.documents, ledger.skipped, ledger.usage())
         for warning in result.warnings:
             log.warning(warning)
         finished = {
-            "warnings": (*warnings, *result.warnings),
+            "warnings": (*attributor.warnings, *result.warnings),
             "quality": scores and scores.result(seed),
         }
         result = result.model_copy(update=finished)

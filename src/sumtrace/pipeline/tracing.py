@@ -21,8 +21,8 @@ class Traced:
 
 
 class Tracer:
-    def __init__(self, systems: Mapping[str, System], method: Method | str, cache: bool) -> None:
-        self.systems = systems
+    def __init__(self, systems: Mapping[str, System], method: Method, cache: bool) -> None:
+        self.systems, self.asked = systems, method
         self.attributor = Attributor(method, cache)
 
     def __call__(

@@ -45,7 +45,8 @@ def validate(
 ) -> Validation:
     """Score `method` against labelled sources, and test each of `compare` against it.
 
-    A name in `compare` may be METHOD:SELECTOR, and `limit` counts articles. The support threshold is ignored.
+    A name in `compare` may be METHOD:SELECTOR, and `limit` counts articles.
+    The support threshold is ignored.
     """
     every = read_labels(labelled, encoding)
     articles = set(list(dict.fromkeys(row.article for row in every))[:limit])

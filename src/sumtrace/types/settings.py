@@ -26,6 +26,21 @@ class Method:
 
 
 @dataclass(frozen=True)
+class Engine:
+    """Where an audit's summarizing and attribution run."""
+
+    name: str = "local"  # local or ray
+    address: str | None = None  # of a Ray cluster; None starts one on this machine
+    workers: int | None = None  # None: one for each GPU, or else for each core
+
+    def __post_init__(self) -> None:
+        if self.name not in ("local", "ray"):
+            raise InputError(f"No engine is named {self.name!r}. Choose local or ray.")
+        if self.name == "local" and (self.address or self.workers):
+            raise InputError("--ray-address and --workers need --engine ray.")
+
+
+@dataclass(frozen=True)
 class Comparison:
     """What each system is compared with, and what counts as the same."""
 

@@ -1,0 +1,72 @@
+"""What the attribution benchmarks share: a timed command, and the stock cross-encoder's rate."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from itertools import islice, product
+from pathlib import Path
+
+STOCK = "cross-encoder/stsb-roberta-base"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    core_seconds: float
+    megabytes: float  # peak resident memory
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.core_seconds:.1f} core-s), {self.megabytes:,.0f} MB"
+
+
+def run(*arguments: object) -> Cost:
+    """A fresh Python process. Call this before loading a model, as a child starts at our size."""
+    start = time.perf_counter()
+    with tempfile.TemporaryFile() as errors:
+        command = [sys.executable, *map(str, arguments)]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            errors.seek(0)
+            sys.exit(errors.read().decode())
+    return Cost(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
+
+
+def audit(corpus: Path, *flags: object) -> Cost:
+    """The whole command, with no cache, and with its saved run and report."""
+    with tempfile.TemporaryDirectory() as out:
+        return run("-m", "sumtrace", "audit", corpus, "--no-cache", "--out", out, *flags)
+
+
+def every_pair(corpus: Path, limit: int | None = None) -> list[tuple[str, str]]:
+    from sumtrace.files.corpus import read_corpus
+    from sumtrace.pipeline.rows import make_rows
+
+    rows = make_rows(list(islice(read_corpus(corpus), limit)), {}, "en").rows
+    return [
+        pair
+        for row in rows
+        for summary in row.summaries.values()
+        for pair in product(summary.texts, row.source.texts)
+    ]
+
+
+def sample(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
+    return random.Random(0).sample(pairs, min(size, len(pairs)))
+
+
+def stock(pairs: list[tuple[str, str]]) -> tuple[list[float], float]:
+    """`CrossEncoder.predict` as it comes: its scores, and its pairs a second."""
+    from sentence_transformers import CrossEncoder
+
+    model = CrossEncoder(STOCK, device="cpu")
+    model.predict(pairs[:4])
+    start = time.perf_counter()
+    scores = model.predict(pairs)
+    return scores.tolist(), len(pairs) / (time.perf_counter() - start)

@@ -1,0 +1,94 @@
+"""What users' scripts rely on."""
+
+import subprocess
+import sys
+
+import pytest
+
+import sumtrace
+
+
+def test_demo_and_audit_keys(cli_json, tmp_path):
+    result = cli_json("demo", "--out", tmp_path / "run")
+    assert {"format", "signature", "documents", "skipped"} <= result.keys()
+    assert {"value", "low", "high"} <= result["reference"]["position"].keys()
+    system = result["systems"]["front-loader"]
+    assert (system["documents"], system["verdict"]) == (32, "earlier")
+    assert sum(system["thirds"]) == pytest.approx(1)
+    for key in ("shift", "middle_shift"):
+        assert (
+            system[key]["low"] < system[key]["value"] < system[key]["high"] < 0 < system[key]["p"]
+        )
+    assert (tmp_path / "run" / "report.html").exists()
+
+
+def test_the_table_reads_without_the_docs(cli, samples):
+    shown = cli("audit", samples / "sample.jsonl", "--details", "--by", "topic", "--quality").stdout
+    for words in (
+        "front-loader: Draws from earlier",
+        "raw shift",
+        "pooled tests",
+        "topic",
+        "rouge1",
+    ):
+        assert words in shown
+
+
+@pytest.mark.parametrize("method", ["fast", "bigram"])
+def test_trace_keys_and_offsets(cli_json, samples, method):
+    paths = {"source": samples / "article.txt", "summary": samples / "summary.txt"}
+    result = cli_json("trace", *paths.values(), "--method", method)
+    for key, path in paths.items():
+        assert all(path.read_text()[s["start"] : s["end"]] == s["text"] for s in result[key])
+    assert 9 in result["summary"][2]["sources"]
+    last = result["summary"][-1]
+    assert last["supported"] is (False if method == "fast" else None)
+    assert bool(last["sources"]) == (method == "bigram")
+
+
+def test_terminal_codes_in_a_text_stay_text(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("The \x1b]0;title\x07 valve \x1b[2J leaked [red]badly[/red].")
+    shown = cli("trace", tmp_path / "a.txt", tmp_path / "a.txt").stdout
+    assert "\x1b" not in shown
+    assert r"valve \x1b[2J leaked [red]badly[/red]" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["audit", "missing.jsonl"], 2, "missing.jsonl"),
+        (["audit", "sample.jsonl", "--margin", "0"], 2, "margin"),
+        (["audit", "sample.jsonl", "--out", "article.txt"], 2, "cannot save"),
+        (["audit", "sample.jsonl", "--workers", "2"], 2, "--engine ray"),
+        (["audit", "sample.jsonl", "--model", "."], 3, "config.json"),
+        (["trace", "article.txt", "missing.txt"], 2, "missing.txt"),
+        (["validate", "sample.jsonl"], 2, "line 1, field document_sentences"),
+    ],
+)
+def test_bad_input_gets_one_message(cli, samples, monkeypatch, arguments, status, message):
+    monkeypatch.chdir(samples)
+    result = cli(*arguments, "--json")
+    assert (result.exit_code, result.stdout) == (status, "")
+    assert message in result.stderr.splitlines()[-1]
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "sumtrace", *map(str, arguments)]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    return {line.rpartition("|")[2].strip() for line in lines}
+
+
+def test_help_and_trace_import_only_what_they_need(samples):
+    assert not imported_by("--help") & {"numpy", "onnxruntime", "tokenizers"}
+    assert not imported_by("audit", "--help") & {"onnxruntime", "tokenizers"}
+    tracing = imported_by("trace", samples / "article.txt", samples / "summary.txt")
+    assert "onnxruntime" in tracing
+    assert not tracing & {"torch", "scipy.stats", "pyarrow", "openai", "matplotlib"}
+
+
+def test_every_public_name_loads():
+    assert all(getattr(sumtrace, name) for name in sumtrace.__all__)
+    assert (
+        sumtrace.trace("Owls hunt mice. Bees make honey.", ["Honey is made by bees."]).position
+        == 0.75
+    )

@@ -1,0 +1,62 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sumtrace import InputError
+from sumtrace.files.runs import load_run, writing_run
+
+STORED = Path(__file__).parents[1] / "stored" / "runs-1"
+
+
+def holds(whole, part):
+    """Later releases may add fields, but may lose or change none."""
+    if isinstance(part, dict):
+        return all(holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("kind", ["audit", "swap", "quality", "validation"])
+def test_a_format_1_run_opens_whole(kind):
+    saved = json.loads((STORED / kind / "run.json").read_text())
+    result = load_run(STORED / kind).result
+    assert type(result).__name__.lower() == kind
+    assert holds(result.model_dump(mode="json"), saved["result"])
+
+
+def test_a_format_1_audit_keeps_its_documents():
+    run = load_run(STORED / "audit")
+    second, first = run.documents([1, 0])
+    assert first.id == "ferry" != second.id
+    assert first.summaries["front-loader"].sentences[0].sources == (0,)
+    assert len(run.shifts()) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("run.json", '{"format": 99}', "Upgrade sumtrace"),
+        ("run.json", '{"format": 1, "kind": "audit", "res', "damaged"),
+        ("run.json", '{"format": 1, "kind": "audit", "result": {}}', "damaged"),
+        ("run.json", "[]", "damaged"),
+        ("run.json", None, "no saved run"),
+        ("documents.sqlite", "not a database" * 100, "damaged"),
+        ("documents.sqlite", None, "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_run_says_so(tmp_path, name, content, message):
+    folder = shutil.copytree(STORED / "audit", tmp_path / "run")
+    (folder / name).unlink()
+    if content:
+        (folder / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        list(load_run(folder).documents())
+
+
+def test_two_runs_cannot_save_to_one_folder(tmp_path):
+    second = writing_run(tmp_path, overwrite=True)
+    with writing_run(tmp_path, overwrite=True), pytest.raises(InputError, match="another run"):
+        second.__enter__()

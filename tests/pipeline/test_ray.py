@@ -1,0 +1,32 @@
+import os
+import signal
+
+import pytest
+
+import sumtrace
+from sumtrace import Engine
+
+pytest.importorskip("ray")
+
+
+def test_ray_gives_the_local_figures_and_survives_a_killed_worker(sample, tmp_path):
+    rows = [row | {"id": f"{row['id']}-{copy}"} for copy in range(3) for row in sample]
+    driver, killed = os.getpid(), tmp_path / "killed"
+
+    def opening(text):
+        if os.getpid() != driver and not killed.exists():
+            killed.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return text[:200]
+
+    local, on_ray = (
+        sumtrace.audit(rows, {"opening": opening}, engine=engine, cache=False)
+        for engine in ("local", Engine("ray", workers=2))
+    )
+    assert killed.exists()
+    assert (on_ray.documents, on_ray.corpus) == (96, local.corpus)
+    for name, system in local.systems.items():
+        other = on_ray.systems[name]
+        assert other.verdict == system.verdict
+        assert other.shift.model_dump() == pytest.approx(system.shift.model_dump(), abs=1e-3)
+        assert other.thirds == pytest.approx(system.thirds, abs=1e-3)

@@ -1,0 +1,62 @@
+import csv
+
+import pytest
+
+import sumtrace
+from sumtrace import InputError
+
+SOURCE = ["Frost ruined the peach crop.", "Tuesday's market is moving.", "=The pool opens in May."]
+
+
+def row(number, sentence, sources):
+    labels = {"summary_sentence": sentence, "sources": sources}
+    return {"id": f"r{number}", "document_id": number // 2, "document_sentences": SOURCE} | labels
+
+
+def test_scores_on_a_worked_example():
+    rows = [row(0, SOURCE[0], [0]), row(2, SOURCE[2], [0, 2]), row(4, SOURCE[1], [])]
+    result = sumtrace.validate(rows, method="bigram")
+    assert (result.rows, result.precision, result.recall) == (2, 1, 0.75)
+    assert result.f1 == pytest.approx((1 + 2 / 3) / 2)
+    assert result.emd == pytest.approx(1 / 2 - 1 / 3)
+    assert result.position_error == pytest.approx((5 / 6 - 1 / 2) / 2)
+    assert [skip.id for skip in result.skipped] == ["r4"]
+
+
+def test_methods_are_compared_in_pairs():
+    reworded = ["Peaches were destroyed by freezing.", "Swimming starts this May."]
+    rows = [row(n, reworded[n % 3 > 0], [2 if n % 3 else 0]) for n in range(24)]
+    result = sumtrace.validate(rows, compare=["bigram"])
+    rival = result.compared["bigram"]
+    assert result.articles == 12
+    assert rival.differences["f1"].value == pytest.approx(rival.f1 - result.f1)
+    assert rival.differences["f1"].high < 0 < rival.differences["f1"].p < 0.01
+
+
+def test_a_sheet_is_written_filled_in_sorted_and_read_back(tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sumtrace.label_sheet([{"document_sentences": SOURCE, "reference": SOURCE[1:]}], sheet)
+    header, *lines = csv.reader(sheet.read_text("utf-8-sig").splitlines())
+    assert lines[2][4] == "'=The pool opens in May."
+    with pytest.raises(InputError, match="Mark each source"):
+        sumtrace.validate(sheet)
+    filled = [[*line[:5], " X" if line[2] == line[4] else ""] for line in reversed(lines)]
+    with sheet.open("w", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([[name.upper() for name in header], *filled])
+    result = sumtrace.validate(sheet)
+    assert (result.rows, result.f1, result.position_error) == (2, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"sources": [3]}, "row 1, field sources.*0 to 2"),
+        ({"sources": "first"}, "row 1, field sources"),
+        ({"summary_sentence": None}, "row 1, field summary_sentence"),
+        ({"document_sentences": "Text."}, "row 1, field document_sentences"),
+        ({"id": "r0"}, "row 1, field id.*duplicate"),
+    ],
+)
+def test_bad_labels_are_located(change, message):
+    with pytest.raises(InputError, match=message):
+        sumtrace.validate([row(0, "A.", [0]), row(1, "B.", [0]) | change])

@@ -1,13 +1,17 @@
 """What --out does: the saved run, and its report."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sumtrace.files.runs import RunWriter, writing_run
+from sumtrace.files.atomic import write_text
+from sumtrace.files.runs import REPORT, RunWriter, load_run, writing_run
 from sumtrace.types.attribution import TracedDocument
 from sumtrace.types.base import Result
+
+log = logging.getLogger(__name__)
 
 Out = str | os.PathLike[str] | None
 
@@ -23,8 +27,19 @@ class Saver:
             self._writer.add(documents)
 
     def finish(self, result: Result) -> None:
-        if self._writer:
-            self._writer.finish(result)
+        if not self._writer:
+            return
+        folder = self._writer.finish(result).folder
+        try:
+            from sumtrace.reporting.html import run_html  # a run with no `out` never needs it
+
+            write_text(folder / REPORT, run_html(load_run(folder)))
+        except Exception as error:  # whatever it was, hours of results must still be returned
+            log.warning(
+                "The run is saved, but its report is not: %s Try `sumtrace report %s`.",
+                f"{str(error).rstrip('.') or type(error).__name__}.",
+                folder,
+            )
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """What all results share."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from pkgutil import resolve_name
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +20,10 @@ class Record(BaseModel):
 class Result(Record):
     """What a verb returns. It shows itself in a notebook."""
 
-    # The package root sets this, so that types need not import the templates.
-    viewer: ClassVar[Callable[["Result"], str]]
-
     def _repr_html_(self) -> str:
-        return Result.viewer(self)
+        # Looked up by name when a notebook asks, so that types depend on nothing above them.
+        page: str = resolve_name("sumtrace.reporting.html:notebook_html")(self)
+        return page
 
 
 class Estimate(Record):

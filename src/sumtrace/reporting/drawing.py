@@ -1,0 +1,120 @@
+"""Figures through matplotlib: SVG for the page, and files for a paper."""
+
+import io
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from matplotlib import style
+from matplotlib.figure import Figure as Canvas
+from matplotlib.lines import Line2D
+
+from sumtrace.files.atomic import replacing
+from sumtrace.reporting.charts import COLOURS, Panel, shortened
+from sumtrace.reporting.outline import Figure
+
+log = logging.getLogger(__name__)
+
+# In inches.
+_WIDTH, _RIGHT, _BOTTOM, _TOP, _TITLE, _KEY = 3.7, 0.2, 0.28, 0.07, 0.32, 0.35
+_COLUMNS = 3
+_NO_GLYPH = "Glyph .* missing from font"
+_STYLE = {
+    "font.size": 8.5,
+    "text.parse_math": False,  # a dollar sign in a name is a dollar sign
+    "text.color": COLOURS["ink"],
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "lines.linewidth": 1.5,
+    "axes.facecolor": "none",
+    "axes.edgecolor": COLOURS["rule"],
+    "axes.axisbelow": True,
+    "axes.spines.left": False,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.color": COLOURS["rule"],
+    "grid.linewidth": 0.5,
+    "xtick.color": COLOURS["rule"],
+    "xtick.labelcolor": COLOURS["muted"],
+    "ytick.labelcolor": COLOURS["muted"],
+    "ytick.major.size": 0,
+}
+
+
+def inline_svg(figure: Figure) -> list[str]:
+    """Each panel as an element that takes its colours and font from the page."""
+    drawn = []
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _NO_GLYPH)  # the browser draws the letters
+        for number, panel in enumerate(figure.panels):
+            with _styled(f"{figure.name}{number}"), io.StringIO() as svg:
+                canvas = Canvas((_WIDTH, panel.height), frameon=False)
+                _place(canvas, panel, figure.span(panel), 0, 0)
+                canvas.savefig(svg, format="svg")
+                drawn.append(_themed(svg.getvalue()))
+    return drawn
+
+
+def write_figure(figure: Figure, path: Path) -> None:
+    """In the format that the path's suffix names. The caption is left to the paper."""
+    columns = min(len(figure.panels), 2 if len(figure.panels) == 4 else _COLUMNS)
+    rows = -(-len(figure.panels) // columns)
+    row_height = _TITLE + max(panel.height for panel in figure.panels)
+    height = rows * row_height + (_KEY if figure.key else 0)
+    with _styled(figure.name), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _NO_GLYPH)
+        canvas = Canvas((columns * _WIDTH, height))
+        for number, panel in enumerate(figure.panels):
+            x, top = number % columns * _WIDTH, height - number // columns * row_height - _TITLE
+            _place(canvas, panel, figure.span(panel), x, top - panel.height)
+            across, up = (x + panel.left) / canvas.get_figwidth(), (top + 0.05) / height
+            canvas.text(across, up, shortened(panel.title), weight="bold")
+        if figure.key:
+            labels = [shortened(label) for label in figure.key.values()]
+            lines = [_swatch(tone) for tone in figure.key]
+            canvas.legend(lines, labels, loc="lower center", ncols=len(lines), frameon=False)
+        with replacing(path) as scratch:
+            canvas.savefig(scratch, dpi=200)
+    if path.suffix != ".svg" and any(re.match(_NO_GLYPH, str(w.message)) for w in caught):
+        log.warning("%s: the font lacks some letters of a name. An SVG file keeps them.", path)
+
+
+@contextmanager
+def _styled(salt: str) -> Iterator[None]:
+    """The user's own matplotlib settings neither count nor change. `salt` makes ids repeatable."""
+    with style.context(["default", _STYLE | {"svg.hashsalt": salt}]):
+        yield
+
+
+def _place(canvas: Canvas, panel: Panel, span: tuple[float, float], x: float, y: float) -> None:
+    width, height = canvas.get_size_inches()
+    box = (
+        (x + panel.left) / width,
+        (y + _BOTTOM) / height,
+        (_WIDTH - panel.left - _RIGHT) / width,
+        (panel.height - _BOTTOM - _TOP) / height,
+    )
+    panel.draw(canvas.add_axes(box), span)
+
+
+def _swatch(tone: str) -> Line2D:
+    dashes = "-" if tone in ("main", "band") else "--"
+    width = 8 if tone == "band" else 1.5
+    return Line2D([], [], color=COLOURS[tone], linestyle=dashes, linewidth=width)
+
+
+def _themed(svg: str) -> str:
+    def tag(found: re.Match[str]) -> str:
+        # Group ids would repeat in every panel.
+        text = re.sub(
+            r"""^<g id="[^"]*"|font-family: [^;"]*;?| xmlns:?\w*="[^"]*\"""", "", found[0]
+        )
+        for name, colour in COLOURS.items():
+            text = text.replace(colour, f"var(--{name})")
+        return text if text.startswith("<") else f"<g{text}"
+
+    svg = re.sub(r"(?s)<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :])
+    return re.sub(r"<[^>]*>", tag, svg)  # users' text is escaped, so it is never inside a tag

@@ -1,0 +1,79 @@
+"""What a report holds, whatever it is then written as."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sumtrace.reporting.charts import Curve, Panel, Tone
+from sumtrace.reporting.tables import Table
+
+Mood = Literal["bad", "good", "unsure", "neutral"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`name` is its file's name in an export."""
+
+    name: str
+    title: str
+    panels: Sequence[Panel]
+    note: str = ""
+    key: Mapping[Tone | Literal["band"], str] = field(default_factory=dict)
+    one_scale: bool = True
+
+    def __bool__(self) -> bool:
+        return bool(self.panels)
+
+    def span(self, panel: Panel) -> tuple[float, float]:
+        """The range that `panel`'s scale has to cover."""
+        peers = self.panels if self.one_scale else [panel]
+        lows, highs = zip(*(peer.span for peer in peers), strict=True)
+        return min(lows), max(highs)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The answer for one system."""
+
+    name: str
+    verdict: str
+    mood: Mood
+    words: str
+    certainty: str = ""
+    next_step: str = ""
+    sketch: tuple[Curve, Curve] | None = None  # where it draws from, and where its baseline does
+
+
+@dataclass(frozen=True)
+class Section:
+    """Empty figures and tables are left out, and so is a section with nothing else."""
+
+    name: str
+    title: str
+    parts: Sequence[Figure | Table]
+
+    def __bool__(self) -> bool:
+        return any(self.parts)
+
+
+@dataclass(frozen=True)
+class Page:
+    kind: str
+    headline: str
+    lede: str = ""
+    findings: Sequence[Finding] = ()
+    sketch_key: str = ""  # what the findings' sketches are drawn against
+    warnings: Sequence[str] = ()
+    sections: Sequence[Section] = ()  # these come before the explorer,
+    details: Sequence[Section] = ()  # and these after it
+
+    def _parts(self) -> Iterator[Figure | Table]:
+        return (part for s in (*self.sections, *self.details) for part in s.parts if part)
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [part for part in self._parts() if isinstance(part, Figure)]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [part for part in self._parts() if isinstance(part, Table)]

@@ -1,0 +1,1 @@
+"""What each kind of result shows, as an outline with no markup in it."""

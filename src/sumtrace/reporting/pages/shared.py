@@ -1,0 +1,96 @@
+"""The parts that every kind of page has."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from sumtrace.reporting.outline import Finding, Section
+from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, Number, Table
+from sumtrace.types.base import Estimate, Skipped
+from sumtrace.types.generation import Usage
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def headline(findings: Sequence[Finding], found: str, absent: str) -> str:
+    """`found` and `absent` finish "This system ...", with {s} where a verb takes one."""
+    judged = [finding for finding in findings if finding.mood != "neutral"]
+    moods = [finding.mood for finding in judged]
+    if not judged:
+        return "There is no system to judge"
+    if "bad" not in moods and "unsure" in moods:
+        return "There is no clear answer yet"
+    mood, words = ("bad", found) if "bad" in moods else ("good", absent)
+    count = moods.count(mood)
+    who = f"{count} of {len(judged)} systems"
+    if count == len(judged):
+        who = {1: judged[0].name, 2: "Both systems"}.get(count, f"All {count} systems")
+    return f"{who} {words.format(s='s' if count == 1 else '')}"
+
+
+def certainty(estimate: Estimate, form: str, what: str, sample: str) -> str:
+    if estimate.low is None:
+        return f"{what} {estimate.value:{form}}, with no interval from {sample}."
+    p = Number(estimate.p, P_VALUE).text
+    test = f", p {'< ' + p[1:] if p.startswith('<') else '= ' + p}" if p else ""
+    return (
+        f"{what} {estimate.value:{form}}, and with 95% confidence {estimate.low:{form}} to "
+        f"{estimate.high:{form}} ({sample}{test})."
+    )
+
+
+def remedy(usage: Usage | None) -> str:
+    """A limit on the input or output comes before any other explanation."""
+    if usage and usage.truncated:
+        return "Remove the cut first: give the system a longer window, or summarize in parts."
+    if usage and usage.unfinished:
+        return "Raise `--max-tokens` and run it again."
+    return ""
+
+
+def about(
+    settings: Iterable[tuple[str, object]],
+    skipped: Sequence[Skipped] = (),
+    usage: Mapping[str, Usage | None] | None = None,
+) -> Section:
+    usages = {name: used for name, used in (usage or {}).items() if used}
+    left_out = Table(
+        "skipped",
+        f"Skipped: {len(skipped):,}",
+        tuple({"id": s.id, "system": s.system or "(all)", "reason": s.reason} for s in skipped),
+        "These add nothing to the figures that their reason bears on.",
+        folded=len(skipped) > 10,
+    )
+    runs = Table(
+        "usage",
+        "Systems that were run",
+        tuple(
+            {
+                "system": name,
+                "replies": Number(used.replies, COUNT),
+                "inputs cut": Number(len(used.truncated), COUNT),
+                "replies cut": Number(used.unfinished, COUNT),
+                "tokens in": Number(used.prompt_tokens, COUNT),
+                "tokens out": Number(used.completion_tokens, COUNT),
+            }
+            for name, used in usages.items()
+        ),
+        folded=True,
+    )
+    cuts = Table(
+        "truncated",
+        "Inputs that were cut",
+        tuple(
+            {"id": id, "system": name, "kept": Number(cut.kept, PERCENT), "cause": cut.cause}
+            for name, used in usages.items()
+            for id, cut in used.truncated.items()
+        ),
+        folded=True,
+    )
+    signature = Table(
+        "signature",
+        "Signature",
+        tuple({"setting": k, "value": str(v)} for k, v in settings if v is not None),
+        "How the figures were made. Compare two runs only where these agree.",
+    )
+    return Section("about", "About this run", [left_out, cuts, runs, signature])

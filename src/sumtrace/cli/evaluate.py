@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
+from sumtrace.cli.estimates import interval, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
-from sumtrace.cli.train import language_option, selection_option
-from sumtrace.types.base import Estimate
+from sumtrace.cli.train import selection_option
 from sumtrace.types.training import CorpusEvaluation, TableCell, TableRow, Trial
 
 _trial_options = options.gathered(
@@ -32,7 +32,7 @@ _trial_options = options.gathered(
     probe=click.option(
         "--no-probe", "probe", flag_value=False, default=True, help="Train no position probe."
     ),
-    language=language_option,
+    language=options.language_option,
     seed=options.seed_option,
 )
 
@@ -75,6 +75,7 @@ def command(adapt_to: tuple[str, ...], as_json: bool, **others: Any) -> None:
         say(f"{name}: {corpus.documents:,} documents, {corpus.sentences}-sentence summaries\n")
         _say_scores(corpus)
         _say_positions(corpus)
+        say_skipped(corpus.skipped)
     say("ROUGE F1 in points, with 95% intervals. RL is rougeLsum.")
     if any({"basic", "shuffling"} & set(c.systems) for c in evaluation.corpora.values()):
         say("↑↓ against basic and ⇑⇓ against shuffling, at p < .01.")
@@ -87,8 +88,8 @@ def _say_scores(corpus: CorpusEvaluation) -> None:
             zip(["R1", "R2", "RL", "mean"], map(_cell, row.rouge.values()), strict=True)
         ) | {
             "paper": "" if mean.paper is None else f"{mean.paper:.2f}",
-            "minus lead": _difference(mean.against.get("lead")),
-            "minus basic": _difference(mean.against.get("basic")),
+            "minus lead": interval(mean.against.get("lead"), "+.2f"),
+            "minus basic": interval(mean.against.get("basic"), "+.2f"),
             "seeds": " ".join(f"{m:.2f}" for m in row.seed_means) * (len(row.seed_means) > 1),
         }
 
@@ -118,10 +119,3 @@ def _say_rows(rows: dict[str, dict[str, str]]) -> None:
 
 def _cell(cell: TableCell) -> str:
     return f"{cell.score.value:.2f}{cell.marks}"
-
-
-def _difference(found: Estimate | None) -> str:
-    if found is None:
-        return ""
-    interval = "" if found.low is None else f" [{found.low:+.2f}, {found.high:+.2f}]"
-    return f"{found.value:+.2f}{interval}"

@@ -6,6 +6,7 @@ from typing import Any, get_args
 import click
 
 from sumtrace.cli import options
+from sumtrace.cli.estimates import say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.training import Selection, Strategy, Training
@@ -32,7 +33,6 @@ selection_option = click.option(
     type=click.Choice(get_args(Selection)),
     help="Take the top scores, block repeated trigrams, or maximize expected coverage.",
 )
-language_option = click.option("--language", default="en", help="The texts' language, such as de.")
 
 _training_options = options.gathered(
     "training",
@@ -44,7 +44,11 @@ _training_options = options.gathered(
         show_default=True,
     ),
     size=click.option(
-        "--preset", "size", default=Training.preset, metavar="NAME", help="small (default), paper, lexical."
+        "--preset",
+        "size",
+        default=Training.preset,
+        metavar="NAME",
+        help="small (default), paper, lexical.",
     ),
     encoder=click.option("--encoder", metavar="NAME", help="transformer or feedforward."),
     vectors=click.option(
@@ -67,7 +71,7 @@ _training_options = options.gathered(
     ),
     search=click.option("--search-beta", "search", is_flag=True, help="Try 0, 0.1, ... 1."),
     bins=_count("--bins", "Parts of a document that the adversary tells apart.", least=2),
-    language=language_option,
+    language=options.language_option,
     seed=options.seed_option,
 )
 
@@ -109,4 +113,5 @@ def command(corpus: tuple[str, ...], out: Path, as_json: bool, **others: Any) ->
     say(f"Vectors: {trained.architecture.vectors}.")
     fitted = f", fitted to {prior.references:,} references" if prior.references else ""
     say(f"Lead prior: {prior.lead:g}{fitted}.")
+    say_skipped(trained.skipped)
     say(f"Use it with --system checkpoint/{out}")

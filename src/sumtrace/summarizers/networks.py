@@ -20,7 +20,7 @@ def position_encodings(count: int, width: int) -> Floats:
 
 
 def encode(architecture: Architecture, weights: Weights, inputs: Words | Floats) -> Floats:
-    """The paper's H: (sentences, width)."""
+    """The paper's H: a row for each sentence, and all that the head sees."""
     if isinstance(inputs, Words):
         states = _read_words(weights, inputs)
     else:
@@ -32,7 +32,7 @@ def encode(architecture: Architecture, weights: Weights, inputs: Words | Floats)
         states += position_encodings(*states.shape)
     for layer in range(architecture.layers):
         states = LAYERS[architecture.encoder](architecture, weights, f"layers.{layer}", states)
-    return states
+    return _linear(weights, "narrow", states) if architecture.state_width else states
 
 
 def score(weights: Weights, states: Floats) -> Floats:

@@ -66,7 +66,9 @@ def evaluate(
         benches = []  # every input is checked before any system is run
         for (name, corpus), size, pool in zip(named.items(), sizes, pools, strict=True):
             examples, skipped = labeller.read(corpus, limit)
-            draws = [] if pool is None else _draws(labeller.read(pool)[0], examples, trial)
+            references, unusable = ([], []) if pool is None else labeller.read(pool)
+            draws = _draws(references, examples, trial) if references else []
+            skipped += [skip for skip in unusable if skip not in skipped]
             size = size or summary_size(examples)
             generation = Generation(sentences=size)
             loaded = load_systems(others, generation, seed=trial.seed, runtime=runtime, cache=cache)

@@ -1,7 +1,6 @@
 """Documents with references, split and labelled once and then kept in the cache."""
 
 import json
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -23,7 +22,6 @@ from sumtrace.types.text import Document
 from sumtrace.types.version import VERSION
 
 AT_ONCE = 500  # documents in one transaction of the cache
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +48,8 @@ class Labeller:
         self, corpus: Corpus | Sequence[Path | str], limit: int | None = None
     ) -> tuple[list[Example], list[Skipped]]:
         """The documents that can be learned from or scored, and why the others cannot."""
+        if limit is not None and limit < 1:
+            raise InputError(f"limit must be 1 or more, not {limit}.")
         files = paths_in(corpus)
         documents = chain.from_iterable(read_corpus(c, self.reading) for c in files or [corpus])
         examples, skipped = [], []
@@ -59,15 +59,12 @@ class Labeller:
             else:
                 skipped.append(found)
             self.progress("Labelling documents", done, None)
-        name = ", ".join(map(str, files)) or "The corpus"
         if not examples:
+            name = ", ".join(map(str, files)) or "The corpus"
             raise InputError(
                 f"{name}: no row has both a document and a reference. If a column holds the "
                 "references, name it with --reference-column."
             )
-        if skipped:
-            first = skipped[0]
-            log.warning("%s: skipped %d (%s: %s).", name, len(skipped), first.id, first.reason)
         return examples, skipped
 
     def _labelled(self, documents: Iterator[Document]) -> Iterable[Example | Skipped]:

@@ -18,18 +18,19 @@ class Preset:
     weight_decay: float = 0.0
 
 
-def _shape(vectors: str, encoder: str, layers: int, heads: int, *widths: int) -> Architecture:
-    width, inner = widths
-    return Architecture(
-        vectors=vectors, encoder=encoder, layers=layers, heads=heads, width=width, inner_width=inner
-    )
-
+_PAPER = Architecture(
+    vectors="minilm", encoder="transformer", layers=6, heads=8, width=512, inner_width=2048
+)
+_SMALL = {"layers": 2, "heads": 4, "width": 256, "inner_width": 512, "state_width": 32}
+_LEXICAL = Architecture(
+    vectors=LEXICAL, encoder="feedforward", layers=1, heads=4, width=64, inner_width=128
+)
 
 PRESETS = {
-    "small": Preset(_shape("minilm", "transformer", 2, 4, 256, 512), 5e-4, 40, 16),
+    "small": Preset(_PAPER.model_copy(update=_SMALL), rate=5e-4, warm_up=40, documents=16),
     # The paper's 2e-3 is read as the factor of Vaswani et al.'s schedule: 2e-3 / sqrt(400).
-    "paper": Preset(_shape("minilm", "transformer", 6, 8, 512, 2048), 1e-4, 400, 32, dropout=0.1),
-    "lexical": Preset(_shape(LEXICAL, "feedforward", 1, 4, 64, 128), 6e-3, 200, 32, 0.0, 0.05),
+    "paper": Preset(_PAPER, rate=1e-4, warm_up=400, documents=32, dropout=0.1),
+    "lexical": Preset(_LEXICAL, rate=6e-3, warm_up=200, documents=32, weight_decay=0.05),
 }
 _AT_LEAST = {"epochs": 1, "patience": 1, "epoch_size": 1, "rounds": 0, "round_size": 1, "bins": 2}
 

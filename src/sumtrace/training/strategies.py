@@ -119,7 +119,7 @@ def fit(
         name, tuned = "Fine-tuning", copy.deepcopy(network)
         if beta is not None:
             name = f"Debiasing (beta {beta:g})"
-            objective = Adversarial(beta, architecture.width, training.bins, training.rounds)
+            objective = Adversarial(beta, network.state_width, training.bins, training.rounds)
         second = Phase(name, training.rounds, round_size, seen)
         outcomes[beta] = tuned, run(second, tuned, objective, asdict(first), beta, training.bins)
     scores = {beta: rounds[-1].rouge or 0.0 for beta, (_, rounds) in outcomes.items()}

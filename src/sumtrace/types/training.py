@@ -67,6 +67,7 @@ class Architecture(Record):
     heads: int = Field(ge=1)
     width: int = Field(ge=2)
     inner_width: int = Field(ge=1)
+    state_width: int | None = None  # the encoder ends in a projection this narrow, if any
     sees_content: bool = True
     sees_position: bool = True
     selection: Selection = "top"
@@ -151,7 +152,9 @@ class CorpusEvaluation(Record):
     documents: int
     sentences: int  # in each summary
     systems: dict[str, TableRow]  # Table 1; an adapted model's row is "NAME+prior"
-    subsets: dict[str, Subset] = Field(default_factory=dict)  # early, middle and late; empty if too few documents qualify
+    subsets: dict[str, Subset] = Field(
+        default_factory=dict
+    )  # early, middle and late; empty if too few documents qualify
     skipped: tuple[Skipped, ...] = ()
 
 

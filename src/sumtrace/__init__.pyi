@@ -3,7 +3,11 @@ from .errors import InputError as InputError
 from .errors import ModelError as ModelError
 from .errors import SumtraceError as SumtraceError
 from .pipeline.audit import audit as audit
+from .pipeline.check import check as check
 from .pipeline.quality import quality as quality
+from .pipeline.report import dataframes as dataframes
+from .pipeline.report import load as load
+from .pipeline.report import report as report
 from .pipeline.summarize import summarize as summarize
 from .pipeline.swap import export_swap as export_swap
 from .pipeline.swap import swap as swap
@@ -15,6 +19,8 @@ from .training.train import train as train
 from .types.attribution import Trace as Trace
 from .types.audit import Audit as Audit
 from .types.base import Estimate as Estimate
+from .types.check import Check as Check
+from .types.check import Limits as Limits
 from .types.generation import Generation as Generation
 from .types.quality import Quality as Quality
 from .types.quality import Scoring as Scoring

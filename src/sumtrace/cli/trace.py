@@ -2,7 +2,6 @@
 
 import shutil
 import textwrap
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.output import say, say_json
+from sumtrace.reporting.places import place
 from sumtrace.types.attribution import Trace
-from sumtrace.types.text import Sentence
 
 _STRIP = 60
 
@@ -22,8 +21,14 @@ _STRIP = 60
 @options.method_options
 @options.encoding_option
 @options.cache_option
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html",
+    help="Also write a page that links the two texts.",
+)
 @options.json_option
-def command(as_json: bool, **settings: Any) -> None:
+def command(html: Path | None, as_json: bool, **settings: Any) -> None:
     """Show which sentences of SOURCE each sentence of SUMMARY came from.
 
     SOURCE is text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript.
@@ -31,10 +36,16 @@ def command(as_json: bool, **settings: Any) -> None:
     from sumtrace.pipeline.trace import trace
 
     result = trace(**settings)
+    if html:
+        from sumtrace.pipeline.report import report
+
+        html = report(result, html).page
     if as_json:
         say_json(result)
-    else:
-        _say_trace(result)
+        return
+    _say_trace(result)
+    if html:
+        say(f"Page: {html}")
 
 
 def _say_trace(result: Trace) -> None:
@@ -44,28 +55,19 @@ def _say_trace(result: Trace) -> None:
             say("    ! No source found.")
         for index, score in zip(sentence.sources, sentence.scores, strict=True):
             source = result.source[index]
-            _say_wrapped(f"    [{index}] {score:.2f} ", _place(source) + source.text)
+            where = f"({place(source)}) " if place(source) else ""
+            _say_wrapped(f"    [{index}] {score:.2f} ", where + source.text)
         say()
     n, width = len(result.source), min(len(result.source), _STRIP)
     used = {index for sentence in result.summary for index in sentence.sources}
     cells = {index * width // n for index in used}
     strip = "".join("#" if cell in cells else "." for cell in range(width))
     say(f"start {strip} end")
-    place = "" if result.position is None else f", at a mean position of {result.position:.2f}"
-    say(f"Draws on {len(used):,} of {n:,} source sentences{place}.")
+    mean = "" if result.position is None else f", at a mean position of {result.position:.2f}"
+    say(f"Draws on {len(used):,} of {n:,} source sentences{mean}.")
     if result.set_aside:
         say(f"Set aside: {', '.join(piece.kind for piece in result.set_aside)}.")
     say(f"Signature: {result.signature}")
-
-
-def _place(sentence: Sentence) -> str:
-    marks = [
-        sentence.page is not None and f"page {sentence.page}",
-        sentence.time is not None and str(timedelta(seconds=int(sentence.time))),
-        sentence.speaker and not sentence.text.startswith(sentence.speaker) and sentence.speaker,
-    ]
-    shown = ", ".join(mark for mark in marks if mark)
-    return f"({shown}) " if shown else ""
 
 
 def _say_wrapped(lead: str, text: str) -> None:

@@ -27,7 +27,7 @@ COLOURS = {
 Tone = Literal["main", "second", "muted"]
 
 _LABEL_CHARACTERS = 34
-_ROW_INCHES = 0.36
+_ROW_INCHES = 0.4
 
 
 @dataclass(frozen=True)
@@ -132,25 +132,25 @@ class Intervals:
 
         pad = 0.04 * (span[1] - span[0]) or 1
         axes.set_xlim(span[0] - (pad if self.margin else 0), span[1] + pad)
-        axes.set_ylim(len(self.rows) - 0.7, -0.7)
+        axes.set_ylim(len(self.rows) - 0.65, -0.6)
         for row, (label, number) in enumerate(self.rows):
             colour = COLOURS["muted" if label == self.muted else "main"]
             value = number.value or 0
             if self.margin:
                 axes.fill_between(
-                    [-self.margin, self.margin], row - 0.2, row + 0.2, color=COLOURS["band"]
+                    [-self.margin, self.margin], row - 0.16, row + 0.16, color=COLOURS["band"]
                 )
-                axes.plot([0, 0], [row - 0.2, row + 0.2], color=COLOURS["muted"], linewidth=0.8)
+                axes.plot([0, 0], [row - 0.16, row + 0.16], color=COLOURS["muted"], linewidth=0.8)
                 axes.axhline(row, color=COLOURS["rule"], linewidth=0.5, zorder=0)
                 axes.plot([value], [row], color=colour, marker="o", markersize=4.5)
             else:
-                axes.barh(row, value, height=0.32, color=colour, alpha=0.45, linewidth=0)
+                axes.barh(row, value, height=0.28, color=colour, alpha=0.45, linewidth=0)
             axes.plot(_reach(number), [row, row], color=colour, solid_capstyle="butt")
-            above = {"y": row - 0.3, "transform": axes.get_yaxis_transform()}
-            axes.text(0, s=shortened(label), color=COLOURS["ink"], **above)  # type: ignore[arg-type]
-            axes.text(1, s=number.text, color=COLOURS["muted"], ha="right", **above)  # type: ignore[arg-type]
+            above, across = row - 0.24, axes.get_yaxis_transform()
+            axes.text(0, above, shortened(label), transform=across)
+            axes.text(1, above, number.text, transform=across, color=COLOURS["muted"], ha="right")
         axes.set_yticks([])
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         percent = self.rows[0][1].form.endswith("%")
         axes.xaxis.set_major_formatter(lambda x, _: f"{100 * x:zg}%" if percent else f"{x:zg}")
 

@@ -2,13 +2,12 @@
 
 import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 
 from sumtrace.files.runs import Run
+from sumtrace.reporting.places import place
 from sumtrace.types.attribution import Trace, TracedDocument, TracedSummary
-from sumtrace.types.text import Sentence
 
 MOST_DOCUMENTS = 1_000
 MOST_BYTES = 12_000_000
@@ -30,17 +29,17 @@ def explore_trace(trace: Trace) -> Explorer:
         sentences=trace.summary, position=trace.position, shift=None, set_aside=trace.set_aside
     )
     document = TracedDocument(id="", source=trace.source, summaries={"summary": summary})
-    return Explorer(_json([_entry(document)]), [_body(document, True)], browsing=False)
+    return Explorer(_json([_entry(document)]), [_body(document)], browsing=False)
 
 
-def explore_run(run: Run, seed: int, keep_text: bool = True) -> Explorer:
+def explore_run(run: Run, seed: int) -> Explorer:
     shifts = run.shifts()
     extremes = _by_shift(shifts)[: MOST_DOCUMENTS // _EXTREME_EVERY]
     order = _sampling_order(extremes, len(shifts), seed)
     kept: dict[int, tuple[object, str]] = {}
     room = MOST_BYTES
     for number, document in zip(order, run.documents(order), strict=False):
-        entry, body = _entry(document), _body(document, keep_text)
+        entry, body = _entry(document), _body(document)
         size = len(body.encode()) + len(_json(entry).encode())
         if size <= room:
             kept[number], room = (entry, body), room - size
@@ -56,16 +55,6 @@ def explore_run(run: Run, seed: int, keep_text: bool = True) -> Explorer:
         )
     entries = [kept[number] for number in sorted(kept)]
     return Explorer(_json([entry for entry, _ in entries]), [body for _, body in entries], note)
-
-
-def place(sentence: Sentence) -> str:
-    """Where a sentence is in its file, as far as its text does not say."""
-    marks = [
-        sentence.page is not None and f"page {sentence.page}",
-        sentence.time is not None and str(timedelta(seconds=int(sentence.time))),
-        sentence.speaker and not sentence.text.startswith(sentence.speaker) and sentence.speaker,
-    ]
-    return ", ".join(mark for mark in marks if mark)
 
 
 def _by_shift(shifts: Sequence[float]) -> list[int]:
@@ -93,21 +82,16 @@ def _entry(document: TracedDocument) -> dict[str, object]:
     return {"id": document.id, "systems": systems}
 
 
-def _body(document: TracedDocument, keep_text: bool) -> str:
-    def texts(sentences: Iterable[str]) -> list[str]:
-        return [text if keep_text else "" for text in sentences]
-
+def _body(document: TracedDocument) -> str:
     source = document.source
-    unnamed = {} if keep_text else {"speaker": None}
-    places = (place(s.model_copy(update=unnamed) if unnamed else s) for s in source)
     return _json(
         {
-            "source": texts(sentence.text for sentence in source),
-            "places": {index: words for index, words in enumerate(places) if words},
+            "source": [sentence.text for sentence in source],
+            "places": {index: words for index, words in enumerate(map(place, source)) if words},
             "parts": [i for i in range(1, len(source)) if source[i].part != source[i - 1].part],
             "summaries": [
                 {
-                    "texts": texts(sentence.text for sentence in each.sentences),
+                    "texts": [sentence.text for sentence in each.sentences],
                     "sources": [sentence.sources for sentence in each.sentences],
                     "scores": [[round(x, 2) for x in s.scores] for s in each.sentences],
                     "position": _rounded(each.position),

@@ -17,16 +17,17 @@ from sumtrace.reporting.pages.kinds import outline
 from sumtrace.types.attribution import Trace
 from sumtrace.types.audit import Audit
 from sumtrace.types.base import Result
+from sumtrace.types.report import Report
 from sumtrace.types.version import VERSION
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _FRAME_PIXELS = 680, 320  # for a page with pictures or an explorer, and for any other
 
 
-def run_html(run: Run, keep_text: bool = True) -> str:
+def run_html(run: Run) -> str:
     explorer = None
     if isinstance(run.result, Audit) and run.traced:
-        explorer = explore_run(run, run.result.signature.seed, keep_text)
+        explorer = explore_run(run, run.result.signature.seed)
     return result_html(run.result, explorer)
 
 
@@ -48,11 +49,9 @@ def result_html(result: Result, explorer: Explorer | None = None) -> str:
 
 
 def notebook_html(result: Result) -> str:
-    return framed(result_html(result))
-
-
-def framed(page: str) -> str:
     """The frame keeps the page's styles and script apart from the notebook's."""
+    written = isinstance(result, Report) and result.page.read_text(encoding="utf-8")
+    page = written or result_html(result)
     height = _FRAME_PIXELS[0] if "<svg" in page or 'id="explorer"' in page else _FRAME_PIXELS[1]
     # Without this base, a link within the page would load the notebook's own address.
     page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)

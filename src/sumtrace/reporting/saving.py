@@ -13,7 +13,8 @@ from sumtrace.types.base import Result
 
 log = logging.getLogger(__name__)
 
-Out = str | os.PathLike[str] | None
+Saved = str | os.PathLike[str]
+Out = Saved | None
 
 
 class Saver:

@@ -17,7 +17,7 @@ _VERDICTS: dict[str, tuple[str, Mood]] = {
     "later": ("Leans late →", "bad"),
     "skips_middle": ("Skips the middle", "bad"),
     "favours_middle": ("Favours the middle", "bad"),
-    "equivalent": ("✓ No bias", "good"),
+    "equivalent": ("✓ Equivalent", "good"),
     "inconclusive": ("Inconclusive", "unsure"),
 }
 _GLOSSES = {REFERENCE: ", the summaries that set the standard", EVEN: ", which is 0.5"}
@@ -42,7 +42,9 @@ def audit_page(audit: Audit) -> Page:
     margins = {"margin": audit.margin, "middle margin": audit.middle_margin}
     return Page(
         kind="Position audit",
-        headline=headline(findings, "favour{s} one part of the source", "show{s} no position bias"),
+        headline=headline(
+            findings, "favour{s} part of the source", f"draw{{s}} from the same places as {other}"
+        ),
         lede=(
             f"Each summary sentence of {counted(audit.documents, 'document')} was traced to the "
             "source sentences that it came from. Position runs from 0, the start of a source, to "
@@ -90,9 +92,9 @@ def _finding(name: str, system: SystemAudit, profiles: Mapping[str, Profile]) ->
         return Finding(name, "Baseline", "neutral", system.explanation, sketch=sketch)
     label, mood = _VERDICTS[system.verdict]
     sample = counted(system.paired, "document")
-    sure = certainty(system.shift, SIGNED, "Shift", sample)
+    sure = certainty(system.shift, "The shift", sample)
     if system.verdict.endswith("middle"):
-        sure = certainty(system.middle_shift, SIGNED, "The middle third's share shifts", sample)
+        sure = certainty(system.middle_shift, "The shift in the middle third's share", sample)
     if system.unsupported and system.unsupported_rate:
         sure += f" No source was found for {system.unsupported_rate.value:.1%} of its sentences."
     step = remedy(system.usage) or _next_step(system, mood)
@@ -133,10 +135,8 @@ def _density(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
         "density",
         "Where in the source the summaries come from",
         _densities(audit, profiles, lambda profile: profile.density),
-        "At 1×, a stretch of the source gets just its even share of the summary, and at 2× twice "
-        "that. The shaded bands are 95% intervals."
-        + " This is global position: a row's sources are laid end to end."
-        * several,
+        "At 1×, a stretch of the source gets its even share of the summary. Shaded bands are 95% "
+        "intervals." + " This is global position: a row's sources are laid end to end." * several,
         {"main": "the system", "muted": _spoken(audit.baseline if audit.systems else EVEN)},
     )
 
@@ -163,7 +163,7 @@ def _thirds(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
         )
         for third, title in enumerate(_THIRDS)
     ]
-    note = "An even summary takes 33% from each. The dark lines are 95% intervals."
+    note = "An even summary takes 33% from each. The thin lines are 95% intervals."
     return Figure("thirds", "How much comes from each third", panels, note)
 
 
@@ -208,6 +208,6 @@ def _breakdown(audit: Audit, by: str, number: int) -> Figure:
         f"breakdown-{number}",  # a column's name is no safe name for a file
         f"Shift by {by}",
         [each for each in panels if each.rows] if len(audit.breakdowns[by]) > 1 else [],
-        "The intervals are not adjusted for the number of groups, so take a lone outlier as a hint.",
+        "The intervals are not adjusted for the number of groups, so one outlier is only a hint.",
         {"main": "95% interval", "band": "margin"},
     )

@@ -28,7 +28,7 @@ def positions(audit: Audit, profiles: Profiles) -> Table:
     )
     note = "Brackets hold 95% intervals. Errors in tracing drag a position toward 0.5. "
     if any(each.corrected for each in profiles.values()):
-        note += "The figures are corrected for that, but for those marked raw."
+        note += "Only the raw figures leave that in."
     else:
         note += f"This run, with the {audit.signature.method} method, is not corrected for that."
     return Table("positions", "Positions", rows, note)

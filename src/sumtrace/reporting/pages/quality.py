@@ -47,7 +47,7 @@ def quality_section(quality: Quality) -> Section:
         "quality",
         "Mean scores",
         [panel for panel in panels if panel.rows],
-        f"{glosses} The dark lines are 95% intervals.",
+        f"{glosses} The thin lines are 95% intervals.",
         one_scale=False,
     )
     scores = tuple(

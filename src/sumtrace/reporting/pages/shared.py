@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sumtrace.reporting.outline import Finding, Section
-from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, Number, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Table
 from sumtrace.types.base import Estimate, Skipped
 from sumtrace.types.generation import Usage
 
@@ -25,17 +25,16 @@ def headline(findings: Sequence[Finding], found: str, absent: str) -> str:
     who = f"{count} of {len(judged)} systems"
     if count == len(judged):
         who = {1: judged[0].name, 2: "Both systems"}.get(count, f"All {count} systems")
-    return f"{who} {words.format(s='s' if count == 1 else '')}"
+    return f"{who} {words.replace('{s}', 's' if count == 1 else '', 1)}"
 
 
-def certainty(estimate: Estimate, form: str, what: str, sample: str) -> str:
+def certainty(estimate: Estimate, what: str, sample: str) -> str:
+    found = f"{what} is {estimate.value:{SIGNED}}"
     if estimate.low is None:
-        return f"{what} {estimate.value:{form}}, with no interval from {sample}."
-    p = Number(estimate.p, P_VALUE).text
-    test = f", p {'< ' + p[1:] if p.startswith('<') else '= ' + p}" if p else ""
+        return f"{found}, but {sample} gives no interval."
     return (
-        f"{what} {estimate.value:{form}}, and with 95% confidence {estimate.low:{form}} to "
-        f"{estimate.high:{form}} ({sample}{test})."
+        f"{found}, and with 95% confidence between {estimate.low:{SIGNED}} and "
+        f"{estimate.high:{SIGNED}} ({sample})."
     )
 
 

@@ -64,9 +64,9 @@ def _whole_input(system: SystemSwap) -> tuple[Curve, Curve]:
 def _finding(name: str, system: SystemSwap, unit: str) -> Finding:
     label, mood = _VERDICTS[system.verdict]
     sample = counted(system.groups, unit)
-    sure = certainty(system.order_effect, SIGNED, "Order effect", sample)
+    sure = certainty(system.order_effect, "The order effect", sample)
     if system.middle_effect and system.verdict.endswith("middle"):
-        sure = certainty(system.middle_effect, SIGNED, "The inner slots' share shifts", sample)
+        sure = certainty(system.middle_effect, "The inner slots' gain", sample)
     step = _STEPS[mood]
     if system.groups_needed:
         step = f"Add about {counted(system.groups_needed - system.groups, unit)}."

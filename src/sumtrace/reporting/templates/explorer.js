@@ -103,7 +103,7 @@
     $("summary-title").replaceChildren(element("bdi", browsing ? name : "Summary"), position);
     $("summary-note").textContent = summary.note;
     fill($("summary"), summary.texts.map((text, at) => {
-      const links = summary.sources[at].map((to, k) => `${to} (${summary.scores[at][k].toFixed(2)})`);
+      const links = summary.sources[at].map((to, k) => `${to} (score ${summary.scores[at][k].toFixed(2)})`);
       const item = sentence(text, at);
       item.append(element("small", links.length ? `from ${links.join(", ")}` : "No source found"));
       item.classList.toggle("unsupported", !links.length);

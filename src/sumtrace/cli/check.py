@@ -1,0 +1,64 @@
+"""`sumtrace check`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sumtrace.cli import options
+from sumtrace.cli.output import say, say_json
+from sumtrace.types.check import Limits
+
+
+def _limit(flag: str, words: str) -> options.Decorator:
+    return click.option(flag, type=float, metavar="X", help=words)
+
+
+_limit_options = options.gathered(
+    "limits",
+    Limits,
+    max_shift=_limit("--max-shift", "The largest shift, earlier or later."),
+    max_middle_shift=_limit("--max-middle-shift", "The largest shift in the middle third's share."),
+    min_middle_share=_limit("--min-middle-share", "The least to take from the middle third."),
+    max_unsupported=_limit("--max-unsupported", "The largest share of sentences with no source."),
+    max_order_effect=_limit("--max-order-effect", "For a swap: the largest effect of order."),
+    tolerance=_limit("--tolerance", "How much worse than --against may be. Default: the margins."),
+)
+
+
+@click.command()
+@click.argument("run", type=click.Path(path_type=Path))
+@_limit_options
+@click.option(
+    "--against",
+    type=click.Path(path_type=Path),
+    metavar="RUN",
+    help="Fail if any figure is worse than in this earlier run.",
+)
+@click.option("--system", "systems", multiple=True, metavar="NAME", help="Check only this system.")
+@click.option(
+    "--allow-inconclusive",
+    is_flag=True,
+    help="Pass a figure that is within its limit, though its interval is not.",
+)
+@options.json_option
+def command(as_json: bool, **settings: Any) -> None:
+    """Exit with 1 unless RUN, a saved audit or swap, is shown to be within your limits.
+
+    Limits are shares from 0 to 1, and the whole 95% interval must be within them.
+    """
+    from sumtrace.pipeline.check import check
+
+    result = check(**settings)
+    if as_json:
+        say_json(result)
+    else:
+        for gate in result.gates:
+            say(
+                f"{gate.outcome.upper():13}{f'{gate.system}: ' if gate.system else ''}{gate.reason}"
+            )
+        for note in result.notes:
+            say(f"Note: {note}")
+        say(f"{result.conclusion}.")
+    if not result.passed:
+        raise click.exceptions.Exit(1)

@@ -94,6 +94,11 @@ def test_pairs_are_disjoint_seeded_and_survive_a_larger_limit(tmp_path):
     assert pairs(limit=20) < pairs()
 
 
+def test_the_corpus_digest_follows_the_texts_and_not_the_pairing():
+    first, reseeded = (swap(rows(6), "lead-1", seed=seed).corpus for seed in (0, 1))
+    assert first == reseeded != swap(rows(4), "lead-1").corpus
+
+
 def test_a_rows_own_sources():
     corpus = [{"documents": [text(10 * n + i) for i in range(2 + n % 3)]} for n in range(30)]
     result = swap(corpus, "tail-2", design=Design(slots=3, pieces="sources"))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from sumtrace.cli.output import say
 from sumtrace.types.base import Estimate, Skipped
@@ -27,6 +28,11 @@ def say_skipped(skipped: Sequence[Skipped]) -> None:
         say(f"Skipped {count:,}{f' of {system}' if system else ''}: {reason}")
     if len(reasons) > _REASONS_SHOWN:
         say(f"Skipped {len(skipped):,} in all; --json lists them.")
+
+
+def say_report(out: Path | None) -> None:
+    if out:
+        say(f"Report: {(out / 'report.html').absolute()}")
 
 
 def say_tokens(usage: Mapping[str, Usage | None]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value, say_skipped, say_tokens
+from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
 from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
@@ -86,6 +86,7 @@ def command(scoring: Scoring, baseline: str | None, as_json: bool, **settings: A
     say_skipped(result.skipped)
     for name, value in result.signature.items():
         say(f"{name}: {value}")
+    say_report(settings["out"])
 
 
 def say_quality(result: Quality) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value, say_skipped, say_tokens
+from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
 from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
@@ -79,6 +79,7 @@ def command(export: Path | None, as_json: bool, **settings: Any) -> None:
     say_tokens({name: system.usage for name, system in result.systems.items()})
     say_skipped(result.skipped)
     say(str(result.signature))
+    say_report(settings["out"])
 
 
 def _export(path: Path, as_json: bool, settings: dict[str, Any]) -> None:

@@ -50,13 +50,14 @@ class Groups:
     ) -> None:
         self._documents, self._design, self._language = documents, design, language
         self._rng = np.random.default_rng(seed)
-        self.count = self._several_sources = self._without_sections = 0
+        self.count = self._several_sources = self._without_sections = self._texts = 0
         self.skipped: list[Skipped] = []
 
     def __iter__(self) -> Iterator[Group]:
         design = self._design
         for name, pieces in self._drawn() if design.pieces == "documents" else self._divided():
             self.count += 1
+            self._texts += sum(int.from_bytes(digest(piece.texts)) for piece in pieces)
             yield Group(name, tuple(pieces), self.count <= design.repeats)
         if not self.count:
             first = self.skipped[0]
@@ -68,6 +69,10 @@ class Groups:
     @property
     def documents(self) -> int:
         return self.count * (self._design.slots if self._design.pieces == "documents" else 1)
+
+    @property
+    def corpus(self) -> str:
+        return f"{self._texts % 2**64:016x}"
 
     def most_inputs(self, documents: int) -> int:
         """How many inputs this many rows make, if none is skipped."""

@@ -84,6 +84,7 @@ def swap(
         usage = {name: tally.result() for name, tally in trials.usage.items()}
         result = Swap(
             signature=attributor.signature(seed),
+            corpus=groups.corpus,
             design=design,
             documents=groups.documents,
             groups=groups.count,

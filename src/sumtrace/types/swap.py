@@ -104,6 +104,7 @@ class Swap(Result):
 
     format: int = 1
     signature: Signature
+    corpus: str  # a digest of the texts that were reordered, however they were grouped
     design: Design
     documents: int  # rows that went into a group
     groups: int

@@ -57,9 +57,8 @@ def main() -> None:
     print(f"stock: {rate:.1f} pairs a second, {len(pairs) / rate / 3600:.1f} h for {len(pairs):,}")
     for name, (limit, _) in jobs.items():
         count = len(measuring.every_pair(args.corpus, limit) if limit else pairs)
-        print(
-            f"{name}: {count:,} pairs in {costs[name]}: {count / rate / costs[name].seconds:.0f} times"
-        )
+        ratio = count / rate / costs[name].seconds
+        print(f"{name}: {count:,} pairs in {costs[name]}: {ratio:.1f} times the stock rate")
 
 
 if __name__ == "__main__":

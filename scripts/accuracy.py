@@ -192,9 +192,7 @@ def main() -> None:
                 rows = [neighbours.padded(row, LONG) for row in rows]
             sizes.append(report_set(study, name, rows, part == "padded"))
         mean, third = np.concatenate(sizes).mean(axis=0)
-        print(
-            f"\nMean absolute error, raw then corrected: mean {mean.round(3)}, third {third.round(3)}"
-        )
+        print(f"\nMean absolute error [raw corrected]: {mean.round(3)}, a third {third.round(3)}")
     if "shifts" in args.parts:
         read = {}
         for name, rows in sets.items():
@@ -205,10 +203,8 @@ def main() -> None:
             np.concatenate([v for _, v in read.values()]),
         )
         for name, (rows, values) in read.items():
-            print(
-                f"{name}: a shift of 0 reads {values[:, 0].mean():+.3f} raw, {cell(rows, values[:, 1])}; "
-                f"one of {PLANTED_SHIFT} reads {values[:, 2].mean():+.3f} raw, {cell(rows, values[:, 3])}"
-            )
+            for truth, (raw, better) in [(0, values.T[:2]), (PLANTED_SHIFT, values.T[2:4])]:
+                print(f"{name}: {truth} reads {raw.mean():+.3f} raw, {cell(rows, better)}")
     if "support" in args.parts:
         report_support(study, sets)
     if "qags" in args.parts:

@@ -35,7 +35,7 @@ ENCODERS = {  # model, layers, the id of the vocabulary's first whole word
     "fast": ("Xenova/all-MiniLM-L6-v2", 2, 1996),
     "fast-multilingual": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 4, 0),
 }
-CROSS_ENCODER = "cross-encoder/stsb-distilroberta-base"
+CROSS_ENCODER = "cross-encoder/stsb-roberta-base"
 GATES = ("meaning best", "short source")
 TARGETS = np.array([0, 0.1, 0.9, 1])  # by annotators' votes; two make a source
 AS_GOOD = 0.002
@@ -204,8 +204,8 @@ def fit_fast(cases: Sequence[Case], name: str) -> FastWeights:
 def fit_accurate(
     cases: Sequence[Case], fast: FastWeights, model: labelled.RememberingCrossEncoder
 ) -> AccurateWeights:
-    """The second stage has no feature of length, so it needs no padded cases."""
-    written = [case for case in cases if not case.padded]
+    """The second stage has few weights and no feature of length: the references are enough."""
+    written = [case for case in cases if not case.padded and "reference" in case.file]
     firsts = [np.minimum(expit(fast.pairs.logits(case.pairs)), 0.9999)[None] for case in written]
     lists = [shortlist(first) for first in firsts]
     asked = [

@@ -10,7 +10,7 @@ pytest.importorskip("ray")
 
 
 def test_ray_gives_the_local_figures_and_survives_a_killed_worker(sample, tmp_path):
-    rows = [row | {"id": f"{row['id']}-{copy}"} for copy in range(3) for row in sample]
+    rows = [row | {"id": f"{row['id']}-{copy}"} for copy in range(5) for row in sample]
     driver, killed = os.getpid(), tmp_path / "killed"
 
     def opening(text):
@@ -24,7 +24,7 @@ def test_ray_gives_the_local_figures_and_survives_a_killed_worker(sample, tmp_pa
         for engine in ("local", Engine("ray", workers=2))
     )
     assert killed.exists()
-    assert (on_ray.documents, on_ray.corpus) == (96, local.corpus)
+    assert (on_ray.documents, on_ray.corpus) == (160, local.corpus)
     for name, system in local.systems.items():
         other = on_ray.systems[name]
         assert other.verdict == system.verdict

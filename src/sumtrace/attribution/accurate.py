@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
 
 from sumtrace.attribution.calibration import AccurateWeights
 from sumtrace.attribution.features import Named
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.protocols import PairScorer
+from sumtrace.stats.odds import expit, logit
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Bools, Floats
 
 _LONGEST_SHORTLIST = 8
-_LEAST_CHANCE = 0.1
+_CONTENDER = 0.2  # of the likeliest pair's probability
 
 
 class Accurate:
@@ -42,10 +42,11 @@ class Accurate:
 
 
 def shortlist(first: Floats) -> Bools:
-    """(summary, source): the likeliest few pairs of each sentence that is not a copy."""
+    """(summary, source): the likeliest few pairs of each sentence that has several contenders."""
     best = first.max(axis=1, keepdims=True)
     last = np.sort(first, axis=1)[:, -min(_LONGEST_SHORTLIST, first.shape[1]), None]
-    listed: Bools = (first >= np.minimum(np.maximum(last, _LEAST_CHANCE), best)) & (best < 1)
+    contenders = first >= np.maximum(last, _CONTENDER * best)
+    listed: Bools = contenders & (contenders.sum(axis=1, keepdims=True) > 1) & (best < 1)
     return listed
 
 

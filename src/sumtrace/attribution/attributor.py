@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sumtrace.attribution.language import looks_english
 from sumtrace.attribution.methods import METHODS
@@ -104,8 +105,10 @@ class Attributor:
 
     def _score_afresh(self, missing: dict[tuple[str, ...], dict[bytes, str]]) -> dict[bytes, bytes]:
         asked = [Pairs(tuple(texts.values()), source) for source, texts in missing.items()]
+        with threadpool_limits(1, "blas"):  # its idle threads spin on the cores that models need
+            scored = self._scorer.score(asked)
         records = {}
-        for texts, scores in zip(missing.values(), self._scorer.score(asked), strict=True):
+        for texts, scores in zip(missing.values(), scored, strict=True):
             support = np.ones(len(texts)) if scores.support is None else scores.support
             table = np.column_stack([support, scores.pairs]).astype("<f4")
             records |= {key: row.tobytes() for key, row in zip(texts, table, strict=True)}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.special import expit
 
 from sumtrace.backends.cross_encoder import CrossEncoder
+from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
 
 from sumtrace.attribution.calibration import FastWeights
 from sumtrace.attribution.features import features, rarity
 from sumtrace.attribution.matches import Matches, match
 from sumtrace.backends.encoder import Encoder
+from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Bools
 

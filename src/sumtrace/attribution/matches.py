@@ -1,6 +1,7 @@
 """How well each token of some summary sentences is matched in each source sentence."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,11 @@ from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Floats, Ints
 
 # Token vectors are by far the largest arrays, so only this much text is held encoded at a time.
-_CHARACTERS_AT_ONCE = 200_000
+_CHARACTERS_AT_ONCE = 80_000
 _CHARACTERS_IN_A_BLOCK = 40_000
 
 Weigh = Callable[[Ints], Floats]  # token ids to their importance
+_Group = list[tuple[Pairs, tuple[str, ...], bool]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +56,7 @@ class Matches:
 def match(batch: Sequence[Pairs], encoder: Encoder, weigh: Weigh) -> Iterator[Matches]:
     """Each sentence is encoded once, together with sentences of like length from other sources."""
     blocks: list[tuple[Floats, ...]] = []
-    for group in _groups(batch):
-        texts = list({text for pairs, block, _ in group for text in (*pairs.summary, *block)})
-        encoded = dict(zip(texts, encoder.encode(texts), strict=True))
+    for group, encoded in _encoded(list(_groups(batch)), encoder):
         for pairs, block, is_last in group:
             summary = _run([encoded[text] for text in pairs.summary], weigh)
             blocks.append(_compare(summary, _run([encoded[text] for text in block], weigh)))
@@ -66,7 +66,25 @@ def match(batch: Sequence[Pairs], encoder: Encoder, weigh: Weigh) -> Iterator[Ma
                 blocks = []
 
 
-def _groups(batch: Sequence[Pairs]) -> Iterator[list[tuple[Pairs, tuple[str, ...], bool]]]:
+def _encoded(groups: list[_Group], encoder: Encoder) -> Iterator[tuple[_Group, dict[str, Encoded]]]:
+    """The next group is encoded while the caller works on this one, so no core waits."""
+
+    def encode(group: _Group) -> dict[str, Encoded]:
+        texts = list(
+            dict.fromkeys(t for pairs, block, _ in group for t in (*pairs.summary, *block))
+        )
+        return dict(zip(texts, encoder.encode(texts), strict=True))
+
+    with ThreadPoolExecutor(1) as pool:
+        futures = (pool.submit(encode, group) for group in groups)
+        ahead = next(futures, None)
+        for group in groups:
+            assert ahead
+            current, ahead = ahead, next(futures, None)
+            yield group, current.result()
+
+
+def _groups(batch: Sequence[Pairs]) -> Iterator[_Group]:
     """Blocks of source sentences, each marked if it ends its source, in groups to encode."""
     group, held = [], 0
     for pairs in batch:

@@ -34,7 +34,7 @@ def _fast(method: Method) -> Recipe:
     return Recipe(
         lambda: Fast(weights, Encoder(model, weights.layers, method.runtime)),
         model,
-        documents=64,
+        documents=128,
         english_only=method.language == "en",
         limits=weights.limits,
         weights=calibration.fingerprint(weights),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
 
 from sumtrace.backends.hub import locate
 from sumtrace.backends.session import Session
@@ -56,5 +55,5 @@ class CrossEncoder:
     def _log_odds(self, outputs: Floats) -> Floats:
         if self._entailment is None:
             return outputs[:, 0]
-        others: Floats = logsumexp(np.delete(outputs, self._entailment, axis=1), axis=1)
+        others: Floats = np.logaddexp.reduce(np.delete(outputs, self._entailment, axis=1), axis=1)
         return outputs[:, self._entailment] - others

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from sumtrace.cli.estimates import interval, p_value, say_skipped, say_tokens
+from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
 from sumtrace.cli.output import say, say_table
 from sumtrace.cli.quality import say_quality
 from sumtrace.types.audit import Audit, Group, Profile
@@ -32,8 +32,7 @@ def say_audit(
     say_tokens({name: system.usage for name, system in audit.systems.items()})
     say_skipped(audit.skipped)
     say(f"Signature: {audit.signature}")
-    if out:
-        say(f"Report: {(out / 'report.html').absolute()}")
+    say_report(out)
 
 
 def _table(header: list[str], rows: list[list[str]]) -> None:

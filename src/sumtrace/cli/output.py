@@ -1,26 +1,21 @@
 """Results go to stdout, everything else to stderr, and users' text stays text."""
 
 import logging
-import re
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 import click
+
+from sumtrace.reporting.escaping import plain
 
 if TYPE_CHECKING:
     from sumtrace.protocols import Progress
     from sumtrace.types.base import Record
 
-# Control codes and direction overrides could redraw or reorder what a terminal shows.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECONDS_BETWEEN_LINES = 10
-
-
-def plain(text: str) -> str:
-    """`text` with terminal control codes spelled out."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(text: str = "") -> None:
@@ -89,8 +84,6 @@ def progress_bar() -> Iterator["Progress"]:
             last_line[what] = now
             complain(f"{what}: {done:,}" + (f" of {total:,}" if total else ""))
 
-    if console.is_terminal:
-        with display:
-            yield draw
-    else:
-        yield line
+    # A user's own function may print, and stdout is for the result alone.
+    with redirect_stdout(sys.stderr), display if console.is_terminal else nullcontext():
+        yield draw if console.is_terminal else line

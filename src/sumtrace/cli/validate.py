@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value, say_skipped
+from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.errors import InputError
@@ -61,8 +61,7 @@ def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any
         say_json(result)
         return
     _say_validation(result)
-    if settings["out"]:
-        say(f"Report: {(settings['out'] / 'report.html').absolute()}")
+    say_report(settings["out"])
 
 
 def _say_validation(result: Validation) -> None:

@@ -25,6 +25,7 @@ from .types.generation import Generation as Generation
 from .types.quality import Quality as Quality
 from .types.quality import Scoring as Scoring
 from .types.reading import Reading as Reading
+from .types.report import Report as Report
 from .types.settings import Comparison as Comparison
 from .types.settings import Engine as Engine
 from .types.settings import Method as Method

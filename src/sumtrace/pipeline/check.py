@@ -108,7 +108,7 @@ def _outcome(figure: Measured, least: float, most: float) -> tuple[Outcome, str]
     if not least <= estimate.value <= most:
         return "failed", "outside"
     if figure.units < FEWEST_UNITS or estimate.low is None or estimate.high is None:
-        return "inconclusive", f"but a sample of {figure.units} (under {FEWEST_UNITS}) cannot meet"
+        return "inconclusive", f"but under {FEWEST_UNITS} cases are too few to show it within"
     if least <= estimate.low and estimate.high <= most:
         return "passed", "within"
     return "inconclusive", "but its 95% interval crosses"
@@ -190,7 +190,7 @@ def _notes(result: Audit | Swap, names: Sequence[str]) -> Iterator[str]:
     """What a passing check must not keep quiet about."""
     skipped = Counter(skip.system for skip in result.skipped)
     if skipped[None]:
-        yield f"Documents that were skipped, and so not checked: {skipped[None]:,}."
+        yield f"The run has {skipped[None]:,} skipped for every system, which the report lists."
     for name in names:
         system = result.systems[name]
         if skipped[name]:

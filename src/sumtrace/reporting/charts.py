@@ -58,7 +58,7 @@ class Curves:
         return 0, max(curve.highest for curve in self.curves)
 
     def draw(self, axes: "Axes", span: tuple[float, float]) -> None:
-        for curve in reversed(self.curves):
+        for curve in self.curves:
             colour, bins = COLOURS[curve.tone], len(curve.values)
             line = "-" if curve.tone == "main" else (0, (3, 1.6))
             if self.shares:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sumtrace.reporting.charts import Curve, Panel, Tone
+from sumtrace.reporting.charts import Curve, Curves, Panel, Tone
 from sumtrace.reporting.tables import Table
 
 Mood = Literal["bad", "good", "unsure", "neutral"]
+
+_TOWERING = 2.5
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,19 @@ class Figure:
 
     def span(self, panel: Panel) -> tuple[float, float]:
         """The range that `panel`'s scale has to cover."""
-        peers = self.panels if self.one_scale else [panel]
+        peers = [p for p in self.panels if self._towers(p) == self._towers(panel)]
+        peers = peers if self.one_scale else [panel]
         lows, highs = zip(*(peer.span for peer in peers), strict=True)
         return min(lows), max(highs)
+
+    @property
+    def two_scales(self) -> bool:
+        return any(map(self._towers, self.panels))
+
+    def _towers(self, panel: Panel) -> bool:
+        """On a scale that fits Lead's spike, every other system's curve would lie flat."""
+        lowest = min(peer.span[1] for peer in self.panels)
+        return isinstance(panel, Curves) and panel.span[1] > _TOWERING * lowest
 
 
 @dataclass(frozen=True)

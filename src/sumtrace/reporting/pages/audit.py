@@ -39,7 +39,6 @@ def audit_page(audit: Audit) -> Page:
     ]
     several = [_local(audit, profiles), tables.several_sources(profiles), tables.by_sources(audit)]
     groups = [_breakdown(audit, by, number) for number, by in enumerate(audit.breakdowns, 1)]
-    margins = {"margin": audit.margin, "middle margin": audit.middle_margin}
     return Page(
         kind="Position audit",
         headline=headline(
@@ -53,7 +52,7 @@ def audit_page(audit: Audit) -> Page:
         ),
         findings=findings,
         sketch_key=other,
-        warnings=audit.warnings,
+        warnings=(*audit.warnings, *(audit.quality.warnings if audit.quality else ())),
         sections=[
             Section("position", "Position", where),
             Section("shift", "Shift", shifts),
@@ -63,22 +62,23 @@ def audit_page(audit: Audit) -> Page:
             Section("coverage", "Coverage", [tables.must_cover(profiles), tables.shares(profiles)]),
             *([quality_section(audit.quality)] if audit.quality else []),
             Section("breakdowns", "Breakdowns", [*groups, tables.breakdowns(audit)]),
-            about(
-                [
-                    *audit.signature,
-                    ("corpus", audit.corpus),
-                    ("baseline", audit.baseline),
-                    *margins.items(),
-                    *(
-                        (f"quality: {k}", v)
-                        for k, v in (audit.quality.signature if audit.quality else {}).items()
-                    ),
-                ],
-                audit.skipped,
-                {name: system.usage for name, system in audit.systems.items()},
-            ),
+            _about(audit),
         ],
     )
+
+
+def _about(audit: Audit) -> Section:
+    settings = dict(audit.signature) | {
+        "corpus": audit.corpus,
+        "baseline": audit.baseline,
+        "margin": audit.margin,
+        "middle margin": audit.middle_margin,
+    }
+    skipped = audit.skipped
+    if audit.quality:
+        settings |= {f"quality: {key}": value for key, value in audit.quality.signature.items()}
+        skipped += audit.quality.skipped
+    return about(settings.items(), skipped, {name: s.usage for name, s in audit.systems.items()})
 
 
 def _spoken(baseline: str) -> str:

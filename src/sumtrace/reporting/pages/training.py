@@ -62,13 +62,16 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
         "The share of picks in each tenth of the source, as in Figure 2 of Xing et al.",
         {"main": "the summarizer", "muted": "the oracle"},
     )
+    means = [row.rouge["mean"] for row in corpus.systems.values()]
     scores = Table(
         f"rouge-{number}",
         "ROUGE",
         tuple(_scores(system, row) for system, row in corpus.systems.items()),
         f"{counted(corpus.documents, 'document')}, {counted(corpus.sentences, 'sentence')} a "
-        "summary. The mean is of ROUGE-1 and -2. Its marks are ↑↓ against basic and ⇑⇓ against "
-        "shuffling, at p < .01. “Paper” is the mean that Xing et al. print.",
+        "summary. The mean is of ROUGE-1 and -2."
+        + " Arrows mark p < .01: ↑↓ against basic, and ⇑⇓ against shuffling."
+        * any(mean.marks for mean in means)
+        + " “Paper” is the mean that Xing et al. print." * any(mean.paper for mean in means),
     )
     subsets = Table(
         f"subsets-{number}",

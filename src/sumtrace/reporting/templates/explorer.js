@@ -1,7 +1,8 @@
 "use strict";
 // Users' text reaches the page through textContent alone, so it is never read as markup.
 (() => {
-  const PAGE = 60;
+  const PAGE = 60; // documents added to the list at a time
+  const LINKS = 6; // sources named under a sentence
   const $ = (id) => document.getElementById(id);
   const stored = document.querySelectorAll("script.document");
   const entries = JSON.parse($("index").textContent).map(({ id, systems }, number) => ({
@@ -93,8 +94,6 @@
 
     $("title").textContent = entry.id;
     const link = new URLSearchParams({ doc: entry.id, system: name });
-    const copy = entries.filter((other) => other.id === entry.id).indexOf(entry);
-    if (copy) link.set("copy", copy);
     $("link").setAttribute("href", `#${link}`);
     [...$("documents").children].forEach((row, at) => (row.ariaCurrent = listed[at] === entry));
     fill($("strips"), entry.systems.map((each, at) => strip(each, at, body(entry))));
@@ -104,6 +103,7 @@
     $("summary-note").textContent = summary.note;
     fill($("summary"), summary.texts.map((text, at) => {
       const links = summary.sources[at].map((to, k) => `${to} (score ${summary.scores[at][k].toFixed(2)})`);
+      if (links.length > LINKS) links.splice(LINKS, Infinity, `and ${links.length - LINKS} more`);
       const item = sentence(text, at);
       item.append(element("small", links.length ? `from ${links.join(", ")}` : "No source found"));
       item.classList.toggle("unsupported", !links.length);
@@ -134,10 +134,14 @@
   function strip({ name, shift }, at, { source, parts, summaries }) {
     const track = element("span", "", "track");
     const percent = (sentences) => `${(100 * sentences) / source.length}%`;
-    for (const index of new Set(summaries[at].sources.flat())) {
+    const weights = new Map();
+    for (const group of summaries[at].sources) {
+      for (const index of group) weights.set(index, (weights.get(index) ?? 0) + 1 / group.length);
+    }
+    for (const [index, weight] of weights) {
       const mark = track.appendChild(element("i"));
       mark.dataset.at = index;
-      Object.assign(mark.style, { left: percent(index), width: percent(1) });
+      Object.assign(mark.style, { left: percent(index), width: percent(1), opacity: 0.25 + weight });
     }
     for (const start of parts) track.appendChild(element("b")).style.left = percent(start);
     const button = element("button", "", "strip");
@@ -164,7 +168,8 @@
     const partners = fromSummary
       ? sourcesLit.map((index) => $("source").children[index])
       : [...$("summary").children].filter((_, index) => sources[index].includes(at));
-    const marks = sourcesLit.flatMap((i) => [...$("strips").querySelectorAll(`[data-at="${i}"]`)]);
+    const indices = new Set(sourcesLit.map(String));
+    const marks = [...$("strips").querySelectorAll("i")].filter((i) => indices.has(i.dataset.at));
     for (const each of [item, ...partners, ...marks]) each.classList.add("lit");
     return partners;
   }
@@ -208,7 +213,7 @@
   function follow() {
     const link = new URLSearchParams(location.hash.slice(1));
     if (!link.has("doc")) return false;
-    const entry = entries.filter(({ id }) => id === link.get("doc"))[link.get("copy") ?? 0];
+    const entry = entries.find(({ id }) => id === link.get("doc"));
     if (entry) show(entry, link.get("system"));
     else $("count").textContent = `This report does not hold the document ${link.get("doc")}.`;
     $("explorer").scrollIntoView();
@@ -217,7 +222,7 @@
 
   function relist() {
     list();
-    if (listed.length) choose(listed[0], listed[0].standing.name);
+    if (listed.length) show(listed[0], listed[0].standing.name);
   }
 
   arrows($("documents"));

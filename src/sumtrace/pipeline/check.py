@@ -141,7 +141,7 @@ def _regressions(
     limits: Limits,
 ) -> tuple[list[Gate], list[str]]:
     (now, result), (then, before) = later, earlier
-    renamed = len(names) == len(before.systems) == 1
+    renamed = len(names) == len(result.systems) == len(before.systems) == 1
     pairs = dict(zip(names, before.systems, strict=True)) if renamed else {n: n for n in names}
     notes = [f"{new} is compared with {old}." for new, old in pairs.items() if new != old]
     notes += [f"{n} is not in the earlier run." for n in names if pairs[n] not in before.systems]
@@ -150,10 +150,8 @@ def _regressions(
 
     gone = [] if only or renamed else [name for name in before.systems if name not in names]
     gates = [_missing(name, "It is in the earlier run, but has no figures now.") for name in gone]
-    ours, theirs, our_units, their_units = (
-        *map(measured, (result, before)),
-        *map(by_unit, (now, then)),
-    )
+    ours, theirs = measured(result), measured(before)
+    our_units, their_units = by_unit(now), by_unit(then)
     for new, old in pairs.items():
         for measure, margin in margins(result).items():
             if (a := ours[new].get(measure)) and (b := theirs[old].get(measure)):

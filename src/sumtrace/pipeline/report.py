@@ -94,7 +94,7 @@ def _opened(run: Saved | Result) -> tuple[Result, Run | None]:
 
 
 def _tables(page: Page, saved: Run | None) -> list[Table]:
-    return [*page.tables, *filter(None, [saved and documents_table(saved)])]
+    return [*page.tables, documents_table(saved)] if saved and saved.traced else page.tables
 
 
 def _formats(given: str | Sequence[str], known: Collection[str], what: str) -> list[str]:

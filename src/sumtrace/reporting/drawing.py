@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 _WIDTH, _RIGHT, _BOTTOM, _TOP, _TITLE, _KEY = 3.7, 0.2, 0.28, 0.07, 0.32, 0.35
 _COLUMNS = 3
 _NO_GLYPH = "Glyph .* missing from font"
+# Group ids, which would repeat in every panel, the font, and the XML namespaces.
+_LEFT_TO_THE_PAGE = re.compile(r'(?<=^<g) id="[^"]*"|font-family: [^;"]*;?| xmlns:?\w*="[^"]*"')
 _STYLE = {
     "font.size": 8.5,
     "text.parse_math": False,  # a dollar sign in a name is a dollar sign
@@ -101,20 +103,17 @@ def _place(canvas: Canvas, panel: Panel, span: tuple[float, float], x: float, y:
 
 
 def _swatch(tone: str) -> Line2D:
-    dashes = "-" if tone in ("main", "band") else "--"
+    solid = tone in ("main", "band")
     width = 8 if tone == "band" else 1.5
-    return Line2D([], [], color=COLOURS[tone], linestyle=dashes, linewidth=width)
+    return Line2D([], [], color=COLOURS[tone], linestyle="-" if solid else "--", linewidth=width)
 
 
 def _themed(svg: str) -> str:
-    def tag(found: re.Match[str]) -> str:
-        # Group ids would repeat in every panel.
-        text = re.sub(
-            r"""^<g id="[^"]*"|font-family: [^;"]*;?| xmlns:?\w*="[^"]*\"""", "", found[0]
-        )
+    def themed(tag: re.Match[str]) -> str:
+        text = _LEFT_TO_THE_PAGE.sub("", tag[0])
         for name, colour in COLOURS.items():
             text = text.replace(colour, f"var(--{name})")
-        return text if text.startswith("<") else f"<g{text}"
+        return text
 
     svg = re.sub(r"(?s)<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :])
-    return re.sub(r"<[^>]*>", tag, svg)  # users' text is escaped, so it is never inside a tag
+    return re.sub(r"<[^>]*>", themed, svg)  # users' text is escaped, so it is never inside a tag

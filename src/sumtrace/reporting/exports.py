@@ -9,7 +9,7 @@ from sumtrace.files.atomic import write_text
 from sumtrace.files.runs import Run
 from sumtrace.files.spreadsheet import write_csv
 from sumtrace.reporting.escaping import latex, markdown, plain
-from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Rows, Table
 
 if TYPE_CHECKING:
     import pandas
@@ -77,7 +77,7 @@ def as_dataframe(table: Table) -> "pandas.DataFrame":
 
 def documents_table(run: Run) -> Table:
     """A row for each summary of the run, not only for those in the explorer. It holds no text."""
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "id": document.id,
             "system": name,
@@ -86,7 +86,7 @@ def documents_table(run: Run) -> Table:
             "unsupported": Number(sum(not s.sources for s in each.sentences), COUNT),
             "raw position": Number(each.position),
             "raw shift": Number(each.shift, SIGNED),
-            "input kept": Number(each.truncation and each.truncation.kept, PERCENT),
+            "input kept": Number(each.truncation.kept if each.truncation else None, PERCENT),
         }
         for document in run.documents()
         for name, each in document.summaries.items()

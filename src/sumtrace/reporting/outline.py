@@ -43,6 +43,9 @@ class Figure:
         return isinstance(panel, Curves) and panel.span[1] > _TOWERING * lowest
 
 
+Part = Figure | Table
+
+
 @dataclass(frozen=True)
 class Finding:
     """The answer for one system."""
@@ -62,7 +65,7 @@ class Section:
 
     name: str
     title: str
-    parts: Sequence[Figure | Table]
+    parts: Sequence[Part]
 
     def __bool__(self) -> bool:
         return any(self.parts)
@@ -79,7 +82,7 @@ class Page:
     sections: Sequence[Section] = ()  # these come before the explorer,
     details: Sequence[Section] = ()  # and these after it
 
-    def _parts(self) -> Iterator[Figure | Table]:
+    def _parts(self) -> Iterator[Part]:
         return (part for s in (*self.sections, *self.details) for part in s.parts if part)
 
     @property

@@ -36,12 +36,11 @@ def refuse_if_unlike(now: Audit | Swap, then: Audit | Swap, pairs: Mapping[str, 
 
 
 def _conditions(result: Audit | Swap) -> dict[str, object]:
-    conditions: dict[str, object] = {"kind": type(result).__name__.lower()}
+    conditions: dict[str, object] = {"kind": type(result).__name__.lower(), "corpus": result.corpus}
     conditions |= {key: value for key, value in result.signature if key not in _HARMLESS}
     if isinstance(result, Swap):
-        design = {"slots": result.design.slots, "pieces": result.design.pieces}
-        return conditions | design | {"documents": result.documents}
-    return conditions | {"corpus": result.corpus, "baseline": result.baseline}
+        return conditions | {"slots": result.design.slots, "pieces": result.design.pieces}
+    return conditions | {"baseline": result.baseline}
 
 
 def correlation(now: Mapping[object, float], then: Mapping[object, float]) -> float:
@@ -59,7 +58,10 @@ def growth(now: Estimate, then: Estimate, correlated: float, units: int) -> Esti
         return Estimate(value=value, low=None, high=None)
     if (now.value, now.error) == (then.value, then.error):
         return Estimate(value=0, low=0, high=0, error=0)
-    together = correlated * (-1 if now.value * then.value < 0 else 1)
-    error = math.sqrt(max(0, now.error**2 + then.error**2 - 2 * together * now.error * then.error))
-    reach = error * float(stdtrit(units - 1, 1 - ALPHA / 2))
-    return Estimate(value=value, low=value - reach, high=value + reach, error=error)
+    variance, shared = now.error**2 + then.error**2, 2 * correlated * now.error * then.error
+    of_difference, of_sum = (math.sqrt(max(0, variance + sign * shared)) for sign in (-1, 1))
+    t = float(stdtrit(units - 1, 1 - ALPHA / 2))
+    reach = t * (of_sum if now.value * then.value < 0 else of_difference)
+    # Near zero a sign is noise, but a size never changes by more than the figure itself does.
+    most = abs(now.value - then.value) + t * of_difference
+    return Estimate(value=value, low=max(value - reach, -most), high=min(value + reach, most))

@@ -41,6 +41,7 @@ class Number:
 
 
 Row = Mapping[str, str | Number]
+Rows = tuple[Row, ...]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Table:
 
     name: str
     title: str
-    rows: tuple[Row, ...]
+    rows: Rows
     note: str = ""
     folded: bool = False  # the page shows it on request
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Tone
-from sumtrace.reporting.outline import Figure, Finding, Mood, Page, Section
+from sumtrace.reporting.outline import Figure, Finding, Mood, Page, Part, Section
 from sumtrace.reporting.pages import audit_tables as tables
 from sumtrace.reporting.pages.quality import quality_section
 from sumtrace.reporting.pages.shared import about, certainty, counted, headline, remedy
@@ -30,14 +30,22 @@ def audit_page(audit: Audit) -> Page:
     profiles |= audit.systems
     other = _spoken(audit.baseline)
     findings = [_finding(name, system, profiles) for name, system in audit.systems.items()]
-    where = [_density(audit, profiles), _thirds(audit, profiles), tables.positions(audit, profiles)]
-    shifts = [
+    where: list[Part] = [
+        _density(audit, profiles),
+        _thirds(audit, profiles),
+        tables.positions(audit, profiles),
+    ]
+    shifts: list[Part] = [
         _shifts(audit),
         tables.shifts(audit),
         tables.summaries(profiles),
         tables.pooled(audit),
     ]
-    several = [_local(audit, profiles), tables.several_sources(profiles), tables.by_sources(audit)]
+    several: list[Part] = [
+        _local(audit, profiles),
+        tables.several_sources(profiles),
+        tables.by_sources(audit),
+    ]
     groups = [_breakdown(audit, by, number) for number, by in enumerate(audit.breakdowns, 1)]
     return Page(
         kind="Position audit",
@@ -141,13 +149,15 @@ def _density(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
     )
 
 
+def _local_density(profile: Profile) -> Density | None:
+    return profile.several_sources.local_density if profile.several_sources else None
+
+
 def _local(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
     return Figure(
         "local-density",
         "Local position: where inside each source",
-        _densities(
-            audit, profiles, lambda p: p.several_sources and p.several_sources.local_density
-        ),
+        _densities(audit, profiles, _local_density),
         "For the rows with several sources. A peak at the start here, with a flat global position "
         "above, means that a system reads the opening of every source.",
         {"main": "the system", "muted": _spoken(audit.baseline if audit.systems else EVEN)},

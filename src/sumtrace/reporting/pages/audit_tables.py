@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, SIGNED, Number, Row, Table
+from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, SIGNED, Number, Row, Rows, Table
 from sumtrace.types.audit import Audit, Profile, SeveralSources
 
 Profiles = Mapping[str, Profile]
@@ -12,7 +12,7 @@ _POINTS = "+z.1%"
 
 
 def positions(audit: Audit, profiles: Profiles) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "documents": Number(each.documents, COUNT),
@@ -35,7 +35,7 @@ def positions(audit: Audit, profiles: Profiles) -> Table:
 
 
 def shifts(audit: Audit) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "verdict": each.verdict,
@@ -58,7 +58,7 @@ def shifts(audit: Audit) -> Table:
 
 
 def summaries(profiles: Profiles) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "words": Number(each.words, ".1f"),
@@ -77,7 +77,7 @@ def summaries(profiles: Profiles) -> Table:
 
 
 def pooled(audit: Audit) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "KS": Number(each.ks),
@@ -108,7 +108,7 @@ def _several(each: SeveralSources) -> Row:
 
 
 def several_sources(profiles: Profiles) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {"system": name, **_several(each.several_sources)}
         for name, each in profiles.items()
         if each.several_sources
@@ -121,7 +121,7 @@ def several_sources(profiles: Profiles) -> Table:
 
 
 def by_sources(audit: Audit) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "sources": group.label,
             "system": name,
@@ -137,7 +137,7 @@ def by_sources(audit: Audit) -> Table:
 
 
 def must_cover(profiles: Profiles) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "passages": Number(each.passages, COUNT),
@@ -155,7 +155,7 @@ def must_cover(profiles: Profiles) -> Table:
 
 
 def shares(profiles: Profiles) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "kind": each.kind,
@@ -175,7 +175,7 @@ def shares(profiles: Profiles) -> Table:
 
 
 def breakdowns(audit: Audit) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "by": by,
             "group": group.label,

@@ -9,7 +9,7 @@ from sumtrace.reporting.pages.shared import about, counted
 from sumtrace.reporting.pages.swap import swap_page
 from sumtrace.reporting.pages.training import evaluation_page, trained_page
 from sumtrace.reporting.pages.validation import validation_page
-from sumtrace.reporting.tables import COUNT, Number, Table
+from sumtrace.reporting.tables import COUNT, Number, Rows, Table
 from sumtrace.types.attribution import Trace
 from sumtrace.types.base import Result
 from sumtrace.types.check import Check
@@ -22,7 +22,7 @@ _MOODS: dict[str, Mood] = {"passed": "good", "failed": "bad", "inconclusive": "u
 def outline(result: Result) -> Page:
     """A result with no page of its own lists its fields."""
     kind = type(result).__name__
-    rows = tuple({"field": name, "value": str(value)} for name, value in result)
+    rows: Rows = tuple({"field": name, "value": str(value)} for name, value in result)
     return Page(kind, kind, sections=[Section("fields", "Fields", [Table("fields", "", rows)])])
 
 
@@ -42,7 +42,7 @@ def _trace(trace: Trace) -> Page:
     used = {index for sentence in trace.summary for index in sentence.sources}
     lost = sum(not sentence.sources for sentence in trace.summary)
     lede = f"The summary draws on {len(used):,} of {counted(len(trace.source), 'source sentence')}."
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "sentence": Number(number, COUNT),
             "text": sentence.text,

@@ -3,7 +3,7 @@
 from sumtrace.reporting.charts import Intervals
 from sumtrace.reporting.outline import Figure, Page, Section
 from sumtrace.reporting.pages.shared import about, counted
-from sumtrace.reporting.tables import COUNT, P_VALUE, SIGNED, Number, Table
+from sumtrace.reporting.tables import COUNT, P_VALUE, SIGNED, Number, Rows, Table
 from sumtrace.types.quality import Quality
 
 _GLOSSES = {
@@ -50,12 +50,12 @@ def quality_section(quality: Quality) -> Section:
         f"{glosses} The thin lines are 95% intervals.",
         one_scale=False,
     )
-    scores = tuple(
+    scores: Rows = tuple(
         {"system": name, "documents": Number(s.documents, COUNT), "words": Number(s.words, ".1f")}
         | {score: Number.of(s.scores.get(score)) for score in quality.scores}
         for name, s in systems
     )
-    differences = tuple(
+    differences: Rows = tuple(
         {
             "score": each.score,
             "system": each.system,

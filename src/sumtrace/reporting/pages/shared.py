@@ -21,7 +21,7 @@ def headline(findings: Sequence[Finding], found: str, absent: str) -> str:
     if "bad" not in moods and "unsure" in moods:
         return "There is no clear answer yet"
     mood, words = ("bad", found) if "bad" in moods else ("good", absent)
-    count = moods.count(mood)
+    count = sum(each == mood for each in moods)
     who = f"{count} of {len(judged)} systems"
     if count == len(judged):
         who = {1: judged[0].name, 2: "Both systems"}.get(count, f"All {count} systems")

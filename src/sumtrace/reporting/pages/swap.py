@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Slots
-from sumtrace.reporting.outline import Figure, Finding, Mood, Page, Section
+from sumtrace.reporting.outline import Figure, Finding, Mood, Page, Part, Section
 from sumtrace.reporting.pages.shared import about, certainty, counted, headline, remedy
-from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, SIGNED, Number, Table
+from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, SIGNED, Number, Rows, Table
 from sumtrace.types.swap import Swap, SystemSwap
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
@@ -26,7 +26,7 @@ _STEPS = {
 def swap_page(swap: Swap) -> Page:
     unit = "pair" if swap.design.slots == 2 else "group"
     findings = [_finding(name, system, unit) for name, system in swap.systems.items()]
-    effects = [_effects(swap), _effects_table(swap, unit), _noise_table(swap)]
+    effects: list[Part] = [_effects(swap), _effects_table(swap, unit), _noise_table(swap)]
     return Page(
         kind="Order experiment",
         headline=headline(
@@ -48,7 +48,7 @@ def swap_page(swap: Swap) -> Page:
         ],
         details=[
             about(
-                [*swap.signature, *asdict(swap.design).items()],
+                [*swap.signature, ("corpus", swap.corpus), *asdict(swap.design).items()],
                 swap.skipped,
                 {name: system.usage for name, system in swap.systems.items()},
             )
@@ -132,7 +132,7 @@ def _histograms(swap: Swap) -> Figure:
 
 
 def _effects_table(swap: Swap, unit: str) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "verdict": each.verdict,
@@ -148,7 +148,7 @@ def _effects_table(swap: Swap, unit: str) -> Table:
 
 
 def _noise_table(swap: Swap) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "groups": Number(each.groups, COUNT),
@@ -170,7 +170,7 @@ def _noise_table(swap: Swap) -> Table:
 
 
 def _slots_table(swap: Swap) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {"system": name, "slot": Number(number, COUNT), "share": Number.of(slot.share, PERCENT)}
         for name, system in swap.systems.items()
         for number, slot in enumerate(system.slots)
@@ -179,7 +179,7 @@ def _slots_table(swap: Swap) -> Table:
 
 
 def _paper_table(swap: Swap) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "system": name,
             "document": f"Doc{number}",

@@ -3,7 +3,7 @@
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.outline import Figure, Page, Section
 from sumtrace.reporting.pages.shared import about, counted
-from sumtrace.reporting.tables import COUNT, PERCENT, Number, Row, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, Number, Row, Rows, Table
 from sumtrace.types.training import CorpusEvaluation, Evaluation, TableRow, Trained
 
 _POINTS, _GAP = ".2f", "+z.2f"
@@ -12,7 +12,7 @@ _ORACLE = "oracle"
 
 def trained_page(trained: Trained) -> Page:
     recipe = trained.recipe
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "phase": epoch.phase,
             "loss": Number(epoch.loss),

@@ -3,7 +3,7 @@
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.outline import Figure, Page, Section
 from sumtrace.reporting.pages.shared import about, counted
-from sumtrace.reporting.tables import P_VALUE, PLAIN, SIGNED, Number, Table
+from sumtrace.reporting.tables import P_VALUE, PLAIN, SIGNED, Number, Rows, Table
 from sumtrace.types.validation import Accuracy, Validation
 
 
@@ -23,7 +23,7 @@ def validation_page(result: Validation) -> Page:
         "al. A method that strays from the labels here would fake a shift in an audit.",
         {"main": "the method's picks", "muted": "the labels"},
     )
-    scores = tuple(
+    scores: Rows = tuple(
         {"method": name}
         | {
             key.replace("_", " "): Number.of(estimate, SIGNED if "error" in key else PLAIN)
@@ -38,7 +38,7 @@ def validation_page(result: Validation) -> Page:
         "position that an audit would report, minus the labels'. EMD is the distance between the "
         "two histograms. Brackets hold 95% intervals."
     )
-    gaps = tuple(
+    gaps: Rows = tuple(
         {
             "method": name,
             "score": key.replace("_", " "),

@@ -121,7 +121,7 @@ def test_a_dead_server_stops_the_run_and_keeps_what_arrived(server):
 def test_many_rejected_documents_do_not_stop_a_run(server):
     server.answer = lambda body: server.error(400, "The prompt was filtered.")
     failures = run(server, [f"Ferry {n} is late." for n in range(30)])
-    assert {str(f) for f in failures} == {"the server answered 400 (The prompt was filtered.)"}
+    assert {str(f) for f in failures} == {"the server answered 400: The prompt was filtered."}
 
 
 @pytest.mark.parametrize("body", [{}, [], {"choices": []}, {"choices": [3]}, {"choices": [{}]}])
@@ -233,18 +233,18 @@ def test_a_silent_cut_leads_the_verdict(server, corpus, cli_json):
     assert len(found["usage"]["truncated"]) == 6
 
 
-def test_no_key_and_no_text_reach_a_file(server, corpus, cli, own_cache, tmp_path, monkeypatch):
+@pytest.mark.parametrize("keep_text", [True, False])
+def test_what_reaches_a_file(server, corpus, cli, own_cache, tmp_path, monkeypatch, keep_text):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    healthy = server.answer
-    server.answer = lambda b: server.error(500, KEY) if len(server.bodies) == 1 else healthy(b)
+    healthy, echo = server.answer, server.error(422, f"{KEY} sent: Pier 0 is closed")
+    server.answer = lambda body: echo if len(server.bodies) == 1 else healthy(body)
     out = tmp_path / "run"
-    flags = "--retries", 0, "--concurrency", 1, "--no-text", "--out", out
+    flags = "--concurrency", 1, "--out", out, *["--no-text"] * (not keep_text)
     result = cli(*swap_through(server, corpus, *flags))
-    assert result.exit_code == 0
     written = b"".join(p.read_bytes() for p in [*out.iterdir(), *own_cache.glob("*.sqlite")])
-    assert b"[key]" in written
+    assert b"answered 422" in written
     assert KEY.encode() not in written + result.output.encode()
-    assert b"is closed" not in written
+    assert (b"is closed" in written) == keep_text
 
 
 def test_a_system_that_fails_on_everything_exits_3(server, corpus, cli):

@@ -87,6 +87,16 @@ def test_a_functions_failure_is_one_documents(function, reason):
     assert reason in str(failure)
 
 
+@pytest.mark.parametrize("kind", [ValueError, DocumentError])
+def test_a_failure_quotes_nothing_in_a_run_that_keeps_no_text(kind):
+    def fussy(text):
+        raise kind(text)
+
+    settings = {"seed": 0, "runtime": Runtime(), "cache": True, "keep_text": False}
+    (failure,) = load_systems(fussy, Generation(), **settings)["fussy"].again().run([SOURCE])
+    assert str(failure) == f"the function raised {kind.__name__}"
+
+
 def test_functions_with_one_name_never_share_replies():
     assert load({"mine": lambda text: "One."}).run([SOURCE])[0].text == "One."
     assert load({"mine": lambda text: ["Two."]}).run([SOURCE])[0].text == ("Two.",)

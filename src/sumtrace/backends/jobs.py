@@ -12,6 +12,18 @@ from sumtrace.types.base import Record
 _R = TypeVar("_R", bound=Record)
 
 
+class QuotingError(DocumentError):
+    """Ends in a server's or a function's own words, which may quote the document."""
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
+
+
+def unquoted(error: DocumentError) -> DocumentError:
+    """`error` for a file that must hold no text."""
+    return DocumentError(error.args[0]) if isinstance(error, QuotingError) else error
+
+
 def run_jobs(
     jobs: Mapping[bytes, Callable[[], _R]],
     kind: type[_R],

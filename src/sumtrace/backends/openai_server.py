@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import openai
 from openai.types.chat import ChatCompletion
 
+from sumtrace.backends.jobs import QuotingError
 from sumtrace.backends.language_model import ALTERNATIVES, Completion, Token
 from sumtrace.errors import DocumentError, InputError, ModelError
 from sumtrace.sentences.units import encodable
@@ -127,20 +128,22 @@ class ServedModel:
         if status == 401:  # the server's own words may quote part of the key
             state = "refused the key in" if self._key else "wants a key. Put it in"
             return ModelError(f"The server at {self._host} answered 401: it {state} {variable}.")
-        said = f"answered {status} ({self._quote(error)})"
+        said = self._quote(error)
         if status in (402, 403, 404, 405) or error.code == "insufficient_quota":
             return ModelError(
-                f"The server at {self._host} {said}. Check the model's name ({self._name}), that "
-                f"--base-url ends as the server expects (often in /v1), and what {variable} allows."
+                f"The server at {self._host} answered {status} ({said}). Check the model's name "
+                f"({self._name}), that --base-url ends as the server expects (often in /v1), and "
+                f"what {variable} allows."
             )
         if status == 413 or (status != 429 and _TOO_LONG.search(str(error.body))):
-            return DocumentError(
-                f"too long for the model's context window: the server {said}. Give the server a "
-                "larger window, or cut the input with --max-words"
+            return QuotingError(
+                "too long for the model's context window. Give the server a larger one, or cut "
+                f"the input with --max-words. It answered {status}",
+                said,
             )
         if status in (400, 422):  # about this document, and no sign that the server is down
-            return DocumentError(f"the server {said}")
-        return self._failure(said)
+            return QuotingError(f"the server answered {status}", said)
+        return self._failure(f"answered {status}", said)
 
     def _quote(self, error: openai.APIStatusError) -> str:
         said = error.body.get("message") if isinstance(error.body, dict) else None
@@ -148,7 +151,7 @@ class ServedModel:
         hidden = text.replace(self._key, "[key]") if self._key else text
         return " ".join(encodable(hidden).split())[:200]
 
-    def _failure(self, what: str, *, reachable: bool = True) -> ModelError:
+    def _failure(self, what: str, *quoted: str, reachable: bool = True) -> ModelError:
         """One document's loss, unless the server has never worked or has stopped working."""
         with self._lock:
             self._failures += 1
@@ -157,9 +160,9 @@ class ServedModel:
         if self._failures >= _FAILURES_IN_A_ROW:
             return ModelError(
                 f"{_FAILURES_IN_A_ROW} requests in a row failed. Last, the server at {self._host} "
-                f"{what}. Run the command again to resume from the cache."
+                f"{': '.join((what, *quoted))}. Run the command again to resume from the cache."
             )
-        return DocumentError(f"the server {what}")
+        return QuotingError(f"the server {what}", *quoted)
 
     def _wait_turn(self, request: object) -> None:
         if self._generation.requests_per_minute:

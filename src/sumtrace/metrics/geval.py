@@ -1,5 +1,6 @@
 """G-Eval (Liu et al., 2023) on the five dimensions of Rahimi et al., with a chat model as judge."""
 
+import logging
 import math
 import re
 from collections import Counter
@@ -8,7 +9,7 @@ from functools import partial
 from itertools import accumulate
 from statistics import fmean
 
-from sumtrace.backends.jobs import run_jobs
+from sumtrace.backends.jobs import run_jobs, unquoted
 from sumtrace.backends.language_model import Completion, open_model
 from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError, InputError
@@ -58,6 +59,7 @@ _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
 _SCALE = re.compile(r"1(?: \(\w+\))? ?(?:-|–|to) ?5|(?:/|out of) ?5")
 _SCORE = re.compile(r"(?<![\d.])[1-5](?:\.\d+)?(?!\d)")
 _BRIEF, _PATIENT = 16, 4096  # tokens for a digit, and for a judge that reasons first
+log = logging.getLogger(__name__)
 
 
 class _Judgement(Record):
@@ -122,7 +124,10 @@ class GEval:
         scores = {}
         for name, judgement in zip(DIMENSIONS, judgements, strict=True):
             if isinstance(judgement, DocumentError):
-                self._failures[str(judgement)] += 1
+                reason = str(unquoted(judgement))  # notes are saved with the run
+                if reason not in self._failures and reason != str(judgement):
+                    log.warning("%s: %s", self._spec, judgement)
+                self._failures[reason] += 1
             else:
                 scores[name] = judgement.score
                 self._ways[judgement.sampled] += 1

@@ -37,7 +37,7 @@ def quality(
 ) -> Quality:
     """Score the corpus's stored summaries, and those of `systems`, which are run here."""
     loaded = load_systems(
-        systems, generation, seed=seed, runtime=runtime, cache=cache and keep_text
+        systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
     )
     documents, total = open_corpus(corpus, reading, limit)
     tally = QualityTally(scoring, generation, language=language, runtime=runtime, cache=cache)

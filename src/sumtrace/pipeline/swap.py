@@ -51,7 +51,7 @@ def swap(
     attributor = Attributor(method, cache)
     runtime, language = attributor.method.runtime, attributor.method.language
     loaded = load_systems(
-        systems, generation, seed=seed, runtime=runtime, cache=cache and keep_text
+        systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
     )
     stored = None if replies is None else StoredReplies(replies, reading.encoding)
     if not loaded and not stored:

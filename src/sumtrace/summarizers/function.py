@@ -9,6 +9,7 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
+from sumtrace.backends.jobs import QuotingError
 from sumtrace.errors import DocumentError, InputError, SumtraceError
 from sumtrace.sentences.units import encodable
 from sumtrace.types.text import Reply, Source
@@ -27,10 +28,11 @@ class Called:
     def summarize(self, source: Source) -> Reply:
         try:
             result = self.function(source.text)
-        except SumtraceError:
-            raise
         except Exception as error:  # the user's code may raise anything
-            raise DocumentError(f"the function raised {type(error).__name__}: {error}") from error
+            if isinstance(error, SumtraceError) and not isinstance(error, DocumentError):
+                raise
+            ours = f"the function raised {type(error).__name__}"
+            raise QuotingError(ours, encodable(str(error))) from error
         if (reply := as_reply(result)) is None:
             kind = type(result).__name__
             raise DocumentError(f"the function returned {kind}, not text or a list of sentences")

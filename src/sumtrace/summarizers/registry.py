@@ -13,17 +13,24 @@ Systems = Spec | Sequence[Spec] | Mapping[str, Spec]
 
 
 def load_systems(
-    systems: Systems, generation: Generation, *, seed: int, runtime: Runtime, cache: bool
+    systems: Systems,
+    generation: Generation,
+    *,
+    seed: int,
+    runtime: Runtime,
+    cache: bool,
+    keep_text: bool = True,
 ) -> dict[str, System]:
     """Build every system now, so that a mistyped one fails before any other has been paid for.
 
-    A SPEC is its own name. Pass `cache=False` for a run that must keep no text.
+    A SPEC is its own name. Without `keep_text`, no reply is stored and no failure quotes any text.
     """
     named = dict(systems) if isinstance(systems, Mapping) else _named(systems)
     if REFERENCE in named:
         raise InputError(f"The name {REFERENCE!r} is taken by the human reference. Choose another.")
     return {
-        name: System(Recipe(spec, generation, seed, runtime), cache) for name, spec in named.items()
+        name: System(Recipe(spec, generation, seed, runtime), cache, keep_text)
+        for name, spec in named.items()
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
-from sumtrace.backends.jobs import run_jobs
+from sumtrace.backends.jobs import run_jobs, unquoted
 from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError
 from sumtrace.sentences.word_units import count_words
@@ -19,14 +19,15 @@ log = logging.getLogger(__name__)
 class System:
     """A summarizer with its concurrency and its reply cache. It pickles as its recipe."""
 
-    def __init__(self, recipe: Recipe, cache: bool) -> None:
-        self.recipe, self._keeps = recipe, cache
+    def __init__(self, recipe: Recipe, cache: bool, keep_text: bool) -> None:
+        self.recipe, self._caching, self._keep_text = recipe, cache, keep_text
         self._built = recipe.build()
-        self._cache = Cache("replies", enabled=cache and self._built.identity is not None)
+        stores = cache and keep_text and self._built.identity is not None
+        self._cache = Cache("replies", enabled=stores)
         self._reuse_noted = recipe.draw > 0
 
-    def __reduce__(self) -> tuple[type["System"], tuple[Recipe, bool]]:
-        return System, (self.recipe, self._keeps)
+    def __reduce__(self) -> tuple[type["System"], tuple[Recipe, bool, bool]]:
+        return System, (self.recipe, self._caching, self._keep_text)
 
     @property
     def concurrency(self) -> int:
@@ -35,7 +36,8 @@ class System:
 
     def again(self) -> "System":
         """The same system, asked afresh rather than answered with its earlier replies."""
-        return System(replace(self.recipe, draw=self.recipe.draw + 1), self._keeps)
+        recipe = replace(self.recipe, draw=self.recipe.draw + 1)
+        return System(recipe, self._caching, self._keep_text)
 
     def run(
         self, sources: Sequence[Source], on_done: Callable[[int], None] | None = None
@@ -48,7 +50,14 @@ class System:
             # Nothing here can tell that a server now runs another model under the same name.
             log.info("%s: using stored replies. Pass --no-cache to ask afresh.", self.recipe.spec)
         replies = run_jobs(jobs, Reply, self._cache, self.concurrency, on_done)
-        return [_checked(replies[key]) for key in keys]
+        return [self._checked(replies[key]) for key in keys]
+
+    def _checked(self, reply: Reply | DocumentError) -> Reply | DocumentError:
+        if isinstance(reply, DocumentError):
+            return reply if self._keep_text else unquoted(reply)
+        if reply.unfinished and not "".join(reply.text).strip():
+            return DocumentError("empty: the model used up --max-tokens before it wrote a summary")
+        return reply
 
     def _key(self, source: Source) -> bytes:
         limit = self.recipe.generation.max_words
@@ -75,9 +84,3 @@ def _first_words(source: Source, limit: int) -> Source:
     if len(kept) == len(source.sentences):
         return source
     return Source(source.text[: kept[-1].end], kept, kept[-1].part + 1)
-
-
-def _checked(reply: Reply | DocumentError) -> Reply | DocumentError:
-    if isinstance(reply, Reply) and not "".join(reply.text).strip() and reply.unfinished:
-        return DocumentError("empty: the model used up --max-tokens before it wrote a summary")
-    return reply

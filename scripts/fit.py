@@ -76,7 +76,7 @@ def read_cases(folder: Path, name: str, runtime: Runtime) -> Iterator[Case]:
         for row, row_votes in zip(labelled.load(folder, file), votes, strict=True):
             articles[row.article].append((row, file, np.minimum(row_votes, 3)))
     firsts = [members[0][0] for members in articles.values()]
-    encoder.encode(list({text for row in firsts for text in row.source}))
+    encoder.encode(sorted({text for row in firsts for text in row.source}))
     neighbours, rng = labelled.Neighbours(firsts), np.random.default_rng(0)
     for first, members in zip(firsts, articles.values(), strict=True):
         for length in [0, *(int(np.exp(rng.uniform(*np.log(ends)))) for ends in PADDED_LENGTHS)]:

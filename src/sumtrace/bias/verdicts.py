@@ -44,7 +44,7 @@ def explain(judgement: Judgement, contrast: Contrast, baseline: str) -> str:
         case "earlier" | "later":
             words = (
                 f"Draws from {judgement.verdict} in the source than {other}, by {shift:.1%} of "
-                f"its length.{_length_note(contrast)}"
+                f"its length.{_length_note(judgement, contrast)}"
             )
         case "skips_middle" | "favours_middle":
             way = "less" if judgement.verdict == "skips_middle" else "more"
@@ -67,8 +67,12 @@ def explain(judgement: Judgement, contrast: Contrast, baseline: str) -> str:
     return words
 
 
-def _length_note(contrast: Contrast) -> str:
+def _length_note(judgement: Judgement, contrast: Contrast) -> str:
     matched = contrast.length_matched_shift
     if matched is None or matched.value / contrast.shift.value >= 0.5:
         return ""
-    return f" Summary length explains much of that: at equal lengths it is {matched.value:+.1%}."
+    way = "earlier" if matched.value < 0 else "later"
+    return (
+        f" Summary length explains {'most of' if way == judgement.verdict else 'all of'} that: at "
+        f"equal lengths it is {abs(matched.value):.1%} {way}."
+    )

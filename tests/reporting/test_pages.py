@@ -33,7 +33,7 @@ def findings(result):
 def test_the_first_screen_says_what_to_do_next(audited):
     audit = sumtrace.load(audited)
     found, unsure = findings(audit), audit.systems["well-read"]
-    assert outline(audit).headline == "2 of 3 systems favour part of the source"
+    assert outline(audit).headline == "2 of 3 systems draw from other places than the references"
     assert "sumtrace swap" in found["tail-3"].next_step
     assert f"{unsure.documents_needed - unsure.paired:,} documents" in found["well-read"].next_step
 

@@ -175,6 +175,6 @@ def _upright_scale(axes: "Axes", top: float, form: str) -> None:
     from matplotlib.ticker import MaxNLocator
 
     axes.set_ylim(0, 1.06 * top or 1)
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(form)
     axes.grid(axis="y")

@@ -13,8 +13,8 @@ from sumtrace.types.base import Estimate
 from sumtrace.types.text import REFERENCE
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
-    "earlier": ("← Leans early", "bad"),
-    "later": ("Leans late →", "bad"),
+    "earlier": ("← Earlier", "bad"),
+    "later": ("Later →", "bad"),
     "skips_middle": ("Skips the middle", "bad"),
     "favours_middle": ("Favours the middle", "bad"),
     "equivalent": ("✓ Equivalent", "good"),
@@ -47,11 +47,12 @@ def audit_page(audit: Audit) -> Page:
         tables.by_sources(audit),
     ]
     groups = [_breakdown(audit, by, number) for number, by in enumerate(audit.breakdowns, 1)]
+    claims = [f"draw{{s}} from {p} {other}" for p in ("other places than", "the same places as")]
+    if audit.baseline == EVEN:
+        claims = ["favour{s} part of the source", "cover{s} the source evenly"]
     return Page(
         kind="Position audit",
-        headline=headline(
-            findings, "favour{s} part of the source", f"draw{{s}} from the same places as {other}"
-        ),
+        headline=headline(findings, *claims),
         lede=(
             f"Each summary sentence of {counted(audit.documents, 'document')} was traced to the "
             "source sentences that it came from. Position runs from 0, the start of a source, to "

@@ -19,10 +19,10 @@ def positions(audit: Audit, profiles: Profiles) -> Table:
             "position": Number.of(each.position),
             "raw position": Number(each.raw_position.value),
             "median": Number(each.median),
-        }
-        | {
-            third: Number.of(share, PERCENT)
-            for third, share in zip(_THIRDS, each.third_estimates, strict=True)
+            **{
+                third: Number.of(share, PERCENT)
+                for third, share in zip(_THIRDS, each.third_estimates, strict=True)
+            },
         }
         for name, each in profiles.items()
     )
@@ -142,10 +142,10 @@ def must_cover(profiles: Profiles) -> Table:
             "system": name,
             "passages": Number(each.passages, COUNT),
             "missed": Number.of(each.missed, PERCENT),
-        }
-        | {
-            f"in the {third}": Number.of(missed, PERCENT)
-            for third, missed in zip(_THIRDS, each.missed_by_third, strict=True)
+            **{
+                f"in the {third}": Number.of(missed, PERCENT)
+                for third, missed in zip(_THIRDS, each.missed_by_third, strict=True)
+            },
         }
         for name, profile in profiles.items()
         if (each := profile.must_cover)

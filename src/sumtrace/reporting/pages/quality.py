@@ -51,8 +51,12 @@ def quality_section(quality: Quality) -> Section:
         one_scale=False,
     )
     scores: Rows = tuple(
-        {"system": name, "documents": Number(s.documents, COUNT), "words": Number(s.words, ".1f")}
-        | {score: Number.of(s.scores.get(score)) for score in quality.scores}
+        {
+            "system": name,
+            "documents": Number(s.documents, COUNT),
+            "words": Number(s.words, ".1f"),
+            **{score: Number.of(s.scores.get(score)) for score in quality.scores},
+        }
         for name, s in systems
     )
     differences: Rows = tuple(

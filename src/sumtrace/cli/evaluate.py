@@ -1,11 +1,12 @@
 """`sumtrace evaluate`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, say_skipped
+from sumtrace.cli.estimates import interval, say_report, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.cli.train import selection_option
@@ -62,12 +63,12 @@ _trial_options = options.gathered(
 @options.out_option
 @options.overwrite_option
 @options.json_option
-def command(adapt_to: tuple[str, ...], as_json: bool, **others: Any) -> None:
+def command(adapt_to: tuple[str, ...], out: Path | None, as_json: bool, **others: Any) -> None:
     """Compare summarizers with Lead and the oracle on each of CORPORA, as Xing et al. do."""
     from sumtrace.training.evaluate import evaluate
 
     with progress_bar() as progress:
-        evaluation = evaluate(adapt_to=adapt_to or None, progress=progress, **others)
+        evaluation = evaluate(adapt_to=adapt_to or None, out=out, progress=progress, **others)
     if as_json:
         say_json(evaluation)
         return
@@ -79,6 +80,7 @@ def command(adapt_to: tuple[str, ...], as_json: bool, **others: Any) -> None:
     say("ROUGE F1 in points, with 95% intervals. RL is rougeLsum.")
     if any({"basic", "shuffling"} & set(c.systems) for c in evaluation.corpora.values()):
         say("↑↓ against basic and ⇑⇓ against shuffling, at p < .01.")
+    say_report(out)
 
 
 def _say_scores(corpus: CorpusEvaluation) -> None:

@@ -32,7 +32,7 @@ def encode(architecture: Architecture, weights: Weights, inputs: Words | Floats)
         states += position_encodings(*states.shape)
     for layer in range(architecture.layers):
         states = LAYERS[architecture.encoder](architecture, weights, f"layers.{layer}", states)
-    return _linear(weights, "narrow", states) if architecture.state_width else states
+    return states * _relu(weights["gain"])
 
 
 def score(weights: Weights, states: Floats) -> Floats:

@@ -16,36 +16,24 @@ _HIDDEN = 128
 _SENTENCES_A_STEP = 256
 _MOST_PASSES, _PATIENCE, _LEAST_GAIN = 50, 2, 0.005
 _FEWEST_STEPS_A_PASS = 30
-_SENTENCES_FOR_A_DIMENSION = 4
 _HELD_OUT = 7  # one document in this many tells when the predictor has converged
 
 
 class Predictor(nn.Module):
-    """Its input is whitened, so an encoder cannot hide position just by making it small."""
+    """Its input is standardized, so an encoder cannot hide position just by making it small."""
 
     mean: Tensor
-    whitening: Tensor
+    spread: Tensor
 
     def __init__(self, width: int, bins: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(width))
-        self.register_buffer("whitening", torch.eye(width))
+        self.register_buffer("spread", torch.ones(width))
         self.mlp = nn.Sequential(nn.Linear(width, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, bins))
 
-    def forward(self, states: Tensor, afresh: bool = False) -> Tensor:
-        """`afresh` whitens by `states` themselves, so that no gradient rewards shrinking them."""
-        enough = len(states) >= _SENTENCES_FOR_A_DIMENSION * len(self.mean)
-        mean, whitening = _whitening(states) if afresh and enough else (self.mean, self.whitening)
-        logits: Tensor = self.mlp((states - mean) @ whitening)
+    def forward(self, states: Tensor) -> Tensor:
+        logits: Tensor = self.mlp((states - self.mean) / self.spread)
         return logits
-
-
-def _whitening(states: Tensor) -> tuple[Tensor, Tensor]:
-    covariance = states.double().T.cov(correction=0)
-    identity = torch.eye(len(covariance), device=states.device)
-    ridge = 1e-6 * covariance.diagonal().mean() + 1e-12
-    factor = torch.linalg.cholesky(covariance + ridge * identity)
-    return states.mean(dim=0), factor.inverse().T.float().contiguous()
 
 
 def portions(count: int, bins: int) -> Ints:
@@ -59,8 +47,8 @@ def learn_positions(documents: Sequence[Tensor], bins: int) -> tuple[Predictor, 
     rest = [states for i, states in enumerate(documents) if i % _HELD_OUT] or held_out
     (states, truth), (check, answers) = _labelled(rest, bins), _labelled(held_out, bins)
     predictor = Predictor(states.shape[1], bins).to(states.device)
-    predictor.mean, predictor.whitening = _whitening(states)
-    states = (states - predictor.mean) @ predictor.whitening
+    predictor.mean, predictor.spread = states.mean(dim=0), states.std(dim=0, correction=0) + 1e-6
+    states = (states - predictor.mean) / predictor.spread
     optimizer = torch.optim.Adam(predictor.parameters(), 5e-3, fused=True)
     steps = max(_FEWEST_STEPS_A_PASS, len(states) // _SENTENCES_A_STEP)
     best, best_loss, accuracy, stale = predictor, np.inf, 0.0, 0

@@ -111,7 +111,7 @@ LAYERS: dict[str, Callable[[Architecture, float], nn.Module]] = {
 
 @dataclass(frozen=True)
 class Output:
-    states: Tensor  # (documents, longest, state width): the paper's H
+    states: Tensor  # (documents, longest, width): the paper's H
     logits: Tensor  # (documents, longest)
     reader_loss: Tensor | float
 
@@ -124,12 +124,11 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(
             build(architecture, dropout) for _ in range(architecture.layers)
         )
-        # Residual connections carry position encodings to the output whatever the layers learn.
-        # A narrow projection after them can leave that part out.
-        self.state_width = narrow = architecture.state_width or width
-        self.narrow = nn.Linear(width, narrow) if architecture.state_width else nn.Identity()
-        hidden = width // 2
-        self.head = nn.Sequential(nn.Linear(narrow, hidden), nn.ReLU(), nn.Linear(hidden, 1))
+        # Residual connections carry position encodings to the output, and a probe reads a
+        # dimension however small the last LayerNorm makes it. This part of that norm's gain
+        # can reach exactly zero.
+        self.gain = nn.Parameter(torch.ones(width))
+        self.head = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, 1))
 
     def forward(self, batch: Batch) -> Output:
         shape, device = (*batch.index.shape, self.architecture.width), batch.index.device
@@ -141,7 +140,7 @@ class Network(nn.Module):
             states = states + torch.from_numpy(position_encodings(*shape[1:])).to(device)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=~batch.real)
-        states = self.narrow(states)
+        states = states * self.gain.relu()
         return Output(states, self.head(states)[..., 0], reader_loss)
 
 

@@ -45,7 +45,7 @@ class LearnedMixin(Labelling):
     def __init__(self, biased: Network) -> None:
         super().__init__()
         self.biased = biased.requires_grad_(False)
-        self.gate = nn.Linear(biased.state_width, 1)
+        self.gate = nn.Linear(biased.architecture.width, 1)
         for parameter in self.gate.parameters():
             nn.init.zeros_(parameter)
 
@@ -74,7 +74,7 @@ class Adversarial(Labelling):
 
     def forward(self, output: Output, batch: Batch) -> Tensor:
         adversary = self.pool[int(torch.randint(self.trained, ()))]
-        fooling = confusion(adversary(output.states[batch.real], afresh=True))
+        fooling = confusion(adversary(output.states[batch.real]))
         return self.beta * _cross_entropy(output.logits, batch) + (1 - self.beta) * fooling
 
 

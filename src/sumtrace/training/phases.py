@@ -24,6 +24,7 @@ from sumtrace.training.presets import Preset
 from sumtrace.types.base import Floats
 from sumtrace.types.training import Epoch
 
+_FEWEST_STEPS_TO_TRAVEL = 200
 _SENTENCES_FOR_AN_ADVERSARY = 12_000
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Phase:
     size: int  # documents in each
     first: int = 0  # how far into the stream of documents it begins
     shuffled: bool = False
+    gain_travel: float = 0.0  # the gain's learning rate, times the steps that there are
     # None keeps the last epoch: validation ROUGE is no reason to undo part of a debiasing.
     patience: int | None = None
 
@@ -57,15 +59,16 @@ class Trainer:
         Every epoch seeds its own draws, so a resumed run ends with the same weights.
         """
         both = nn.ModuleDict({"network": network, "objective": objective}).to(self.device)
-        free = [parameter for parameter in both.parameters() if parameter.requires_grad]
-        optimizer = torch.optim.AdamW(free, weight_decay=self.preset.weight_decay, fused=True)
+        free = [p for p in both.parameters() if p.requires_grad and p is not network.gain]
+        groups = [{"params": free}, {"params": [network.gain], "weight_decay": 0.0}]
+        optimizer = torch.optim.AdamW(groups, weight_decay=self.preset.weight_decay, fused=True)
         history, saved = _unpack(self.cache.get([key]).get(key))
         best = _part(saved, "best")
         if history:
             log.info("%s: found %d epochs in the cache.", phase.name, len(history))
         if latest := _part(saved, "latest"):
             both.load_state_dict(latest)
-            moments = {i: own for i in range(len(free)) if (own := _part(saved, f"adam.{i}"))}
+            moments = {i: own for i in range(len(free) + 1) if (own := _part(saved, f"adam.{i}"))}
             optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         while not _finished(phase, history):
             history.append(self._epoch(phase, len(history), network, objective, optimizer))
@@ -99,10 +102,12 @@ class Trainer:
         objective.eval()  # a frozen model inside it must not drop out
         steps, losses = phase.epochs * len(batches), []
         warm_up = min(self.preset.warm_up, steps / 10 + 1)
+        rates = self.preset.rate, phase.gain_travel / max(steps, _FEWEST_STEPS_TO_TRAVEL)
         for done, index in enumerate(order):
             step = number * len(batches) + done
-            rate = self.preset.rate * min((step + 1) / warm_up, 1) * (1 - step / steps)
-            optimizer.param_groups[0]["lr"] = rate
+            schedule = min((step + 1) / warm_up, 1) * (1 - step / steps)
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * schedule
             batch = collate(batches[index], self.device, rng if phase.shuffled else None)
             output = network(batch)
             loss = objective(output, batch) + output.reader_loss

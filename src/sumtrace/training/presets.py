@@ -21,7 +21,7 @@ class Preset:
 _PAPER = Architecture(
     vectors="minilm", encoder="transformer", layers=6, heads=8, width=512, inner_width=2048
 )
-_SMALL = {"layers": 2, "heads": 4, "width": 256, "inner_width": 512, "state_width": 32}
+_SMALL = {"layers": 2, "heads": 4, "width": 256, "inner_width": 512}
 _LEXICAL = Architecture(
     vectors=LEXICAL, encoder="feedforward", layers=1, heads=4, width=64, inner_width=128
 )

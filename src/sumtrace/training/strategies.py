@@ -31,6 +31,7 @@ from sumtrace.types.version import VERSION
 
 _DOCUMENTS_TO_STANDARDIZE_BY = 1000
 _ROUNDS_IN_AN_EPOCH = 5
+_GAIN_TRAVEL = 100.0  # chosen on validation data; the gain moves only against adversaries
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,9 @@ def fit(
         objective = LearnedMixin(blind)
     network = new_network(architecture)
     shuffled = training.strategy == "shuffling"
-    first = Phase("Pretraining", training.epochs, size, 0, shuffled, training.patience)
+    first = Phase(
+        "Pretraining", training.epochs, size, shuffled=shuffled, patience=training.patience
+    )
     history += (pretraining := run(first, network, objective))
 
     seen = len(pretraining) * size
@@ -119,8 +122,9 @@ def fit(
         name, tuned = "Fine-tuning", copy.deepcopy(network)
         if beta is not None:
             name = f"Debiasing (beta {beta:g})"
-            objective = Adversarial(beta, network.state_width, training.bins, training.rounds)
-        second = Phase(name, training.rounds, round_size, seen)
+            objective = Adversarial(beta, architecture.width, training.bins, training.rounds)
+        travel = 0.0 if beta is None else _GAIN_TRAVEL
+        second = Phase(name, training.rounds, round_size, seen, gain_travel=travel)
         outcomes[beta] = tuned, run(second, tuned, objective, asdict(first), beta, training.bins)
     scores = {beta: rounds[-1].rouge or 0.0 for beta, (_, rounds) in outcomes.items()}
     chosen = max(scores, key=scores.__getitem__, default=None)

@@ -67,7 +67,6 @@ class Architecture(Record):
     heads: int = Field(ge=1)
     width: int = Field(ge=2)
     inner_width: int = Field(ge=1)
-    state_width: int | None = None  # the encoder ends in a projection this narrow, if any
     sees_content: bool = True
     sees_position: bool = True
     selection: Selection = "top"

@@ -10,7 +10,7 @@ from sumtrace.reporting.places import place
 from sumtrace.types.attribution import Trace, TracedDocument, TracedSummary
 
 MOST_DOCUMENTS = 1_000
-MOST_BYTES = 8_000_000  # at 12 MB, a page takes three times as long as the demo's to open
+MOST_BYTES = 8_000_000  # a browser reads all of it before the explorer starts
 _EXTREME_EVERY = 5  # of a sample, one document in this many is there for its large shift
 
 

@@ -24,6 +24,7 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.bias.correction import corrected
 from sumtrace.bias.positions import positions, spread
 from sumtrace.files.records import read_records
+from sumtrace.pipeline.label_scores import label_weights
 from sumtrace.sentences.splitting import split_source
 from sumtrace.stats.bootstrap import ratio_estimate
 from sumtrace.types.attribution import Attribution, Pairs
@@ -54,10 +55,6 @@ class Study:
                 asked = [Pairs((rows[i].sentence,), rows[i].source) for i in some]
                 found |= zip(some, attributor.attribute(asked, gate=False), strict=True)
         return [found[index] for index in range(len(rows))]
-
-
-def labels(row: Labelled) -> Floats:
-    return np.isin(np.arange(len(row.source)), row.sources) / len(row.sources)
 
 
 def both_ways(found: Attribution) -> Floats:
@@ -91,7 +88,7 @@ def planted(
 ) -> Iterator[tuple[str, Floats]]:
     """For each layout (rows, raw or corrected, 4): the error of the mean and of each third."""
     rng = np.random.default_rng(0)
-    errors = [both_ways(each) - labels(row) for row, each in zip(rows, found, strict=True)]
+    errors = [both_ways(each) - label_weights(row) for row, each in zip(rows, found, strict=True)]
     # A padded source has no order as written: its article would be its first few sentences.
     for name, shape in (LAYOUTS if padded else {"as written": None} | LAYOUTS).items():
         moved = [e[:, orders(row, shape, rng)].mean(1) for row, e in zip(rows, errors, strict=True)]
@@ -112,7 +109,7 @@ def shifts(
     for row, each in zip(rows, found, strict=True):
         place, human = positions(len(row.source)), both_ways(each)
         system = np.mean([both_ways(next(copied)) for _ in row.sources], axis=0)
-        weights = np.r_[human, labels(row)[None]]
+        weights = np.r_[human, label_weights(row)[None]]
         early, late = (weights[:, orders(row, s, rng)].mean(1) @ place for s in [(1, 3), (3, 1)])
         read.append([*((system - human) @ place), *(late - early)])
     read = np.array(read)
@@ -123,7 +120,9 @@ def shifts(
 
 def report_set(study: Study, name: str, rows: list[Labelled], padded: bool) -> Floats:
     found = study.attribute(rows, name in labelled.SOURCESUM)
-    scores = [row_scores(each, labels(row) > 0) for row, each in zip(rows, found, strict=True)]
+    scores = [
+        row_scores(each, label_weights(row) > 0) for row, each in zip(rows, found, strict=True)
+    ]
     print(f"\n{name}{f', padded to {LONG}' * padded}: {len(rows)} rows")
     for key in ("precision", "recall", "f1"):
         print(f"  {key:10} {cell(rows, [each[key] for each in scores], '.3f')}")

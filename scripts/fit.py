@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 
 from sumtrace.attribution import calibration
 from sumtrace.attribution.accurate import second_features, shortlist
-from sumtrace.attribution.calibration import AccurateWeights, FastWeights, Limits, Logistic
+from sumtrace.attribution.calibration import AccurateWeights, FastWeights, Logistic, Thresholds
 from sumtrace.attribution.features import Named, features, rarity
 from sumtrace.attribution.matches import match
 from sumtrace.bias.correction import reliability
@@ -147,7 +147,7 @@ def fit_support(cases: Sequence[Case]) -> tuple[Logistic, float]:
 
 def choose_limits(
     cases: Sequence[Case], train: Callable[[Sequence[Case]], Predict], support: float
-) -> Limits:
+) -> Thresholds:
     """The threshold with the best F1, and the correction's error at it, from held-out folds."""
     groups = defaultdict(list)
     for k in {labelled.fold(case.row) for case in cases}:
@@ -165,7 +165,7 @@ def choose_limits(
     threshold = float(THRESHOLDS[scores >= scores.max() - AS_GOOD].max())
     errors = [_correction_error(group, threshold) for group in groups.values()]
     spread = round(float(np.sqrt(np.mean(np.square(errors)))), 2)
-    return Limits(threshold=threshold, support=support, spread=spread)
+    return Thresholds(threshold=threshold, support=support, spread=spread)
 
 
 def _picks(probabilities: Floats, threshold: float) -> Bools:

@@ -8,11 +8,11 @@ from .pipeline.quality import quality as quality
 from .pipeline.report import dataframes as dataframes
 from .pipeline.report import load as load
 from .pipeline.report import report as report
+from .pipeline.sheets import label_sheet as label_sheet
 from .pipeline.summarize import summarize as summarize
 from .pipeline.swap import export_swap as export_swap
 from .pipeline.swap import swap as swap
 from .pipeline.trace import trace as trace
-from .pipeline.validate import label_sheet as label_sheet
 from .pipeline.validate import validate as validate
 from .training.evaluate import evaluate as evaluate
 from .training.train import train as train

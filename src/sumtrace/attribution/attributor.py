@@ -107,7 +107,7 @@ class Attributor:
         asked = [Pairs(tuple(texts.values()), source) for source, texts in missing.items()]
         with threadpool_limits(1, "blas"):  # its idle threads spin on the cores that models need
             scored = self._scorer.score(asked)
-        records = {}
+        records: dict[bytes, bytes] = {}
         for texts, scores in zip(missing.values(), scored, strict=True):
             support = np.ones(len(texts)) if scores.support is None else scores.support
             table = np.column_stack([support, scores.pairs]).astype("<f4")

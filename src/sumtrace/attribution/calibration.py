@@ -25,7 +25,7 @@ class Logistic(Record):
         return np.asarray(self.intercept + terms[..., 0] + gated, dtype=np.float64)
 
 
-class Limits(Record):
+class Thresholds(Record):
     """How a calibrated method's probabilities are used."""
 
     threshold: float  # a source is picked at this share of the likeliest one's probability
@@ -39,13 +39,13 @@ class FastWeights(Record):
     first_word: int  # see features.rarity
     pairs: Logistic
     support: Logistic
-    limits: Limits
+    limits: Thresholds
 
 
 class AccurateWeights(Record):
     model: str
     pairs: Logistic
-    limits: Limits
+    limits: Thresholds
 
 
 def fingerprint(*weights: Record) -> str:

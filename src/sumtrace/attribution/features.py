@@ -101,4 +101,5 @@ def _cover(found: Floats, shares: Floats, summary: Run) -> Named:
 
 def _root(values: Floats) -> Floats:
     """Spreads out small values, without magnifying rounding errors near zero."""
-    return np.sqrt(values + 1e-3)
+    roots: Floats = np.sqrt(values + 1e-3)
+    return roots

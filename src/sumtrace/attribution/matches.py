@@ -50,7 +50,7 @@ class Matches:
     same_bigram: Floats  # (summary tokens, source) 1 where it is there with the token after it
     reverse: Floats  # (summary, source) weighted mean of `nearest`, from the source's side
     cosine: Floats  # (summary, source) of the sentences' mean vectors
-    lengths: Ints  # (source,) in tokens
+    lengths: Floats  # (source,) in tokens
 
 
 def match(batch: Sequence[Pairs], encoder: Encoder, weigh: Weigh) -> Iterator[Matches]:
@@ -121,7 +121,7 @@ def _compare(summary: Run, source: Run) -> tuple[Floats, ...]:
         _present(summary.bigrams(), source.bigrams(), source),
         backward @ source.shares(source.weights).T,
         summary.pooled() @ source.pooled().T,
-        np.bincount(source.owner),
+        np.bincount(source.owner).astype(np.float32),
     )
 
 
@@ -133,5 +133,6 @@ def _present(wanted: Ints, held: Ints, source: Run) -> Floats:
 
 
 def _unit(vectors: Floats) -> Floats:
-    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.maximum(norms, 1e-9)[:, None]
+    norms: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    unit: Floats = vectors / np.maximum(norms, 1e-9)[:, None]
+    return unit

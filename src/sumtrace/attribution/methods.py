@@ -23,7 +23,7 @@ class Recipe:
     model: str | None  # as `locate` takes it
     documents: int  # how many to score between two saves to the cache
     english_only: bool = False
-    limits: calibration.Limits | None = None  # None: the scores are not probabilities
+    limits: calibration.Thresholds | None = None  # None: the scores are not probabilities
     weights: str | None = None
     fitted_with: str | None = None  # the model that the weights belong to
 

@@ -101,7 +101,7 @@ class Auditor:
         tally = self._tallies[name]
         estimator = self._estimator.given(len(tally.placed))
         extras = {
-            "shares": self._shares.result(name, self.baseline, estimator),
+            "shares": self._shares.result(name, self.baseline, len(tally.placed), estimator),
             "must_cover": self._passages.result(name, estimator.seed),
         }
         return profile(tally, estimator, self._calibrated).model_copy(update=extras)

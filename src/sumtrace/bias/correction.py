@@ -22,7 +22,8 @@ def reliability(weights: Floats, probabilities: Floats) -> Floats:
     given_one = np.minimum(probabilities / np.maximum(any_source, 1e-9), 1)
     right, guess = (weights * given_one).sum(axis=1), given_one.mean(axis=1)
     kept = np.divide(right - guess, 1 - guess, out=np.ones_like(guess), where=guess < 1)
-    return np.clip(kept, _LEAST_RELIABILITY, 1)
+    bounded: Floats = np.clip(kept, _LEAST_RELIABILITY, 1)
+    return bounded
 
 
 def corrected(weights: Floats, probabilities: Floats) -> Floats:

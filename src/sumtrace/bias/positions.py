@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sumtrace.types.base import Floats
+from sumtrace.types.base import Floats, Ints
 
 
 def positions(n: int) -> Floats:
@@ -23,7 +23,7 @@ def spread(weights: Floats, bins: int) -> Floats:
 
 
 @lru_cache(maxsize=1024)
-def _edges(n: int, bins: int) -> tuple[Floats, Floats]:
+def _edges(n: int, bins: int) -> tuple[Ints, Floats]:
     """For each bin edge: the sentence that it falls in, and how far through."""
     edges = np.arange(bins + 1) * n / bins
     whole = np.minimum(edges.astype(int), n - 1)

@@ -16,6 +16,7 @@ from sumtrace.types.text import Source
 Kind = Literal["speaker", "section"]
 _KINDS: tuple[Kind, ...] = ("speaker", "section")
 _MOST_SHOWN = 12  # of each kind, the ones in most documents
+_RAREST_SHOWN = 0.1  # of the documents; a rarer name is more likely chance than a role
 
 
 class Shares:
@@ -35,14 +36,16 @@ class Shares:
                 for name, share in shares.items():
                     self._tables[name][kind, label].add(number, text=text, share=share @ held)
 
-    def result(self, name: str, baseline: str, estimator: Estimator) -> tuple[Share, ...]:
+    def result(
+        self, name: str, baseline: str, documents: int, estimator: Estimator
+    ) -> tuple[Share, ...]:
         tables = self._tables[name]
+        common = sorted(
+            (key for key in tables if len(tables[key]) >= _RAREST_SHOWN * documents),
+            key=lambda key: -len(tables[key]),
+        )
         shown = [
-            key
-            for kind in _KINDS
-            for key in sorted((k for k in tables if k[0] == kind), key=lambda k: -len(tables[k]))[
-                :_MOST_SHOWN
-            ]
+            key for kind in _KINDS for key in [k for k in common if k[0] == kind][:_MOST_SHOWN]
         ]
         others = self._tables[baseline] if name != baseline else {}
         return tuple(_share(*key, tables[key], others.get(key), estimator) for key in shown)

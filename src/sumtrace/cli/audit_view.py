@@ -52,7 +52,7 @@ def _say_findings(audit: Audit, profiles: Mapping[str, Profile]) -> None:
             [
                 name,
                 f"{profile.position.value:.3f}",
-                interval(system and system.shift, _SIGNED),
+                interval(system.shift if system else None, _SIGNED),
                 " ".join(f"{share:4.0%}" for share in profile.thirds),
                 system.verdict.replace("_", " ") if system else "",
             ]

@@ -38,7 +38,8 @@ from sumtrace.types.validation import Accuracy, Validation
 @options.json_option
 def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any) -> None:
     """Score an attribution method against the sources in LABELLED."""
-    from sumtrace.pipeline.validate import label_sheet, validate
+    from sumtrace.pipeline.sheets import label_sheet
+    from sumtrace.pipeline.validate import validate
 
     if sheet:
         if sheet.exists() and not settings["overwrite"]:

@@ -65,12 +65,12 @@ def audit(
         total = len(documents)
     with saving(out, overwrite) as saver:
         running = load_systems(
-            systems, generation, seed=seed, runtime=method.runtime, cache=cache and keep_text
+            systems, generation, seed=seed, runtime=method.runtime, cache=cache, keep_text=keep_text
         )
         tracer, ledger = Tracer(running, method, cache), Ledger(running)
         attributor = tracer.attributor
         limits = attributor.recipe.limits
-        auditor = Auditor(comparison, attributor.signature(seed), limits and limits.spread)
+        auditor = Auditor(comparison, attributor.signature(seed), limits.spread if limits else None)
         scores = None
         if quality:
             from sumtrace.metrics.tally import QualityTally  # its libraries are slow to import

@@ -18,7 +18,7 @@ from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
 from sumtrace.files.corpus import read_corpus
-from sumtrace.metrics.rouge import english_tokens
+from sumtrace.metrics.rouge import Rouge
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.trained import load_trained
@@ -45,7 +45,8 @@ def plain_oracle(source, reference):
 
 
 def our_oracle(source, reference):
-    return greedy_oracle(list(map(english_tokens, source.texts)), english_tokens(reference)).picks
+    tokens = Rouge().tokenizer([reference])
+    return greedy_oracle(list(map(tokens, source.texts)), tokens(reference)).picks
 
 
 def timed(work, cases):

@@ -92,10 +92,10 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Words:
     sentence, word = np.divmod(np.unique(owner * size + tokens), size)
 
     def by_sentence(values: Floats) -> Floats:
-        return np.bincount(sentence, values, count)
+        return np.asarray(np.bincount(sentence, values, count), dtype=float)
 
     def by_word(values: Floats) -> Floats:
-        return np.bincount(word, values, size)
+        return np.asarray(np.bincount(word, values, size), dtype=float)
 
     # Centrality in the graph of cosines, by way of the centroid, with no n-by-n matrix.
     frequency, spread = np.bincount(tokens), np.bincount(word)

@@ -128,4 +128,8 @@ def _fingerprint(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-_FROM_HUB = {"hf": _token_table, "glove": _word_model, "contextual": _contextual}
+_FROM_HUB: dict[str, Callable[[str, Runtime], tuple[str, _Lookup]]] = {
+    "hf": _token_table,
+    "glove": _word_model,
+    "contextual": _contextual,
+}

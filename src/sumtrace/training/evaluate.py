@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +20,7 @@ from sumtrace.sentences.splitting import SPLITTER
 from sumtrace.summarizers.registry import load_systems
 from sumtrace.summarizers.trained import SHIPPED, Scorer
 from sumtrace.training.bench import Bench
-from sumtrace.training.examples import Example, Labeller, paths_in, quiet, summary_size
+from sumtrace.training.examples import Corpora, Example, Labeller, each_of, quiet, summary_size
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
@@ -31,11 +32,11 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(
-    corpora: Corpus | Sequence[Path | str],
+    corpora: Corpora,
     systems: str | Sequence[str] = ("debiased",),
     trial: Trial = Trial(),
     *,
-    adapt_to: Corpus | Sequence[Path | str] | None = None,
+    adapt_to: Corpora | None = None,
     reading: Reading = Reading(),
     runtime: Runtime = Runtime(),
     limit: int | None = None,
@@ -56,7 +57,7 @@ def evaluate(
         others.remove("lead")
     named = _named(corpora)
     sizes = _for_each("--sentences", trial.sentences, named)
-    given = () if adapt_to is None else paths_in(adapt_to) or [adapt_to]
+    given = () if adapt_to is None else each_of(adapt_to)
     pools = _for_each("--adapt-to", given, named)
     if trial.probe and not find_spec("torch"):
         log.info("The position probe is left out: it needs the `torch` extra.")
@@ -113,10 +114,13 @@ def _scorers(specs: Sequence[str], runtime: Runtime) -> list[tuple[str, Scorer]]
     return rows
 
 
-def _named(corpora: Corpus | Sequence[Path | str]) -> dict[str, Corpus]:
-    paths = list(dict.fromkeys(paths_in(corpora)))
+def _named(corpora: Corpora) -> dict[str, Corpus]:
+    given = each_of(corpora)
+    paths = [each for each in given if isinstance(each, str | PathLike)]
     if not paths:
-        return {"corpus": corpora}
+        return {"corpus": given[0]}
+    if len(set(paths)) < len(paths):
+        raise InputError("A corpus is given twice. Give each once.")
     names = [Path(path).name.partition(".")[0] for path in paths]
     distinct = all(names) and len(set(names)) == len(names)
     return dict(zip(names if distinct else map(str, paths), paths, strict=True))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
+from os import PathLike
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from sumtrace.types.base import Skipped
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document
 from sumtrace.types.version import VERSION
+
+Corpora: TypeAlias = Corpus | Sequence[str | PathLike[str]]
 
 AT_ONCE = 500  # documents in one transaction of the cache
 
@@ -45,13 +48,13 @@ class Labeller:
     progress: Progress
 
     def read(
-        self, corpus: Corpus | Sequence[Path | str], limit: int | None = None
+        self, corpus: Corpora, limit: int | None = None
     ) -> tuple[list[Example], list[Skipped]]:
         """The documents that can be learned from or scored, and why the others cannot."""
         if limit is not None and limit < 1:
             raise InputError(f"limit must be 1 or more, not {limit}.")
-        files = paths_in(corpus)
-        documents = chain.from_iterable(read_corpus(c, self.reading) for c in files or [corpus])
+        parts = each_of(corpus)
+        documents = chain.from_iterable(read_corpus(c, self.reading) for c in parts)
         examples, skipped = [], []
         for done, found in enumerate(self._labelled(islice(documents, limit)), 1):
             if isinstance(found, Example):
@@ -60,7 +63,7 @@ class Labeller:
                 skipped.append(found)
             self.progress("Labelling documents", done, None)
         if not examples:
-            name = ", ".join(map(str, files)) or "The corpus"
+            name = ", ".join(str(p) for p in parts if isinstance(p, str | PathLike)) or "The corpus"
             raise InputError(
                 f"{name}: no row has both a document and a reference. If a column holds the "
                 "references, name it with --reference-column."
@@ -92,10 +95,11 @@ class Labeller:
         return json.dumps([texts, reference, oracle.picks, alone]).encode()
 
 
-def paths_in(corpus: object) -> list[Path | str]:
-    """The files of a corpus that is one path or a list of paths; none if it is rows."""
-    items = corpus if isinstance(corpus, list | tuple) else [corpus]
-    return list(items) if all(isinstance(item, str | Path) for item in items) else []
+def each_of(corpora: Corpora) -> list[Corpus]:
+    """A list of paths is several corpora. A list of rows is one."""
+    if isinstance(corpora, list | tuple) and corpora and isinstance(corpora[0], str | PathLike):
+        return list(corpora)
+    return [cast(Corpus, corpora)]
 
 
 def summary_size(examples: Sequence[Example]) -> int:

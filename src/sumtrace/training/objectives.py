@@ -54,7 +54,7 @@ class LearnedMixin(Labelling):
         bias = functional.softplus(self.gate(output.states))[..., 0] * self.biased(batch).logits
         entropy = functional.softplus(bias) - bias * bias.sigmoid()
         mixed = _cross_entropy(output.logits + bias, batch)
-        return mixed + _ENTROPY_WEIGHT * entropy[batch.real].mean()
+        return mixed + _ENTROPY_WEIGHT * torch.mean(entropy[batch.real])
 
 
 class Adversarial(Labelling):

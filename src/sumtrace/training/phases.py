@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -60,7 +61,10 @@ class Trainer:
         """
         both = nn.ModuleDict({"network": network, "objective": objective}).to(self.device)
         free = [p for p in both.parameters() if p.requires_grad and p is not network.gain]
-        groups = [{"params": free}, {"params": [network.gain], "weight_decay": 0.0}]
+        groups: list[dict[str, Any]] = [
+            {"params": free},
+            {"params": [network.gain], "weight_decay": 0.0},
+        ]
         optimizer = torch.optim.AdamW(groups, weight_decay=self.preset.weight_decay, fused=True)
         history, saved = _unpack(self.cache.get([key]).get(key))
         best = _part(saved, "best")

@@ -4,6 +4,7 @@ Every strategy runs both, so that all take the same number of steps and can be c
 """
 
 import copy
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -32,6 +33,7 @@ from sumtrace.types.version import VERSION
 _DOCUMENTS_TO_STANDARDIZE_BY = 1000
 _ROUNDS_IN_AN_EPOCH = 5
 _GAIN_TRAVEL = 100.0  # chosen on validation data; the gain moves only against adversaries
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,8 @@ def fit(
     scores = {beta: rounds[-1].rouge or 0.0 for beta, (_, rounds) in outcomes.items()}
     chosen = max(scores, key=scores.__getitem__, default=None)
     network, rounds = outcomes.get(chosen, (network, []))
+    if not (network.gain > 0).any():
+        log.warning("Debiasing left the model nothing to go on: all scores tie. Raise --beta.")
     recipe = Recipe(
         strategy=training.strategy,
         preset=training.preset,

@@ -1,7 +1,6 @@
 """The `train` verb."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +15,7 @@ from sumtrace.files.checkpoints import (
 from sumtrace.files.corpus import Corpus
 from sumtrace.protocols import Progress
 from sumtrace.summarizers.trained import SHIPPED, Scorer
-from sumtrace.training.examples import Labeller, quiet
+from sumtrace.training.examples import Corpora, Labeller, quiet
 from sumtrace.training.presets import architecture_for
 from sumtrace.training.prior import fit_lead, source_weights
 from sumtrace.training.validation import hold_out
@@ -26,7 +25,7 @@ from sumtrace.types.training import LEXICAL, Prior, Trained, Training
 
 
 def train(
-    corpus: Corpus | Sequence[Path | str] | None,
+    corpus: Corpora | None,
     out: Path | str,
     training: Training = Training(),
     *,
@@ -59,9 +58,9 @@ def train(
     out = Path(out).expanduser()
     check_destination(out, overwrite)
     labeller = Labeller(reading, training.language, cache, progress)
-    references, skipped = [], []
-    if adapt_to is not None:  # read first, so that a mistyped path costs no training
-        references, skipped = labeller.read(adapt_to, limit if corpus is None else None)
+    most = limit if corpus is None else None
+    # These are read first, so that a mistyped path costs no training.
+    references, skipped = ([], []) if adapt_to is None else labeller.read(adapt_to, most)
     if corpus is None:
         checkpoint = load_checkpoint(Path(start).expanduser() if start else SHIPPED)
     else:
@@ -79,7 +78,7 @@ def train(
 
 
 def _trained(
-    corpus: Corpus | Sequence[Path | str],
+    corpus: Corpora,
     validation: Corpus | None,
     training: Training,
     labeller: Labeller,

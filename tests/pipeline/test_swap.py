@@ -8,6 +8,7 @@ from sumtrace.errors import InputError
 from sumtrace.files.runs import load_run
 from sumtrace.pipeline.swap import export_swap
 from sumtrace.pipeline.swap import swap as swap_with
+from sumtrace.types.generation import Generation
 from sumtrace.types.swap import Design
 
 NOUNS = "baker river council ferry orchard teacher engine market harbour doctor bridge choir"
@@ -131,6 +132,14 @@ def test_one_failure_loses_one_pair_of_one_system():
     assert (result.systems["flaky"].groups, result.systems["lead-1"].groups) == (3, 4)
     (skip,) = result.skipped
     assert (skip.system, skip.reason, "d3" in skip.id) == ("flaky", "empty summary", True)
+
+
+def test_an_effect_that_only_a_cut_causes_is_absent_from_the_uncut_pairs():
+    corpus = [*rows(7), {"document": text(7, sentences=30)}]
+    found = swap(corpus, openings, generation=Generation(max_words=100)).systems["openings"]
+    assert found.order_effect.value > 0.1
+    assert found.uncut_order_effect.value == pytest.approx(0)
+    assert "On the 3 uncut pairs" in found.explanation
 
 
 def test_copies_and_empty_rows_are_listed():

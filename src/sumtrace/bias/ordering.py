@@ -47,6 +47,7 @@ class Trial:
 
     orders: tuple[Drawn, ...]
     again: Drawn | None  # the first order, run a second time
+    cut: bool = False  # whether the system saw only part of any order
 
 
 def drawn(weights: Floats, sizes: Sequence[int]) -> Drawn:
@@ -69,7 +70,7 @@ def order_effects(
     """Each system's findings, with Holm's correction across systems."""
     by_slot = {name: np.array([_by_slot(trial) for trial in own]) for name, own in trials.items()}
     shares = [histograms.sum(axis=2) for histograms in by_slot.values()]  # (groups, slots) each
-    even = 1 / design.slots
+    even, unit = 1 / design.slots, _unit(design.slots)
 
     def judged(effects: Sequence[Floats]) -> list[Decision]:
         estimates = [mean_estimate(effect, seed, test=True, bounds=_EFFECT) for effect in effects]
@@ -86,9 +87,16 @@ def order_effects(
         needed = max(needs) if needs and verdict == "inconclusive" else None
         used = usage.get(name)
         words = _explained(verdict, share.mean(axis=0), design.margin, len(share), needed)
+        effects = share[:, 0] - share[:, -1]
+        whole = effects[[not trial.cut for trial in trials[name]]]
+        uncut = None
+        if 0 < len(whole) < len(effects):
+            uncut = mean_estimate(whole, seed, test=True, bounds=_EFFECT)
+            words += f" On the {len(whole):,} uncut {unit}, the order effect is {uncut.value:+.2f}."
         systems[name] = SystemSwap(
             groups=len(share),
             order_effect=end.estimate,
+            uncut_order_effect=uncut,
             middle_effect=inner.estimate if inner else None,
             verdict=verdict,
             explanation=" ".join([*(used.notes if used else ()), words]),
@@ -97,7 +105,7 @@ def order_effects(
                 Slot(share=mean_estimate(values, seed, bounds=_SHARE), histogram=tuple(histogram))
                 for values, histogram in zip(share.T, by_slot[name].mean(axis=0), strict=True)
             ),
-            effects=tuple(share[:, 0] - share[:, -1]),
+            effects=tuple(effects),
             noise_floor=_noise_floor(trials[name], seed),
             paper=(_paper(trials[name], 0), _paper(trials[name], 1)) if not inner else None,
             usage=used,
@@ -123,10 +131,14 @@ def _verdict(ends: Decision, middle: Decision | None, uneven: bool) -> SwapVerdi
     return "equivalent" if flat else "inconclusive"
 
 
+def _unit(slots: int) -> str:
+    return "pairs" if slots == 2 else "groups"
+
+
 def _explained(
     verdict: SwapVerdict, shares: Floats, margin: float, groups: int, needed: int | None
 ) -> str:
-    unit = "pairs" if len(shares) == 2 else "groups"
+    unit = _unit(len(shares))
     if verdict in ("primacy", "recency"):
         return (
             f"The same text gets {shares[0]:.0%} of the summary when it comes first, and "

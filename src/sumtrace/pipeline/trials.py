@@ -75,9 +75,11 @@ class Trials:
                 weights[:, list(sources[group.id])] = next(traced)
                 none = "no sentence of a summary has a source"
                 outcomes.append(drawn(weights, sizes) if weights.any() else none)
-            self._record(name, group, outcomes)
+            replies = (answers[name][input_id] for input_id in group.inputs)
+            cut = any(isinstance(reply, Reply) and reply.truncation for reply in replies)
+            self._record(name, group, outcomes, cut)
 
-    def _record(self, name: str, group: Group, outcomes: Sequence[Drawn | str]) -> None:
+    def _record(self, name: str, group: Group, outcomes: Sequence[Drawn | str], cut: bool) -> None:
         """A group counts only with all its orders, since without one it is not balanced."""
         orders, repeat = outcomes[: len(group.pieces)], outcomes[len(group.pieces) :]
         if reasons := [outcome for outcome in orders if isinstance(outcome, str)]:
@@ -87,7 +89,8 @@ class Trials:
         if isinstance(again, str):
             self.skipped.append(Skipped(id=f"{group.id}/again", system=name, reason=again))
             again = None
-        self.by_system[name].append(Trial(tuple(o for o in orders if isinstance(o, Drawn)), again))
+        usable = tuple(outcome for outcome in orders if isinstance(outcome, Drawn))
+        self.by_system[name].append(Trial(usable, again, cut))
 
     def _answers(self, name: str, groups: Sequence[Group]) -> dict[str, _Answer]:
         if self._stored and name not in self._systems:

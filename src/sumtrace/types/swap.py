@@ -88,6 +88,7 @@ class SystemSwap(Record):
 
     groups: int
     order_effect: Estimate  # the first slot's share minus the last's: positive is primacy
+    uncut_order_effect: Estimate | None  # on the groups seen whole; None if that is all or none
     middle_effect: Estimate | None  # the inner slots' share minus an even one; None for 2 slots
     verdict: SwapVerdict
     explanation: str  # the verdict in words, which begin with any truncation

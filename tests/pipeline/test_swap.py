@@ -135,7 +135,7 @@ def test_one_failure_loses_one_pair_of_one_system():
 
 
 def test_an_effect_that_only_a_cut_causes_is_absent_from_the_uncut_pairs():
-    corpus = [*rows(7), {"document": text(7, sentences=30)}]
+    corpus = [*rows(7), {"id": "long", "document": text(7, sentences=30)}]
     found = swap(corpus, openings, generation=Generation(max_words=100)).systems["openings"]
     assert found.order_effect.value > 0.1
     assert found.uncut_order_effect.value == pytest.approx(0)

@@ -83,14 +83,12 @@ def orders(row: Labelled, shape: tuple[float, float] | None, rng: np.random.Gene
     return keys.argsort(axis=1)
 
 
-def planted(
-    rows: Sequence[Labelled], found: Sequence[Attribution], padded: bool
-) -> Iterator[tuple[str, Floats]]:
+def planted(rows: Sequence[Labelled], found: Sequence[Attribution]) -> Iterator[tuple[str, Floats]]:
     """For each layout (rows, raw or corrected, 4): the error of the mean and of each third."""
     rng = np.random.default_rng(0)
     errors = [both_ways(each) - label_weights(row) for row, each in zip(rows, found, strict=True)]
-    # A padded source has no order as written: its article would be its first few sentences.
-    for name, shape in (LAYOUTS if padded else {"as written": None} | LAYOUTS).items():
+    # As written, a padded source begins with its whole article, so mistakes are not spread evenly.
+    for name, shape in ({"as written": None} | LAYOUTS).items():
         moved = [e[:, orders(row, shape, rng)].mean(1) for row, e in zip(rows, errors, strict=True)]
         yield name, np.array([np.c_[e @ positions(e.shape[1]), spread(e, 3)] for e in moved])
 
@@ -127,7 +125,7 @@ def report_set(study: Study, name: str, rows: list[Labelled], padded: bool) -> F
     for key in ("precision", "recall", "f1"):
         print(f"  {key:10} {cell(rows, [each[key] for each in scores], '.3f')}")
     sizes = []
-    for layout, errors in planted(rows, found, padded):
+    for layout, errors in planted(rows, found):
         mean = errors.mean(axis=0)
         worst = 1 + np.argmax(abs(mean[1, 1:]))
         print(

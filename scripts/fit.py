@@ -23,7 +23,7 @@ from sumtrace.attribution.accurate import second_features, shortlist
 from sumtrace.attribution.calibration import AccurateWeights, FastWeights, Logistic, Thresholds
 from sumtrace.attribution.features import Named, features, rarity
 from sumtrace.attribution.matches import match
-from sumtrace.bias.correction import reliability
+from sumtrace.bias.correction import corrected
 from sumtrace.files.atomic import write_text
 from sumtrace.files.records import read_records
 from sumtrace.types.attribution import Pairs
@@ -163,8 +163,8 @@ def choose_limits(
     # F1 is flat near its top, so the most precise threshold that is about as good is taken.
     scores = np.array([f1(threshold) for threshold in THRESHOLDS])
     threshold = float(THRESHOLDS[scores >= scores.max() - AS_GOOD].max())
-    errors = [_correction_error(group, threshold) for group in groups.values()]
-    spread = round(float(np.sqrt(np.mean(np.square(errors)))), 2)
+    wanted, made = np.transpose([_corrections(group, threshold) for group in groups.values()])
+    spread = round(float(np.linalg.norm(wanted - made) / np.linalg.norm(made)), 2)
     return Thresholds(threshold=threshold, support=support, spread=spread)
 
 
@@ -176,15 +176,14 @@ def _f1(picks: Bools, truth: Bools) -> float:
     return 2 * (picks & truth).sum() / (picks.sum() + truth.sum())
 
 
-def _correction_error(group: list[tuple[Floats, Bools]], threshold: float) -> float:
-    """The correction that the labels call for, over the one that would be made, minus 1."""
+def _corrections(group: list[tuple[Floats, Bools]], threshold: float) -> tuple[float, float]:
+    """The weight that the labels call for moving onto true sources, and the weight moved."""
     wanted = raw = made = 0.0
     for probabilities, truth in group:
         picks = _picks(probabilities, threshold)
-        kept = truth[picks].mean() - truth.mean()
-        wanted, raw = wanted + 1 - truth.mean(), raw + kept
-        made += kept / reliability(picks[None] / picks.sum(), probabilities[None])[0]
-    return (wanted - raw) / (made - raw) - 1
+        wanted, raw = wanted + 1, raw + truth[picks].mean()
+        made += corrected(picks[None] / picks.sum(), probabilities[None])[0] @ truth
+    return (wanted - raw) / len(group), (made - raw) / len(group)
 
 
 def fit_fast(cases: Sequence[Case], name: str) -> FastWeights:

@@ -32,6 +32,19 @@ def test_a_u_shape_is_restored():
     assert better == pytest.approx(truth, abs=0.025)
 
 
+def test_mistakes_that_stay_near_the_truth_are_not_overcorrected():
+    """Either of the first two sentences is the source, and the other is the near miss."""
+    chances = np.full((2, N), 0.001)
+    chances[:, :2] = [[0.6, 0.3], [0.3, 0.6]]
+    assert corrected(np.eye(N)[:2], chances).mean(0) @ positions(N) == pytest.approx(
+        1 / N, abs=1e-3
+    )
+
+
+def test_an_unsupported_sentence_stays_empty():
+    assert not corrected(np.zeros((1, N)), np.full((1, N), 0.1)).any()
+
+
 def test_a_certain_pick_and_a_lone_sentence_are_left_alone():
     for sure in (np.array([[0, 1.0, 0]]), np.array([[1.0]])):
         assert corrected(sure, sure) == pytest.approx(sure)

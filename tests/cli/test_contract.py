@@ -72,6 +72,14 @@ def test_bad_input_gets_one_message(cli, samples, monkeypatch, arguments, status
     assert message in result.stderr.splitlines()[-1]
 
 
+def test_a_terminal_that_lacks_a_character_still_gets_the_trace(tmp_path, monkeypatch):
+    path = tmp_path / "a.txt"
+    path.write_text("The tower 塔 fell.", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "sumtrace", "trace", path, path, "--method", "bigram"]
+    assert rb"tower \u5854 fell" in subprocess.run(command, capture_output=True).stdout
+
+
 def imported_by(*arguments):
     command = [sys.executable, "-X", "importtime", "-m", "sumtrace", *map(str, arguments)]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()

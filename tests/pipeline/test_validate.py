@@ -14,7 +14,7 @@ def row(number, sentence, sources):
 
 
 def test_scores_on_a_worked_example():
-    rows = [row(0, SOURCE[0], [0]), row(2, SOURCE[2], [0, 2]), row(4, SOURCE[1], [])]
+    rows = [row(0, SOURCE[0], [0]), row(2, SOURCE[2], [0.0, "2"]), row(4, SOURCE[1], [])]
     result = sumtrace.validate(rows, method="bigram")
     assert (result.rows, result.precision, result.recall) == (2, 1, 0.75)
     assert result.f1 == pytest.approx((1 + 2 / 3) / 2)

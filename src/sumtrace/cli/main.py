@@ -1,6 +1,8 @@
 """The `sumtrace` command: finds a verb, and turns errors into messages and exit statuses."""
 
+import io
 import logging
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -43,6 +45,8 @@ class _Verbs(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from sumtrace.cli.output import LogHandler, complain
 
+        if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a user's characters
+            sys.stdout.reconfigure(errors="backslashreplace")
         logger, handler = logging.getLogger("sumtrace"), LogHandler()
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)

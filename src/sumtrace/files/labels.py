@@ -1,5 +1,6 @@
 """Attribution labels: a row for each summary sentence, or a sheet with a row for each pair."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -14,8 +15,8 @@ from sumtrace.files.spreadsheet import unguarded, write_csv
 from sumtrace.types.validation import Labelled
 
 _SHEET = ("id", "document_id", "summary_sentence", "source_index", "source_sentence", "is_source")
-_YES = {"1", "x", "y", "yes", "true", "✓", "✔"}
-_NO = {"", "0", "n", "no", "false", "-"}
+_YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}
+_NO = {"", "0", "0.0", "n", "no", "false", "-"}
 
 
 def read_labels(table: Table, encoding: str) -> list[Labelled]:
@@ -49,16 +50,15 @@ def _from_rows(rows: Iterable[Located]) -> Iterator[Labelled]:
         if not isinstance(source, tuple) or not source:
             raise InputError(f"{field}: it must be a list of one or more sentences.")
         sources = unpacked(_field(row, "sources", where))
-        if not isinstance(sources, list | tuple) or not all(
-            type(index) is int and 0 <= index < len(source) for index in sources
-        ):
+        indices = {_index(item) for item in sources} if isinstance(sources, list | tuple) else {-1}
+        if not indices <= set(range(len(source))):
             raise InputError(
                 f"{where}, field sources: it must be a list of indices from 0 to "
                 f"{len(source) - 1}, such as [0, 2]."
             )
         article = as_label(row.get("document_id")) or digest(source).hex()
         sentence = _sentence(row, "summary_sentence", where)
-        yield Labelled(name, article, source, sentence, tuple(sorted(set(sources))))
+        yield Labelled(name, article, source, sentence, tuple(sorted(indices)))
 
 
 def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
@@ -66,11 +66,11 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
     heads: dict[str, tuple[str, str, str]] = {}
     pairs: dict[str, dict[int, tuple[str, bool]]] = {}
     for where, row in rows:
-        name, index, mark = (
-            unguarded(as_label(_field(row, key, where)) or "")
-            for key in ("id", "source_index", "is_source")
+        name, mark = (
+            unguarded(as_label(_field(row, key, where)) or "") for key in ("id", "is_source")
         )
-        if not (index.isdecimal() and len(index) < 10) or int(index) in pairs.setdefault(name, {}):
+        index = _index(_field(row, "source_index", where))
+        if index < 0 or index in pairs.setdefault(name, {}):
             raise InputError(
                 f"{where}, field source_index: it must be a whole number, and one that {name!r} "
                 "has only once."
@@ -80,7 +80,7 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
         sentence = unguarded(_sentence(row, "summary_sentence", where))
         heads.setdefault(name, (where, as_label(row.get("document_id")) or name, sentence))
         text = unguarded(_sentence(row, "source_sentence", where))
-        pairs[name][int(index)] = text, mark.casefold() in _YES
+        pairs[name][index] = text, mark.casefold() in _YES
     for name, (where, article, sentence) in heads.items():
         found = pairs[name]
         if missing := set(range(len(found))) - found.keys():
@@ -92,6 +92,12 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
         yield Labelled(
             name, article, source, sentence, tuple(i for i in sorted(found) if found[i][1])
         )
+
+
+def _index(value: Any) -> int:
+    """3, 3.0 and "3" are all 3. Anything that is not a whole number is -1."""
+    whole = re.fullmatch(r"([0-9]{1,9})(\.0*)?", as_label(value) or "")
+    return int(whole[1]) if whole else -1
 
 
 def _field(row: dict[str, Any], name: str, where: str) -> Any:

@@ -41,12 +41,12 @@ DRAWS, LONG, PLANTED_SHIFT = 20, 500, 0.05
 
 class Study:
     def __init__(self, method: Method, folds: Path) -> None:
-        self.method, self._folds = method, folds
+        self.method, self.folds = method, folds
 
     def attribute(self, rows: Sequence[Labelled], out_of_fold: bool) -> list[Attribution]:
         found = {}
         for fold in range(labelled.FOLDS):
-            held_out = patch.object(calibration, "FOLDER", self._folds / str(fold))
+            held_out = patch.object(calibration, "FOLDER", self.folds / str(fold))
             with held_out if out_of_fold else nullcontext():
                 attributor = Attributor(self.method)
             mine = [index for index, row in enumerate(rows) if labelled.fold(row) == fold]
@@ -102,7 +102,9 @@ def shifts(
     human sentence is the system too, in a layout whose sources sit PLANTED_SHIFT later.
     """
     copies = [replace(row, sentence=row.source[i]) for row in rows for i in row.sources]
-    copied = iter(study.attribute(copies, oof))
+    # Reading every copy against every source sentence would take `paper` hours, so `fast` does it.
+    copier = Study(Method(), study.folds) if study.method.name == "paper" else study
+    copied = iter(copier.attribute(copies, oof))
     rng, read = np.random.default_rng(1), []
     for row, each in zip(rows, found, strict=True):
         place, human = positions(len(row.source)), both_ways(each)

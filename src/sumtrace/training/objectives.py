@@ -10,7 +10,7 @@ from sumtrace.training.adversary import Predictor, confusion, learn_positions
 from sumtrace.training.batches import Batch
 from sumtrace.training.networks import Network, Output
 
-_ENTROPY_WEIGHT = 0.03
+_ENTROPY_WEIGHT = 0.003  # most labels are 0, so more opens the gate until the model shuns the lead
 _ROUGE_TEMPERATURE = 0.07
 
 

@@ -152,3 +152,15 @@ def test_a_source_longer_than_was_validated_says_so():
 def test_bad_settings_name_the_fix(method, error, message):
     with pytest.raises(error, match=message):
         attribute(method=method)
+
+
+@pytest.mark.parametrize("other", ["It was 1.5%.", "It was -15%.", "It was $15.", "It was 15."])
+def test_another_number_is_not_a_copy(other):
+    assert sources(attribute(("it was 15 %",), (other, "It was 15%."))) == [[1]]
+
+
+def test_a_long_summary_is_scored_in_parts_and_too_many_pairs_are_refused():
+    summary = tuple(f"Crate {n} left." for n in range(300))
+    assert sources(attribute(summary, summary[::-1])) == [[299 - n] for n in range(300)]
+    with pytest.raises(InputError, match="limit of 20,000,000 pairs"):
+        attribute(summary * 20, summary * 20)

@@ -1,5 +1,6 @@
 """What users' scripts rely on."""
 
+import json
 import subprocess
 import sys
 
@@ -100,3 +101,16 @@ def test_every_public_name_loads():
         sumtrace.trace("Owls hunt mice. Bees make honey.", ["Honey is made by bees."]).position
         == 0.75
     )
+
+
+def test_a_system_that_never_replies_exits_3_with_the_others_figures(cli, samples, tmp_path):
+    (tmp_path / "quits.py").write_text("def run(text):\n    raise SystemExit(0)\n")
+    systems = "--system", "lead-1", "--system", f"python/{tmp_path / 'quits.py'}:run"
+    result = cli("audit", samples / "sample.jsonl", *systems, "--limit", 2, "--json")
+    assert result.exit_code == 3
+    assert "lead-1" in json.loads(result.stdout)["systems"]
+
+
+def test_a_files_name_is_not_traced_as_text(samples):
+    with pytest.raises(sumtrace.InputError, match="Pass Path"):
+        sumtrace.trace(str(samples / "article.txt"), "Tides.")

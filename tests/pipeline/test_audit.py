@@ -88,7 +88,7 @@ def test_another_system_can_be_the_baseline():
     result = sumtrace.audit(rows, comparison=Comparison(baseline="old"))
     assert result.systems["new"].shift.value == pytest.approx(3 / 9)
     assert result.systems["old"].shift.value == 0
-    with pytest.raises(InputError, match="old, new"):
+    with pytest.raises(InputError, match="new, old"):
         sumtrace.audit(rows, comparison=Comparison(baseline="older"))
 
 
@@ -194,7 +194,7 @@ def test_required_passages_are_missed_by_position():
 
 
 def test_quality_comes_with_an_audit():
-    result = sumtrace.audit(corpus(3, same=(1, 4, 7)), quality=sumtrace.Scoring())
+    result = sumtrace.audit(corpus(3, same=(1, 4, 7)), quality=True)
     assert result.quality.systems["same"].rouge2.value == 1
 
 
@@ -228,3 +228,26 @@ def test_a_broken_last_line_is_found_before_any_system_runs(tmp_path):
 def test_nothing_to_audit_says_what_to_do():
     with pytest.raises(InputError, match="--system"):
         sumtrace.audit([{"document": "One. Two."}])
+
+
+def test_one_sentence_sources_neither_show_a_match_nor_dilute_a_shift():
+    single = [row | {"id": row["id"] + "s"} for row in corpus(n=1, reference=(0,), mine=(0,))]
+    alone = sumtrace.audit(single)
+    assert (alone.systems["mine"].verdict, alone.systems["mine"].paired) == ("inconclusive", 0)
+    assert "single sentence" in alone.warnings[0]
+    assert not sumtrace.check(alone, sumtrace.Limits(max_shift=0.02)).passed
+    mixed = sumtrace.audit(single + corpus(mine=(0,))).systems["mine"]
+    assert (mixed.paired, mixed.shift.value) == (30, pytest.approx(-4 / 9))
+
+
+def test_losing_every_reference_is_said():
+    rows = [
+        row | {"reference": "Parliament abolished inheritance tax."} for row in corpus(3, a=(0,))
+    ]
+    assert "against even coverage instead" in sumtrace.audit(rows).warnings[0]
+
+
+@pytest.mark.parametrize("typo", [Comparison(by=("parrity",)), Comparison(baseline="payed")])
+def test_a_mistyped_name_is_found_before_any_system_runs(typo):
+    with pytest.raises(InputError):
+        sumtrace.audit(corpus(), {"paid": lambda _: pytest.fail("it was called")}, comparison=typo)

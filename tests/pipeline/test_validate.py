@@ -43,6 +43,8 @@ def test_a_sheet_is_written_filled_in_sorted_and_read_back(tmp_path):
     filled = [[*line[:5], " X" if line[2] == line[4] else ""] for line in reversed(lines)]
     with sheet.open("w", newline="") as file:
         csv.writer(file, delimiter=";").writerows([[name.upper() for name in header], *filled])
+    with pytest.raises(InputError, match="may hold labels"):
+        sumtrace.label_sheet([{"document": "A.", "reference": "A."}], str(sheet))
     result = sumtrace.validate(sheet)
     assert (result.rows, result.f1, result.position_error) == (2, 1, 0)
 

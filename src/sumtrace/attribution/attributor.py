@@ -24,6 +24,8 @@ from sumtrace.types.settings import Method
 from sumtrace.types.version import VERSION
 
 VALIDATED_SENTENCES = 500
+MOST_PAIRS = 20_000_000
+_PAIRS_AT_ONCE = 1_000_000
 _SCORING = 1  # raise this when a change to the code changes any score, so that caches miss
 log = logging.getLogger(__name__)
 
@@ -104,14 +106,21 @@ class Attributor:
         return scores
 
     def _score_afresh(self, missing: dict[tuple[str, ...], dict[bytes, str]]) -> dict[bytes, bytes]:
-        asked = [Pairs(tuple(texts.values()), source) for source, texts in missing.items()]
+        asked, keys = [], []
+        for source, wanted in missing.items():
+            # A scorer's arrays grow with the product of the two lengths.
+            step = int(np.clip(_PAIRS_AT_ONCE // len(source), 8, 128))
+            texts, own = tuple(wanted.values()), list(wanted)
+            for start in range(0, len(texts), step):
+                asked.append(Pairs(texts[start : start + step], source))
+                keys.append(own[start : start + step])
         with threadpool_limits(1, "blas"):  # its idle threads spin on the cores that models need
             scored = self._scorer.score(asked)
         records: dict[bytes, bytes] = {}
-        for texts, scores in zip(missing.values(), scored, strict=True):
-            support = np.ones(len(texts)) if scores.support is None else scores.support
+        for own, scores in zip(keys, scored, strict=True):
+            support = np.ones(len(own)) if scores.support is None else scores.support
             table = np.column_stack([support, scores.pairs]).astype("<f4")
-            records |= {key: row.tobytes() for key, row in zip(texts, table, strict=True)}
+            records |= {key: row.tobytes() for key, row in zip(own, table, strict=True)}
         return records
 
     def _select(self, pairs: Pairs, scores: Scores, gate: bool) -> Attribution:
@@ -154,6 +163,11 @@ class Attributor:
             )
 
     def _check_text(self, pairs: Pairs) -> None:
+        if len(pairs.summary) * len(pairs.source) > MOST_PAIRS:
+            raise InputError(
+                f"A source of {len(pairs.source):,} sentences with {len(pairs.summary):,} summary "
+                f"sentences is over the limit of {MOST_PAIRS:,} pairs. Split it into parts."
+            )
         if self.recipe.english_only and not all(map(looks_english, (pairs.source, pairs.summary))):
             self.warn(
                 "Some text does not look like English, which is all that this model reads. Name "

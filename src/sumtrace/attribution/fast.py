@@ -14,7 +14,8 @@ from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Bools
 
-_NOT_WORD = re.compile(r"\W+")
+# Letters and digits, and the marks that change what a number means.
+_MEANINGFUL = re.compile(r"[\w%$€£¥<>=+]+|(?<=\d)[.,:/](?=\d)|[-−](?=\d)")
 
 
 class Fast:
@@ -49,11 +50,15 @@ class Fast:
 
 
 def _copies(pairs: Pairs) -> Bools:
-    """(summary, source): the same letters and digits, whatever the case and spacing."""
+    """(summary, source): the same words and numbers, whatever the case and punctuation."""
     kinds: dict[str, int] = {}
     summary, source = (
-        [kinds.setdefault(_NOT_WORD.sub("", text.casefold()) or text, len(kinds)) for text in texts]
+        [kinds.setdefault(_essence(text), len(kinds)) for text in texts]
         for texts in (pairs.summary, pairs.source)
     )
     same: Bools = np.equal.outer(summary, source)
     return same
+
+
+def _essence(text: str) -> str:
+    return "".join(_MEANINGFUL.findall(text.casefold())) or text

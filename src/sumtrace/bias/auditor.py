@@ -9,7 +9,7 @@ from sumtrace.bias.estimator import Estimator
 from sumtrace.bias.passages import Passages
 from sumtrace.bias.profiles import Contrast, contrast, profile
 from sumtrace.bias.shares import Shares
-from sumtrace.bias.tally import Drawn, SystemTally
+from sumtrace.bias.tally import Drawn, SystemTally, offers_choice
 from sumtrace.bias.verdicts import Judgement, explain, judge
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
@@ -20,6 +20,13 @@ from sumtrace.types.base import Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.settings import Comparison
 from sumtrace.types.text import REFERENCE, Row
+
+
+def require_baseline(comparison: Comparison, systems: list[str]) -> None:
+    if comparison.baseline not in (None, EVEN, *systems):
+        raise InputError(
+            f"The baseline {comparison.baseline!r} is not among the systems: {', '.join(systems)}."
+        )
 
 
 class Auditor:
@@ -33,12 +40,13 @@ class Auditor:
         self._tallies: dict[str, SystemTally] = defaultdict(SystemTally)
         self._breakdowns = Breakdowns(comparison.by)
         self._shares, self._passages = Shares(), Passages()
-        self._rows = self._corpus = 0
+        self._rows = self._single = self._corpus = 0
         self._skipped: list[Skipped] = []
 
     def add(self, row: Row, attributions: Mapping[str, Attribution]) -> None:
         number, drawn = self._rows, {}
         self._rows += 1
+        self._single += not offers_choice(row.source)
         for name, summary in row.summaries.items():
             self._tallies[name].count(number, summary, attributions[name])
             if each := Drawn.of(summary, attributions[name]):
@@ -92,10 +100,7 @@ class Auditor:
             if skipped:
                 why = f"Every summary was skipped, as in row {skipped[0].id}: {skipped[0].reason}."
             raise InputError(f"There is nothing to audit. {why}")
-        if self._comparison.baseline not in (None, EVEN, *tallies):
-            raise InputError(
-                f"The baseline {self.baseline!r} is not among the systems: {', '.join(tallies)}."
-            )
+        require_baseline(self._comparison, list(tallies))
 
     def _profile(self, name: str) -> Profile:
         tally = self._tallies[name]
@@ -134,13 +139,20 @@ class Auditor:
         contrasts: Mapping[str, Contrast],
         skipped: list[Skipped],
     ) -> list[str]:
-        notes = []
-        if not systems:
-            notes.append("No system has a usable summary. Name their column, or add --system.")
-        lost = dict.fromkeys(
-            s.system for s in skipped if s.system not in (None, REFERENCE, *systems)
-        )
-        notes += [f"{name} has no figures, as all its summaries were skipped." for name in lost]
+        figured = {*systems, *[REFERENCE] * bool(len(self._tallies[REFERENCE].placed))}
+        lost = {s.system: s.reason for s in skipped if s.system and s.system not in figured}
+        notes = [
+            f"{name} has no figures, as all its summaries were skipped ({reason})."
+            + f" Shifts are against {EVEN} instead." * (name == self.baseline)
+            for name, reason in lost.items()
+        ]
+        if not systems and not lost:
+            notes.append("No system has a summary. Name their column, or add --system.")
+        if self._single:
+            notes.append(
+                f"{self._single:,} sources are a single sentence, so they say nothing of a shift. "
+                "If they are longer texts with no punctuation, give them as document_sentences."
+            )
         if len(self._tallies[self.baseline].placed):
             notes += [
                 f"{name} shares no document with the baseline, so it is compared with {EVEN}."

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -40,12 +40,8 @@ class Breakdowns:
         if max(self._parts) > 1:
             parts = np.array(self._parts)
             groupings[SOURCES] = {str(n): np.flatnonzero(parts == n) for n in np.unique(parts)}
+        require_columns(self._values, self._seen)
         for column, values in self._values.items():
-            if column.casefold() not in self._seen:
-                raise InputError(
-                    f"--by {column}: no row has a value in such a column. The columns that can be "
-                    f"used are: {', '.join(sorted(self._seen)) or 'none'}."
-                )
             groupings[column] = dict(_by_value(values))
         shifts = {name: differences(tallies[name], other) for name, other in baselines.items()}
 
@@ -76,6 +72,16 @@ class Breakdowns:
             )
             for by, groups in groupings.items()
         }
+
+
+def require_columns(wanted: Iterable[str], known: Iterable[str]) -> None:
+    names = sorted({name.casefold() for name in known})
+    for column in wanted:
+        if column.casefold() not in names:
+            raise InputError(
+                f"--by {column}: no row has a value in such a column. The columns that can be "
+                f"used are: {', '.join(names) or 'none'}."
+            )
 
 
 def _by_length(lengths: Ints) -> Iterator[tuple[str, Ints]]:

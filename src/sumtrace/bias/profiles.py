@@ -58,12 +58,18 @@ def differences(tally: SystemTally, baseline: SystemTally | None) -> tuple[Ints,
     """
     mine = tally.placed
     position, middle = mine["position"], _thirds(mine["bins"])[..., 1]
-    if baseline is None:
-        return mine.documents, position - 0.5, middle - 1 / 3
-    theirs = baseline.placed
-    a, b = mine.shared(theirs)
-    their_middle = _thirds(theirs["bins"])[b, :, 1]
-    return mine.documents[a], position[a] - theirs["position"][b], middle[a] - their_middle
+    rows: Ints = np.arange(len(mine))
+    other_position: Floats = np.array(0.5)
+    other_middle: Floats = np.array(1 / 3)
+    if baseline:
+        theirs = baseline.placed
+        rows, others = mine.shared(theirs)
+        other_position = theirs["position"][others]
+        other_middle = _thirds(theirs["bins"])[others, :, 1]
+    choice = mine["choice"][rows] > 0
+    kept = choice | ~choice.any()  # one-sentence sources would only dilute the others
+    shift, middle_shift = position[rows] - other_position, middle[rows] - other_middle
+    return mine.documents[rows][kept], shift[kept], middle_shift[kept]
 
 
 def contrast(tally: SystemTally, baseline: SystemTally | None, estimator: Estimator) -> Contrast:
@@ -74,9 +80,10 @@ def contrast(tally: SystemTally, baseline: SystemTally | None, estimator: Estima
         picks = (
             t.picks["position"][np.isin(t.picks.documents, documents)] for t in (tally, baseline)
         )
-        pooled, matched = pooled_tests(*picks), estimator.difference(tally.matched["shift"])
+        pooled, rows = pooled_tests(*picks), np.isin(tally.matched.documents, documents)
+        matched = estimator.difference(tally.matched["shift"][rows])
     return Contrast(
-        paired=len(documents),
+        paired=int(tally.placed["choice"][np.isin(tally.placed.documents, documents)].sum()),
         corrected=estimator.spread is not None,
         shift=estimator.difference(shift),
         raw_shift=estimator.raw.difference(shift),

@@ -79,6 +79,11 @@ class Drawn:
         return mean
 
 
+def offers_choice(source: Source) -> bool:
+    """Every summary of a single sentence has position 0.5, which is no evidence of anything."""
+    return len(set(source.texts)) > 1
+
+
 @dataclass
 class SystemTally:
     summaries: Table = field(default_factory=Table)  # every usable summary
@@ -98,7 +103,8 @@ class SystemTally:
         )
 
     def place(self, number: int, source: Source, drawn: Drawn, baseline: Drawn | None) -> None:
-        self.placed.add(number, position=drawn.position(), bins=spread(drawn.shares, BINS))
+        bins, choice = spread(drawn.shares, BINS), offers_choice(source)
+        self.placed.add(number, position=drawn.position(), bins=bins, choice=choice)
         for position in positions(len(source.sentences))[np.nonzero(drawn.weights[RAW])[1]]:
             self.picks.add(number, position=position)
         if baseline:

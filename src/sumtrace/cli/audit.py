@@ -10,6 +10,7 @@ from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say_json
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
+from sumtrace.errors import ModelError
 from sumtrace.types.quality import Scoring
 from sumtrace.types.settings import Comparison, Engine
 
@@ -81,10 +82,12 @@ def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **set
     """
     from sumtrace.pipeline.audit import audit
 
-    wanted = scoring if quality or scoring != Scoring() else None
+    wanted = scoring if quality or scoring != Scoring() else False
     with progress_bar() as progress:
         result = audit(quality=wanted, progress=progress, **settings)
     if as_json:
         say_json(result)
     else:
         say_audit(result, settings["out"], details=details, by=settings["comparison"].by)
+    if result.failed:
+        raise ModelError(f"{' and '.join(result.failed)} failed on every document.")

@@ -54,7 +54,7 @@ def _say_findings(audit: Audit, profiles: Mapping[str, Profile]) -> None:
                 f"{profile.position.value:.3f}",
                 interval(system.shift if system else None, _SIGNED),
                 " ".join(f"{share:4.0%}" for share in profile.thirds),
-                system.verdict.replace("_", " ") if system else "",
+                system.verdict.replace("_", " ") if system and name != audit.baseline else "",
             ]
         )
     _table(["system", "position", "shift", "start mid  end", "verdict"], rows)

@@ -55,6 +55,9 @@ class _Verbs(click.Group):
         except SumtraceError as error:
             complain(f"Error: {error}")
             ctx.exit(error.exit_status)
+        except MemoryError:
+            complain("Error: out of memory. Split the longest documents, or use a larger machine.")
+            ctx.exit(2)
         except KeyboardInterrupt:
             complain("Stopped. Run the same command again to resume from the cache.")
             ctx.exit(130)

@@ -10,7 +10,6 @@ from sumtrace.cli import options
 from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
-from sumtrace.errors import InputError
 from sumtrace.types.reading import Reading
 from sumtrace.types.validation import Accuracy, Validation
 
@@ -42,11 +41,13 @@ def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any
     from sumtrace.pipeline.validate import validate
 
     if sheet:
-        if sheet.exists() and not settings["overwrite"]:
-            raise InputError(f"{sheet}: it exists, and may hold labels. Pass --overwrite.")
-        language, limit = settings["method"].language, settings["limit"]
         count, skipped = label_sheet(
-            settings["labelled"], sheet, reading=reading, language=language, limit=limit
+            settings["labelled"],
+            sheet,
+            reading=reading,
+            language=settings["method"].language,
+            limit=settings["limit"],
+            overwrite=settings["overwrite"],
         )
         if as_json:
             left = [skip.model_dump() for skip in skipped]

@@ -79,7 +79,7 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
             raise InputError(f"{where}, field is_source: write x for a source, not {mark!r}.")
         sentence = unguarded(_sentence(row, "summary_sentence", where))
         heads.setdefault(name, (where, as_label(row.get("document_id")) or name, sentence))
-        text = unguarded(_sentence(row, "source_sentence", where))
+        text = unguarded(as_label(_field(row, "source_sentence", where)) or "")
         pairs[name][index] = text, mark.casefold() in _YES
     for name, (where, article, sentence) in heads.items():
         found = pairs[name]

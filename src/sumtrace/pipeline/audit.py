@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from sumtrace.bias.auditor import Auditor
+from sumtrace.bias.auditor import Auditor, require_baseline
+from sumtrace.bias.breakdowns import require_columns
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
 from sumtrace.pipeline.privacy import anonymous, without_text
@@ -20,7 +21,7 @@ from sumtrace.types.generation import Generation
 from sumtrace.types.quality import Scoring
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Comparison, Engine, Method
-from sumtrace.types.text import Document
+from sumtrace.types.text import REFERENCE, Document
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def audit(
     comparison: Comparison = Comparison(),
     reading: Reading = Reading(),
     generation: Generation = Generation(),
-    quality: Scoring | None = None,
+    quality: Scoring | bool = False,
     engine: Engine | str = "local",
     limit: int | None = None,
     balance: int | None = None,
@@ -58,15 +59,20 @@ def audit(
         each = generation.requests_per_minute / engine.workers
         generation = replace(generation, requests_per_minute=each)
     tell = progress or (lambda *_: None)
-    documents: Iterable[Document]
-    documents, total = open_corpus(corpus, reading, limit)
-    if balance is not None:
-        documents = balanced(documents, balance, seed)
-        total = len(documents)
     with saving(out, overwrite) as saver:
         running = load_systems(
             systems, generation, seed=seed, runtime=method.runtime, cache=cache, keep_text=keep_text
         )
+
+        def vet(columns: set[str], stored: set[str]) -> None:
+            require_columns(comparison.by, columns)
+            require_baseline(comparison, [REFERENCE, *sorted(stored), *running])
+
+        documents: Iterable[Document]
+        documents, total = open_corpus(corpus, reading, limit, vet)
+        if balance is not None:
+            documents = balanced(documents, balance, seed)
+            total = len(documents)
         tracer, ledger = Tracer(running, method, cache), Ledger(running)
         attributor = tracer.attributor
         limits = attributor.recipe.limits
@@ -76,8 +82,9 @@ def audit(
             from sumtrace.metrics.tally import QualityTally  # its libraries are slow to import
 
             language = attributor.method.language
+            scoring = quality if isinstance(quality, Scoring) else Scoring()
             scores = QualityTally(
-                quality, generation, language=language, runtime=method.runtime, cache=cache
+                scoring, generation, language=language, runtime=method.runtime, cache=cache
             )
 
         def on_reply(name: str, done: int) -> None:
@@ -105,11 +112,13 @@ def audit(
             ledger.add(traced.batch)
             tell("Tracing documents", ledger.documents, total)
 
-        result = auditor.result(ledger.documents, ledger.skipped, ledger.usage())
+        usage = ledger.usage()
+        result = auditor.result(ledger.documents, ledger.skipped, usage)
         for warning in result.warnings:
             log.warning(warning)
         finished = {
             "warnings": (*attributor.warnings, *result.warnings),
+            "failed": tuple(name for name, used in usage.items() if not used.replies),
             "quality": scores and scores.result(seed),
         }
         result = result.model_copy(update=finished)

@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,24 +32,40 @@ class Batch:
 
 
 def open_corpus(
-    corpus: Corpus, reading: Reading, limit: int | None
+    corpus: Corpus,
+    reading: Reading,
+    limit: int | None,
+    vet: Callable[[set[str], set[str]], None] | None = None,
 ) -> tuple[Iterator[Document], int | None]:
     """The documents, and their number if it can be known.
 
-    A file is read through first, so that a broken last line is found before any work is paid for.
+    What can be read twice is read through first, so that a broken last line is found before any
+    work is paid for. `vet` then gets the names of its other columns and of its stored systems.
     """
-    if limit is not None and limit < 1:
-        raise InputError(f"limit must be 1 or more, not {limit}.")
+    limit = checked_limit(limit)
     total = None
-    if isinstance(corpus, str | os.PathLike) and os.path.isfile(Path(corpus).expanduser()):  # noqa: PTH113
+    is_file = isinstance(corpus, str | os.PathLike) and os.path.isfile(Path(corpus).expanduser())  # noqa: PTH113
+    if is_file or isinstance(corpus, list | tuple) or hasattr(corpus, "itertuples"):
         notes = logging.getLogger("sumtrace.files")
         level = notes.level
         notes.setLevel(logging.ERROR)  # the second reading gives the same notes
+        total, columns, systems = 0, set[str](), set[str]()
         try:
-            total = sum(1 for _ in islice(read_corpus(corpus, reading), limit))
+            for document in islice(read_corpus(corpus, reading), limit):
+                total += 1
+                columns.update(document.columns)
+                systems.update(document.summaries)
         finally:
             notes.setLevel(level)
+        if vet:
+            vet(columns, systems)
     return islice(read_corpus(corpus, reading), limit), total
+
+
+def checked_limit(limit: int | None) -> int | None:
+    if limit is not None and limit < 1:
+        raise InputError(f"limit must be 1 or more, not {limit}.")
+    return limit and min(limit, sys.maxsize)
 
 
 def balanced(documents: Iterable[Document], each: int, seed: int) -> list[Document]:

@@ -1,5 +1,6 @@
 """One summary, traced to its source."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -53,6 +54,8 @@ def trace(
 
 def _text(given: object, name: str) -> Text:
     if isinstance(given, str):
+        if os.path.isfile(given):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+            raise InputError(f"The {name} {given!r} is the name of a file. Pass Path({given!r}).")
         return given
     if isinstance(given, Sequence) and all(isinstance(item, str) for item in given):
         return tuple(given)

@@ -12,6 +12,7 @@ from sumtrace.errors import InputError
 from sumtrace.files.labels import read_labels
 from sumtrace.files.records import Table
 from sumtrace.pipeline.label_scores import accuracy, label_weights, paired_tests, score_rows
+from sumtrace.pipeline.rows import checked_limit
 from sumtrace.protocols import Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.stats.decisions import FEWEST_UNITS
@@ -42,7 +43,7 @@ def validate(
     The support threshold is ignored.
     """
     every = read_labels(labelled, encoding)
-    articles = set(list(dict.fromkeys(row.article for row in every))[:limit])
+    articles = set(list(dict.fromkeys(row.article for row in every))[: checked_limit(limit)])
     every = [row for row in every if row.article in articles]
     rows = [row for row in every if row.sources]
     if not rows:

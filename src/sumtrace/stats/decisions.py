@@ -58,7 +58,7 @@ def decide(estimates: Sequence[Estimate], units: Sequence[int], margin: float) -
 
 
 def _p(distance: float, effect: Estimate, units: int) -> float:
-    return 1.0 if effect.error is None else two_sided_p(distance, effect.error, units)
+    return 1.0 if effect.error is None or units < 2 else two_sided_p(distance, effect.error, units)
 
 
 def _needed(effect: Estimate, units: int, margin: float, family: int) -> int:

@@ -28,7 +28,7 @@ class Called:
     def summarize(self, source: Source) -> Reply:
         try:
             result = self.function(source.text)
-        except Exception as error:  # the user's code may raise anything
+        except (Exception, SystemExit) as error:  # the user's code may raise anything
             if isinstance(error, SumtraceError) and not isinstance(error, DocumentError):
                 raise
             ours = f"the function raised {type(error).__name__}"

@@ -93,7 +93,7 @@ class SystemAudit(Profile):
     """A profile, and how it differs from the baseline's on the documents that both cover."""
 
     baseline: str  # REFERENCE, EVEN or a system's name
-    paired: int
+    paired: int  # documents behind the shift
     shift: Estimate
     raw_shift: Estimate
     middle_shift: Estimate
@@ -134,5 +134,6 @@ class Audit(Result):
     systems: dict[str, SystemAudit]
     breakdowns: dict[str, tuple[Group, ...]]  # by length, by number of sources, and by column
     quality: Quality | None = None
+    failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -13,6 +13,10 @@ class Runtime:
     precision: str = "auto"  # auto, float32, float16 or int8
     threads: int | None = None  # None: every core that the process may use
 
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"threads must be 1 or more, not {self.threads}.")
+
 
 @dataclass(frozen=True)
 class Method:

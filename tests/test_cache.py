@@ -38,4 +38,6 @@ def test_the_verb_clears_one_part_and_leaves_other_files(cli_json, own_cache):
     (own_cache / "mine.sqlite").write_text("not sumtrace's")
     assert cli_json("cache")["bytes"].keys() == {"attribution", "replies", "models"}
     cli_json("cache", "attribution", "--clear")
+    assert cli_json("cache", "attribution", "mine", "--clear")["bytes"] == {}
+    assert (own_cache / "mine.sqlite").exists()
     assert (Cache("attribution").count(), Cache("replies").count()) == (0, 1)

@@ -7,7 +7,7 @@ import click
 
 from sumtrace.cache import Cache, cache_folder
 from sumtrace.cli import options
-from sumtrace.cli.output import say, say_table
+from sumtrace.cli.output import complain, say, say_table
 
 
 @click.command()
@@ -23,9 +23,9 @@ def command(names: tuple[str, ...], clear: bool, as_json: bool) -> None:
 
     parts = {cache.name: [cache.path] for cache in Cache.every()}
     parts["models"] = sorted(graph_folder().glob("*.onnx"))
-    if unknown := set(names) - parts.keys():
-        raise click.UsageError(f"No part is named {min(unknown)!r}. Choose {', '.join(parts)}.")
-    sizes = {name: _size(parts[name]) for name in names or parts}
+    for name in sorted(set(names) - parts.keys()):
+        complain(f"Nothing is cached under {name!r}. There is: {', '.join(parts)}.")
+    sizes = {name: _size(parts[name]) for name in names or parts if name in parts}
     for name in sizes if clear else ():
         if name == "models":
             for path in parts[name]:

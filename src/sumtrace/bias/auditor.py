@@ -9,7 +9,7 @@ from sumtrace.bias.estimator import Estimator
 from sumtrace.bias.passages import Passages
 from sumtrace.bias.profiles import Contrast, contrast, profile
 from sumtrace.bias.shares import Shares
-from sumtrace.bias.tally import Drawn, SystemTally, offers_choice
+from sumtrace.bias.tally import Drawn, SystemTally
 from sumtrace.bias.verdicts import Judgement, explain, judge
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
@@ -46,7 +46,9 @@ class Auditor:
     def add(self, row: Row, attributions: Mapping[str, Attribution]) -> None:
         number, drawn = self._rows, {}
         self._rows += 1
-        self._single += not offers_choice(row.source)
+        # Every summary of a single sentence has position 0.5, which is no evidence of anything.
+        choice = len(set(row.source.texts)) > 1
+        self._single += not choice
         for name, summary in row.summaries.items():
             self._tallies[name].count(number, summary, attributions[name])
             if each := Drawn.of(summary, attributions[name]):
@@ -56,7 +58,7 @@ class Auditor:
                 self._skipped.append(Skipped(id=row.document.id, system=name, reason=reason))
         for name, each in drawn.items():
             baseline = drawn.get(self.baseline) if name != self.baseline else None
-            self._tallies[name].place(number, row.source, each, baseline)
+            self._tallies[name].place(number, row.source, each, baseline, choice)
         self._breakdowns.add(row)
         self._shares.add(number, row.source, drawn)
         self._passages.add(number, row, attributions)
@@ -139,7 +141,7 @@ class Auditor:
         contrasts: Mapping[str, Contrast],
         skipped: list[Skipped],
     ) -> list[str]:
-        figured = {*systems, *[REFERENCE] * bool(len(self._tallies[REFERENCE].placed))}
+        figured = {name for name, tally in self._tallies.items() if len(tally.placed)}
         lost = {s.system: s.reason for s in skipped if s.system and s.system not in figured}
         notes = [
             f"{name} has no figures, as all its summaries were skipped ({reason})."
@@ -153,7 +155,7 @@ class Auditor:
                 f"{self._single:,} sources are a single sentence, so they say nothing of a shift. "
                 "If they are longer texts with no punctuation, give them as document_sentences."
             )
-        if len(self._tallies[self.baseline].placed):
+        if self.baseline in figured:
             notes += [
                 f"{name} shares no document with the baseline, so it is compared with {EVEN}."
                 for name, system in systems.items()

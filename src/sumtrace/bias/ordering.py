@@ -76,10 +76,11 @@ def order_effects(
         estimates = [mean_estimate(effect, seed, test=True, bounds=_EFFECT) for effect in effects]
         return decide(estimates, [len(effect) for effect in effects], design.margin)
 
-    ends = judged([share[:, 0] - share[:, -1] for share in shares])
+    gaps = [share[:, 0] - share[:, -1] for share in shares]
+    ends = judged(gaps)
     middles = judged([(share[:, 1:-1] - even).sum(axis=1) for share in shares])
     systems = {}
-    for name, share, end, middle in zip(trials, shares, ends, middles, strict=True):
+    for name, share, effects, end, middle in zip(trials, shares, gaps, ends, middles, strict=True):
         inner = middle if design.slots > 2 else None
         uneven = any(d.finding in ("above", "below") for d in judged(list(share.T - even)))
         verdict = _verdict(end, inner, uneven)
@@ -87,7 +88,6 @@ def order_effects(
         needed = max(needs) if needs and verdict == "inconclusive" else None
         used = usage.get(name)
         words = _explained(verdict, share.mean(axis=0), design.margin, len(share), needed)
-        effects = share[:, 0] - share[:, -1]
         whole = effects[[not trial.cut for trial in trials[name]]]
         uncut = None
         if 0 < len(whole) < len(effects):

@@ -79,11 +79,6 @@ class Drawn:
         return mean
 
 
-def offers_choice(source: Source) -> bool:
-    """Every summary of a single sentence has position 0.5, which is no evidence of anything."""
-    return len(set(source.texts)) > 1
-
-
 @dataclass
 class SystemTally:
     summaries: Table = field(default_factory=Table)  # every usable summary
@@ -102,8 +97,11 @@ class SystemTally:
             set_aside=len(summary.set_aside),
         )
 
-    def place(self, number: int, source: Source, drawn: Drawn, baseline: Drawn | None) -> None:
-        bins, choice = spread(drawn.shares, BINS), offers_choice(source)
+    def place(
+        self, number: int, source: Source, drawn: Drawn, baseline: Drawn | None, choice: bool
+    ) -> None:
+        """`choice` is whether the source has more than one distinct sentence."""
+        bins = spread(drawn.shares, BINS)
         self.placed.add(number, position=drawn.position(), bins=bins, choice=choice)
         for position in positions(len(source.sentences))[np.nonzero(drawn.weights[RAW])[1]]:
             self.picks.add(number, position=position)

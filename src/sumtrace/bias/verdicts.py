@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from sumtrace.bias.profiles import Contrast
 from sumtrace.stats.decisions import FEWEST_UNITS, Decision, decide
-from sumtrace.types.audit import EVEN, Verdict
+from sumtrace.types.audit import EVEN, Verdict, baseline_words
 from sumtrace.types.base import Estimate
 from sumtrace.types.settings import Comparison
-from sumtrace.types.text import REFERENCE
 
 _BY_SHIFT: dict[str, Verdict] = {"below": "earlier", "above": "later"}
 _BY_MIDDLE: dict[str, Verdict] = {"below": "skips_middle", "above": "favours_middle"}
@@ -38,7 +37,7 @@ def _judgement(shift: Decision, middle: Decision) -> Judgement:
 
 
 def explain(judgement: Judgement, contrast: Contrast, baseline: str) -> str:
-    other = "the references" if baseline == REFERENCE else baseline
+    other = baseline_words(baseline)
     shift, middle = abs(judgement.shift.value), 100 * abs(judgement.middle_shift.value)
     match judgement.verdict:
         case "earlier" | "later":

@@ -6,7 +6,7 @@ from pathlib import Path
 from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
 from sumtrace.cli.output import say, say_table
 from sumtrace.cli.quality import say_quality
-from sumtrace.types.audit import Audit, Group, Profile
+from sumtrace.types.audit import Audit, Group, Profile, baseline_words
 from sumtrace.types.text import REFERENCE
 
 _SIGNED = "+.3f"
@@ -42,7 +42,7 @@ def _table(header: list[str], rows: list[list[str]]) -> None:
 
 
 def _say_findings(audit: Audit, profiles: Mapping[str, Profile]) -> None:
-    other = "the references" if audit.baseline == REFERENCE else audit.baseline
+    other = baseline_words(audit.baseline)
     say(f"{audit.documents:,} documents. Position runs from 0 (the source's start) to 1 (its end).")
     say(f"Shift is against {other}, with its 95% interval: above 0 is later.\n")
     rows = []

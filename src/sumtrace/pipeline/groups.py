@@ -101,7 +101,7 @@ class Groups:
             source = split_source(document, self._language)
             # A text swapped with its own copy shows no effect, whatever the system does.
             original = seen.setdefault(digest(source.texts), document.id)
-            if not any(text.strip() for text in source.texts):
+            if not source.has_text:
                 self._skip(document.id, "empty document")
             elif original != document.id:
                 self._skip(document.id, f"the same text as {original}")

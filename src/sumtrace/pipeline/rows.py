@@ -114,7 +114,7 @@ def make_rows(
                 "reference or by a system to run. Rename one of them."
             )
         source = split_source(document, language)
-        if any(text.strip() for text in source.texts):
+        if source.has_text:
             usable.append((document, source))
         else:
             skipped.append(Skipped(id=document.id, system=None, reason="empty document"))

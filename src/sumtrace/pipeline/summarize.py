@@ -39,7 +39,7 @@ def summarize(
     else:
         document = Document("source", (source if isinstance(source, str) else tuple(source),))
     split = split_source(document, language)
-    if not any(text.strip() for text in split.texts):
+    if not split.has_text:
         raise InputError(f"{document.id}: it has no sentences to summarize.")
     if sentences is not None:
         generation = replace(generation, sentences=sentences)

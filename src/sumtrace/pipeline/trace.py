@@ -36,7 +36,7 @@ def trace(
     attributor = Attributor(method, cache)
     whole = split_source(document, attributor.method.language)
     claims = split_summary(text, attributor.method.language)
-    if not any(sentence.strip() for sentence in whole.texts):
+    if not whole.has_text:
         raise InputError("The source is empty: there is no sentence to trace a summary to.")
     if not claims.sentences:
         name = summary if isinstance(summary, Path) else "The summary"

@@ -5,6 +5,7 @@ from typing import Literal
 from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.quality import Quality
+from sumtrace.types.text import REFERENCE
 
 Verdict = Literal[
     "earlier", "later", "skips_middle", "favours_middle", "equivalent", "inconclusive"
@@ -13,6 +14,11 @@ Thirds = tuple[float, float, float]
 
 EVEN = "even coverage"  # the baseline where there are no references
 BINS = 30
+
+
+def baseline_words(baseline: str) -> str:
+    """A baseline as a sentence names it."""
+    return "the references" if baseline == REFERENCE else baseline
 
 
 class Density(Record):

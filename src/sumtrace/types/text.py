@@ -60,6 +60,10 @@ class Source:
     def texts(self) -> tuple[str, ...]:
         return tuple(sentence.text for sentence in self.sentences)
 
+    @property
+    def has_text(self) -> bool:
+        return any(sentence.text.strip() for sentence in self.sentences)
+
 
 class SetAside(Record):
     """A stretch of a summary that makes no claim: a preamble, heading, think block or sign-off."""

@@ -8,7 +8,7 @@ from sumtrace.reporting.pages import audit_tables as tables
 from sumtrace.reporting.pages.quality import quality_section
 from sumtrace.reporting.pages.shared import about, certainty, counted, headline, remedy
 from sumtrace.reporting.tables import PERCENT, SIGNED, Number
-from sumtrace.types.audit import BINS, EVEN, Audit, Density, Profile, SystemAudit
+from sumtrace.types.audit import BINS, EVEN, Audit, Density, Profile, SystemAudit, baseline_words
 from sumtrace.types.base import Estimate
 from sumtrace.types.text import REFERENCE
 
@@ -28,7 +28,7 @@ _THIRDS = ("First third", "Middle third", "Last third")
 def audit_page(audit: Audit) -> Page:
     profiles: dict[str, Profile] = {REFERENCE: audit.reference} if audit.reference else {}
     profiles |= audit.systems
-    other = _spoken(audit.baseline)
+    other = baseline_words(audit.baseline)
     findings = [_finding(name, system, profiles) for name, system in audit.systems.items()]
     where: list[Part] = [
         _density(audit, profiles),
@@ -90,10 +90,6 @@ def _about(audit: Audit) -> Section:
     return about(settings.items(), skipped, {name: s.usage for name, s in audit.systems.items()})
 
 
-def _spoken(baseline: str) -> str:
-    return "the references" if baseline == REFERENCE else baseline
-
-
 def _finding(name: str, system: SystemAudit, profiles: Mapping[str, Profile]) -> Finding:
     other = profiles.get(system.baseline)
     sketch = Curve(system.density.values), Curve(other.density.values) if other else _FLAT
@@ -146,7 +142,7 @@ def _density(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
         _densities(audit, profiles, lambda profile: profile.density),
         "At 1×, a stretch of the source gets its even share of the summary. Shaded bands are 95% "
         "intervals." + " This is global position: a row's sources are laid end to end." * several,
-        {"main": "the system", "muted": _spoken(audit.baseline if audit.systems else EVEN)},
+        {"main": "the system", "muted": baseline_words(audit.baseline if audit.systems else EVEN)},
     )
 
 
@@ -161,7 +157,7 @@ def _local(audit: Audit, profiles: Mapping[str, Profile]) -> Figure:
         _densities(audit, profiles, _local_density),
         "For the rows with several sources. A peak at the start here, with a flat global position "
         "above, means that a system reads the opening of every source.",
-        {"main": "the system", "muted": _spoken(audit.baseline if audit.systems else EVEN)},
+        {"main": "the system", "muted": baseline_words(audit.baseline if audit.systems else EVEN)},
     )
 
 
@@ -192,7 +188,7 @@ def _shifts(audit: Audit) -> Figure:
     ]
     return Figure(
         "shifts",
-        f"How far each system is from {_spoken(audit.baseline)}",
+        f"How far each system is from {baseline_words(audit.baseline)}",
         [each for each in panels if each.rows],
         "A shift below zero is earlier in the source. A longer summary reaches further in, so “at "
         "equal length” cuts the longer of the two. Equal means can hide a gap in the middle, "

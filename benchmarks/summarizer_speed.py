@@ -22,7 +22,7 @@ from sumtrace.metrics.rouge import Rouge
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.trained import load_trained
-from sumtrace.training.oracle import greedy_oracle
+from sumtrace.verbs.train.oracle import greedy_oracle
 
 SCORER = RougeScorer(["rouge1", "rouge2"], use_stemmer=True)
 # sumy's own word tokenizer needs NLTK's data files, and is slower than this.

@@ -19,19 +19,18 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from sumtrace.attribution import calibration, methods
-from sumtrace.attribution.accuracy import row_scores
 from sumtrace.attribution.attributor import Attributor
-from sumtrace.bias.correction import corrected
-from sumtrace.bias.positions import positions, spread
+from sumtrace.attribution.correction import corrected
 from sumtrace.files.records import read_records
-from sumtrace.pipeline.label_scores import label_weights
 from sumtrace.sentences.splitting import split_source
 from sumtrace.stats.bootstrap import ratio_estimate
-from sumtrace.types.attribution import Attribution, Pairs
+from sumtrace.stats.positions import positions, spread
+from sumtrace.types.attribution import Attribution, Labelled, Pairs
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Method, Runtime
 from sumtrace.types.text import Document
-from sumtrace.types.validation import Labelled
+from sumtrace.verbs.validate.row_scores import row_scores
+from sumtrace.verbs.validate.scores import label_weights
 
 SETS = [*labelled.SOURCESUM[:2], "multinews_dev", "far"]
 # Sources draw their places from a beta distribution, and other sentences from a uniform one.

@@ -21,15 +21,14 @@ from sklearn.linear_model import LogisticRegression
 from sumtrace.attribution import calibration
 from sumtrace.attribution.accurate import second_features, shortlist
 from sumtrace.attribution.calibration import AccurateWeights, FastWeights, Logistic, Thresholds
+from sumtrace.attribution.correction import corrected
 from sumtrace.attribution.features import Named, features, rarity
 from sumtrace.attribution.matches import match
-from sumtrace.bias.correction import corrected
 from sumtrace.files.atomic import write_text
 from sumtrace.files.records import read_records
-from sumtrace.types.attribution import Pairs
+from sumtrace.types.attribution import Labelled, Pairs
 from sumtrace.types.base import Bools, Floats, Ints, Record
 from sumtrace.types.settings import Runtime
-from sumtrace.types.validation import Labelled
 
 ENCODERS = {  # model, layers, the id of the vocabulary's first whole word
     "fast": ("Xenova/all-MiniLM-L6-v2", 2, 1996),

@@ -12,8 +12,8 @@ from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoded, Encoder
 from sumtrace.cache import Cache, digest
 from sumtrace.files.labels import read_labels
+from sumtrace.types.attribution import Labelled
 from sumtrace.types.base import Floats
-from sumtrace.types.validation import Labelled
 
 FOLDS = 5
 SOURCESUM = [f"sourcesum_{c}_{s}" for s in ("reference", "pegasus") for c in ("xsum", "cnn")]

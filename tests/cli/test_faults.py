@@ -10,7 +10,7 @@ import time
 import pytest
 
 from sumtrace.cache import Cache
-from sumtrace.files.runs import load_run
+from sumtrace.verbs.saved import load_run
 
 DOCUMENTS = 1200
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from sumtrace import InputError
-from sumtrace.files.runs import load_run, writing_run
+from sumtrace.files.runs import writing_run
+from sumtrace.verbs.saved import load_run
 
 STORED = Path(__file__).parents[1] / "stored" / "runs-1"
 

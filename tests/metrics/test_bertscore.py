@@ -1,8 +1,8 @@
 import pytest
 
 from sumtrace.metrics.bertscore import BertScore
+from sumtrace.metrics.settings import Scoring
 from sumtrace.sentences.cleaning import split_summary
-from sumtrace.types.quality import Scoring
 from sumtrace.types.settings import Runtime
 
 PAIRS = [

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import sumtrace
-from sumtrace.files.runs import load_run
+from sumtrace.verbs.saved import load_run
 
 webdriver = pytest.importorskip("selenium.webdriver")
 Keys = webdriver.Keys

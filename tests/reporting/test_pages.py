@@ -7,13 +7,12 @@ import sys
 import pytest
 
 import sumtrace
-from sumtrace.files.runs import load_run
 from sumtrace.reporting import explorer
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.html import result_html
-from sumtrace.reporting.outline import Figure
-from sumtrace.reporting.pages.kinds import outline
-from sumtrace.types.swap import Design
+from sumtrace.reporting.outline import Figure, outline
+from sumtrace.verbs.saved import load_run
+from sumtrace.verbs.swap.settings import Design
 
 CHEAP = {"method": "bigram", "cache": False}
 
@@ -145,7 +144,7 @@ def test_a_trace_shows_itself_however_it_was_imported_and_needs_no_charts():
     script = """
 import sys
 import sumtrace.cli.trace
-from sumtrace.pipeline.trace import trace
+from sumtrace.verbs.trace.run import trace
 result = trace("The gate shut. A dog ran.", "A dog ran.", method="bigram")
 assert "jinja2" not in sys.modules
 assert "A dog ran." in result._repr_html_()

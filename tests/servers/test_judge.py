@@ -5,10 +5,10 @@ import pytest
 
 from sumtrace.errors import InputError
 from sumtrace.metrics.geval import DIMENSIONS, GEval
+from sumtrace.metrics.settings import Scoring
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.generation import Generation
-from sumtrace.types.quality import Scoring
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Document
 

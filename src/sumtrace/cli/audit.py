@@ -11,8 +11,8 @@ from sumtrace.cli.output import progress_bar, say_json
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
 from sumtrace.errors import ModelError
-from sumtrace.types.quality import Scoring
-from sumtrace.types.settings import Comparison, Engine
+from sumtrace.metrics.settings import Scoring
+from sumtrace.verbs.audit.settings import Comparison, Engine
 
 comparison_options = options.gathered(
     "comparison",
@@ -80,7 +80,7 @@ def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **set
 
     CORPUS is a JSON Lines, JSON, CSV, TSV or Parquet file, a folder of documents, or hf/NAME.
     """
-    from sumtrace.pipeline.audit import audit
+    from sumtrace.verbs.audit.run import audit
 
     wanted = scoring if quality or scoring != Scoring() else False
     with progress_bar() as progress:

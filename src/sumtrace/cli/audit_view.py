@@ -6,8 +6,8 @@ from pathlib import Path
 from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
 from sumtrace.cli.output import say, say_table
 from sumtrace.cli.quality import say_quality
-from sumtrace.types.audit import Audit, Group, Profile, baseline_words
 from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.result import Audit, Group, Profile, baseline_words
 
 _SIGNED = "+.3f"
 

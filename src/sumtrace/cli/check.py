@@ -7,7 +7,7 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.output import say, say_json
-from sumtrace.types.check import Limits
+from sumtrace.verbs.check.settings import Limits
 
 
 def _limit(flag: str, words: str) -> options.Decorator:
@@ -47,7 +47,7 @@ def command(as_json: bool, **settings: Any) -> None:
 
     Limits are shares from 0 to 1, and the whole 95% interval must be within them.
     """
-    from sumtrace.pipeline.check import check
+    from sumtrace.verbs.check.run import check
 
     result = check(**settings)
     if as_json:

@@ -9,7 +9,7 @@ from sumtrace.cli.audit_view import say_audit
 from sumtrace.cli.output import complain, progress_bar, say_json
 from sumtrace.errors import InputError
 from sumtrace.files.atomic import write_text
-from sumtrace.types.settings import Comparison
+from sumtrace.verbs.audit.settings import Comparison
 
 _SAMPLES = Path(__file__).parents[1] / "samples"
 _FILES = ("sample.jsonl", "article.txt", "summary.txt")
@@ -26,7 +26,7 @@ _FILES = ("sample.jsonl", "article.txt", "summary.txt")
 @options.json_option
 def command(samples: Path | None, out: Path | None, overwrite: bool, as_json: bool) -> None:
     """Audit a small invented corpus: two stored systems, lead-3 and tail-3."""
-    from sumtrace.pipeline.audit import audit
+    from sumtrace.verbs.audit.run import audit
 
     if samples:
         _copy_samples(samples)

@@ -10,7 +10,8 @@ from sumtrace.cli.estimates import interval, say_report, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.cli.train import selection_option
-from sumtrace.types.training import CorpusEvaluation, TableCell, TableRow, Trial
+from sumtrace.verbs.train.result import CorpusEvaluation, TableCell, TableRow
+from sumtrace.verbs.train.settings import Trial
 
 _trial_options = options.gathered(
     "trial",
@@ -65,7 +66,7 @@ _trial_options = options.gathered(
 @options.json_option
 def command(adapt_to: tuple[str, ...], out: Path | None, as_json: bool, **others: Any) -> None:
     """Compare summarizers with Lead and the oracle on each of CORPORA, as Xing et al. do."""
-    from sumtrace.training.evaluate import evaluate
+    from sumtrace.verbs.train.evaluate import evaluate
 
     with progress_bar() as progress:
         evaluation = evaluate(adapt_to=adapt_to or None, out=out, progress=progress, **others)

@@ -10,7 +10,8 @@ from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, s
 from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
-from sumtrace.types.quality import Quality, Scoring
+from sumtrace.metrics.settings import Scoring
+from sumtrace.verbs.quality.result import Quality
 
 
 def _scoring(metrics: tuple[str, ...], **others: Any) -> Scoring:
@@ -74,7 +75,7 @@ scoring_options = options.gathered(
 @options.json_option
 def command(scoring: Scoring, baseline: str | None, as_json: bool, **settings: Any) -> None:
     """Score the summaries stored in CORPUS, and those of each --system."""
-    from sumtrace.pipeline.quality import quality
+    from sumtrace.verbs.quality.run import quality
 
     with progress_bar() as progress:
         result = quality(scoring=replace(scoring, baseline=baseline), progress=progress, **settings)

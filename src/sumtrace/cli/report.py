@@ -25,7 +25,7 @@ def command(as_json: bool, **settings: Any) -> None:
 
     Exports go in folders beside the page.
     """
-    from sumtrace.pipeline.report import report
+    from sumtrace.verbs.report.run import report
 
     result = report(**settings)
     if as_json:

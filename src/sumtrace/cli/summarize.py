@@ -22,7 +22,7 @@ from sumtrace.cli.output import progress_bar, say, say_json
 @options.json_option
 def command(source: Path, system: str, as_json: bool, **settings: Any) -> None:
     """Summarize the file SOURCE."""
-    from sumtrace.pipeline.summarize import summarize
+    from sumtrace.verbs.summarize.run import summarize
 
     with progress_bar():  # keeps what a user's function prints off stdout
         result = summarize(source, system, **settings)

@@ -11,7 +11,8 @@ from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.errors import InputError
-from sumtrace.types.swap import Design, PairedTest, Pieces, Swap
+from sumtrace.verbs.swap.result import PairedTest, Swap
+from sumtrace.verbs.swap.settings import Design, Pieces
 
 
 def _design(sources: bool, sections: bool, **others: Any) -> Design:
@@ -64,7 +65,7 @@ _design_options = options.gathered(
 @options.json_option
 def command(export: Path | None, as_json: bool, **settings: Any) -> None:
     """Give each system the documents of CORPUS in different orders, and see what changes."""
-    from sumtrace.pipeline.swap import swap
+    from sumtrace.verbs.swap.run import swap
 
     if export:
         _export(export, as_json, settings)
@@ -83,7 +84,7 @@ def command(export: Path | None, as_json: bool, **settings: Any) -> None:
 
 
 def _export(path: Path, as_json: bool, settings: dict[str, Any]) -> None:
-    from sumtrace.pipeline.swap import export_swap
+    from sumtrace.verbs.swap.run import export_swap
 
     if settings["systems"] or settings["replies"] or settings["out"] or not settings["keep_text"]:
         raise InputError("--export cannot go with --system, --replies, --out or --no-text.")

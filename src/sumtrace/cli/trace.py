@@ -10,7 +10,7 @@ import click
 from sumtrace.cli import options
 from sumtrace.cli.output import say, say_json
 from sumtrace.reporting.places import place
-from sumtrace.types.attribution import Trace
+from sumtrace.verbs.trace.result import Trace
 
 _STRIP = 60
 
@@ -33,11 +33,11 @@ def command(html: Path | None, as_json: bool, **settings: Any) -> None:
 
     SOURCE is text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript.
     """
-    from sumtrace.pipeline.trace import trace
+    from sumtrace.verbs.trace.run import trace
 
     result = trace(**settings)
     if html:
-        from sumtrace.pipeline.report import report
+        from sumtrace.verbs.report.run import report
 
         html = report(result, html).page
     if as_json:

@@ -9,7 +9,8 @@ from sumtrace.cli import options
 from sumtrace.cli.estimates import say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
-from sumtrace.types.training import Selection, Strategy, Training
+from sumtrace.types.training import Selection
+from sumtrace.verbs.train.settings import Strategy, Training
 
 _ALL_BETAS = tuple(step / 10 for step in range(11))
 
@@ -97,7 +98,7 @@ def command(corpus: tuple[str, ...], out: Path, as_json: bool, **others: Any) ->
 
     With no CORPUS, save the shipped model with another position prior, which needs no torch.
     """
-    from sumtrace.training.train import train
+    from sumtrace.verbs.train.run import train
 
     with progress_bar() as progress:
         trained = train(corpus or None, out, progress=progress, **others)

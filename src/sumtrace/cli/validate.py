@@ -11,7 +11,7 @@ from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.reading import Reading
-from sumtrace.types.validation import Accuracy, Validation
+from sumtrace.verbs.validate.result import Accuracy, Validation
 
 
 @click.command()
@@ -37,8 +37,8 @@ from sumtrace.types.validation import Accuracy, Validation
 @options.json_option
 def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any) -> None:
     """Score an attribution method against the sources in LABELLED."""
-    from sumtrace.pipeline.sheets import label_sheet
-    from sumtrace.pipeline.validate import validate
+    from sumtrace.verbs.validate.run import validate
+    from sumtrace.verbs.validate.sheets import label_sheet
 
     if sheet:
         count, skipped = label_sheet(

@@ -12,7 +12,7 @@ from sumtrace.files.cells import as_label, as_text, unpacked
 from sumtrace.files.delimited import plain_name
 from sumtrace.files.records import Located, Table, read_records
 from sumtrace.files.spreadsheet import unguarded, write_csv
-from sumtrace.types.validation import Labelled
+from sumtrace.types.attribution import Labelled
 
 _SHEET = ("id", "document_id", "summary_sentence", "source_index", "source_sentence", "is_source")
 _YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}

@@ -13,19 +13,11 @@ from pydantic import ValidationError
 
 from sumtrace.errors import InputError
 from sumtrace.files.atomic import replacing, write_text
-from sumtrace.types.attribution import TracedDocument
-from sumtrace.types.audit import Audit
-from sumtrace.types.base import Result
-from sumtrace.types.quality import Quality
-from sumtrace.types.swap import Swap
-from sumtrace.types.training import Evaluation
-from sumtrace.types.validation import Validation
+from sumtrace.types.base import Result, Signature
+from sumtrace.types.traced import TracedDocument
 
 FORMAT = 1
 RESULT, DOCUMENTS, REPORT = "run.json", "documents.sqlite", "report.html"
-_KINDS: dict[str, type[Result]] = {
-    kind.__name__.lower(): kind for kind in (Audit, Swap, Quality, Validation, Evaluation)
-}
 
 
 @dataclass(frozen=True)
@@ -33,6 +25,11 @@ class Run:
     result: Result
     folder: Path
     traced: int  # how many documents were saved with it
+
+    @property
+    def seed(self) -> int:
+        signature = dict(self.result).get("signature")
+        return signature.seed if isinstance(signature, Signature) else 0
 
     def shifts(self) -> list[float]:
         """For each traced document, the largest shift of any system, without its sign."""
@@ -61,8 +58,9 @@ class Run:
             raise _damaged(path, str(error)) from error
 
 
-def load_run(run: str | os.PathLike[str]) -> Run:
-    """`run` is the folder that --out named, or its run.json."""
+def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
+    """Open the folder that --out named, or its run.json, as one of `kinds`."""
+    named = {kind.__name__.lower(): kind for kind in kinds}
     path = Path(run).expanduser()
     path = path / RESULT if path.is_dir() else path
     try:
@@ -72,7 +70,7 @@ def load_run(run: str | os.PathLike[str]) -> Run:
                 f"{path}: this run has format {saved['format']}, and this sumtrace reads up to "
                 f"{FORMAT}. Upgrade sumtrace."
             )
-        result = _KINDS[saved["kind"]].model_validate(saved["result"])
+        result = named[saved["kind"]].model_validate(saved["result"])
         return Run(result, path.parent, int(saved["traced"]))
     except InputError:
         raise

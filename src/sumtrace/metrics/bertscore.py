@@ -7,8 +7,8 @@ import numpy as np
 
 from sumtrace.backends.encoder import Encoder
 from sumtrace.cache import Cache, digest
+from sumtrace.metrics.settings import Scoring
 from sumtrace.types.base import Floats
-from sumtrace.types.quality import Scoring
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Source, Summary
 

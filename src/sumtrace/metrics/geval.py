@@ -13,9 +13,9 @@ from sumtrace.backends.jobs import run_jobs, unquoted
 from sumtrace.backends.language_model import Completion, open_model
 from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError, InputError
+from sumtrace.metrics.settings import Scoring
 from sumtrace.types.base import Record
 from sumtrace.types.generation import Generation
-from sumtrace.types.quality import Scoring
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Source, Summary
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sumtrace.files.runs import Run
 from sumtrace.reporting.places import place
-from sumtrace.types.attribution import Trace, TracedDocument, TracedSummary
+from sumtrace.types.traced import TracedDocument, TracedSummary
 
 MOST_DOCUMENTS = 1_000
 MOST_BYTES = 8_000_000  # a browser reads all of it before the explorer starts
@@ -24,11 +24,7 @@ class Explorer:
     browsing: bool = True  # False for a lone summary
 
 
-def explore_trace(trace: Trace) -> Explorer:
-    summary = TracedSummary(
-        sentences=trace.summary, position=trace.position, shift=None, set_aside=trace.set_aside
-    )
-    document = TracedDocument(id="", source=trace.source, summaries={"summary": summary})
+def explore_document(document: TracedDocument) -> Explorer:
     return Explorer(_json([_entry(document)]), [_body(document)], browsing=False)
 
 

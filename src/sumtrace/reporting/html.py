@@ -11,13 +11,9 @@ from markupsafe import Markup, escape
 
 from sumtrace.files.runs import Run
 from sumtrace.reporting.escaping import plain
-from sumtrace.reporting.explorer import Explorer, explore_run, explore_trace
-from sumtrace.reporting.outline import Figure
-from sumtrace.reporting.pages.kinds import outline
-from sumtrace.types.attribution import Trace
-from sumtrace.types.audit import Audit
+from sumtrace.reporting.explorer import Explorer, explore_document, explore_run
+from sumtrace.reporting.outline import Figure, outline
 from sumtrace.types.base import Result
-from sumtrace.types.report import Report
 from sumtrace.types.version import VERSION
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -25,21 +21,19 @@ _FRAME_PIXELS = 680, 320  # for a page with pictures or an explorer, and for any
 
 
 def run_html(run: Run) -> str:
-    explorer = None
-    if isinstance(run.result, Audit) and run.traced:
-        explorer = explore_run(run, run.result.signature.seed)
-    return result_html(run.result, explorer)
+    return result_html(run.result, explore_run(run, run.seed) if run.traced else None)
 
 
 def result_html(result: Result, explorer: Explorer | None = None) -> str:
-    if isinstance(result, Trace):
-        explorer = explore_trace(result)
+    page = outline(result)
+    if page.document:
+        explorer = explore_document(page.document)
     script = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8")
     return (
         _environment()
         .get_template("page.html")
         .render(
-            page=outline(result),
+            page=page,
             explorer=explorer,
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -49,9 +43,11 @@ def result_html(result: Result, explorer: Explorer | None = None) -> str:
 
 
 def notebook_html(result: Result) -> str:
-    """The frame keeps the page's styles and script apart from the notebook's."""
-    written = isinstance(result, Report) and result.page.read_text(encoding="utf-8")
-    page = written or result_html(result)
+    return framed(result_html(result))
+
+
+def framed(page: str) -> str:
+    """Put `page` in a frame, which keeps its styles and script apart from a notebook's."""
     height = _FRAME_PIXELS[0] if "<svg" in page or 'id="explorer"' in page else _FRAME_PIXELS[1]
     # Without this base, a link within the page would load the notebook's own address.
     page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import Literal
 
 from sumtrace.reporting.charts import Curve, Curves, Panel, Tone
 from sumtrace.reporting.tables import Table
+from sumtrace.types.base import Result
+from sumtrace.types.traced import TracedDocument
 
 Mood = Literal["bad", "good", "unsure", "neutral"]
 
@@ -81,6 +84,7 @@ class Page:
     warnings: Sequence[str] = ()
     sections: Sequence[Section] = ()  # these come before the explorer,
     details: Sequence[Section] = ()  # and these after it
+    document: TracedDocument | None = None  # for the explorer of a result that is not a run
 
     def _parts(self) -> Iterator[Part]:
         return (part for s in (*self.sections, *self.details) for part in s.parts if part)
@@ -92,3 +96,13 @@ class Page:
     @property
     def tables(self) -> list[Table]:
         return [part for part in self._parts() if isinstance(part, Table)]
+
+
+def outline(result: Result) -> Page:
+    """Return the page of `result`. One with no page of its own lists its fields."""
+    if result.shown_by:
+        page: Page = resolve_name(result.shown_by)(result)
+        return page
+    kind = type(result).__name__
+    fields = Table("fields", "", tuple({"field": k, "value": str(v)} for k, v in result))
+    return Page(kind, kind, sections=[Section("fields", "Fields", [fields])])

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sumtrace.files.atomic import write_text
-from sumtrace.files.runs import REPORT, RunWriter, load_run, writing_run
-from sumtrace.types.attribution import TracedDocument
+from sumtrace.files.runs import REPORT, RunWriter, writing_run
 from sumtrace.types.base import Result
+from sumtrace.types.traced import TracedDocument
 
 log = logging.getLogger(__name__)
 
@@ -30,16 +30,16 @@ class Saver:
     def finish(self, result: Result) -> None:
         if not self._writer:
             return
-        folder = self._writer.finish(result).folder
+        run = self._writer.finish(result)
         try:
             from sumtrace.reporting.html import run_html  # a run with no `out` never needs it
 
-            write_text(folder / REPORT, run_html(load_run(folder)))
+            write_text(run.folder / REPORT, run_html(run))
         except Exception as error:  # whatever it was, hours of results must still be returned
             log.warning(
                 "The run is saved, but its report is not: %s Try `sumtrace report %s`.",
                 f"{str(error).rstrip('.') or type(error).__name__}.",
-                folder,
+                run.folder,
             )
 
 

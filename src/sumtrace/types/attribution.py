@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from sumtrace.types.base import Floats, Record, Result, Signature
-from sumtrace.types.text import Sentence, SetAside, Truncation
+from sumtrace.types.base import Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,42 +30,12 @@ class Attribution:
     supported: tuple[bool | None, ...]  # None from a method that is not calibrated
 
 
-class TracedSentence(Record):
-    """A summary sentence and its sources. `weights` and `scores` run parallel to `sources`."""
-
-    text: str
-    start: int
-    end: int
-    sources: tuple[int, ...]
-    weights: tuple[float, ...]
-    scores: tuple[float, ...]
-    supported: bool | None
-
-
-class TracedSummary(Record):
-    """One system's summary of one document. Positions here are raw, not corrected."""
-
-    sentences: tuple[TracedSentence, ...]
-    position: float | None  # None when no sentence is supported
-    shift: float | None  # against the run's baseline
-    set_aside: tuple[SetAside, ...] = ()
-    truncation: Truncation | None = None
-
-
-class TracedDocument(Record):
-    """One document of a saved run. Every text is empty if the run keeps no text."""
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """A summary sentence whose sources are known."""
 
     id: str
-    source: tuple[Sentence, ...]
-    summaries: dict[str, TracedSummary]  # the reference is under REFERENCE
-
-
-class Trace(Result):
-    """One summary traced to one source."""
-
-    signature: Signature
-    source: tuple[Sentence, ...]
-    summary: tuple[TracedSentence, ...]
-    position: float | None
-    set_aside: tuple[SetAside, ...] = ()
-    warnings: tuple[str, ...] = ()
+    article: str  # rows of one article are resampled together
+    source: tuple[str, ...]
+    sentence: str
+    sources: tuple[int, ...]

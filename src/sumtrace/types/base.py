@@ -1,6 +1,7 @@
 """What all results share."""
 
 from pkgutil import resolve_name
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,9 @@ class Record(BaseModel):
 
 class Result(Record):
     """What a verb returns. It shows itself in a notebook."""
+
+    # The function that makes its page. It is named, so that it loads only when a page is wanted.
+    shown_by: ClassVar[str | None] = None
 
     def _repr_html_(self) -> str:
         # Looked up by name when a notebook asks, so that types depend on nothing above them.

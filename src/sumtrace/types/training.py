@@ -1,60 +1,14 @@
-"""Options for training an extractive summarizer, what a checkpoint records, and its evaluation."""
+"""What the checkpoint of an extractive summarizer records."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import Field
 
-from sumtrace.errors import InputError
-from sumtrace.types.base import Estimate, Record, Result, Skipped
+from sumtrace.types.base import Record, Result, Skipped
 
-Strategy = Literal[
-    "basic", "no-position", "only-position", "shuffling", "learned-mixin", "adversarial", "content"
-]
 Selection = Literal["top", "trigram", "coverage"]
 
 LEXICAL = "lexical"  # as `vectors`: words and their counts, with vectors learned from scratch
-ROUGES = ("rouge1", "rouge2", "rougeLsum", "mean")  # the columns of Xing et al.'s Table 1
-
-
-@dataclass(frozen=True)
-class Training:
-    """How to train. None takes the preset's value."""
-
-    strategy: Strategy = "adversarial"
-    preset: str = "small"  # small, paper or lexical
-    encoder: str | None = None  # transformer or feedforward
-    vectors: str | None = None  # minilm, lexical, a GloVe file, hf/MODEL or contextual/MODEL
-    selection: Selection | None = None
-    epochs: int = 10  # of pretraining, at most
-    patience: int = 2  # pretraining stops after this many epochs with no gain
-    epoch_size: int | None = None  # documents; None is the whole corpus
-    rounds: int = 10  # of the second phase, each with a new adversary if the strategy has them
-    round_size: int | None = None  # documents; None is a fifth of an epoch
-    betas: tuple[float, ...] = (0.9,)  # the one that validates best is kept
-    bins: int = 10  # the adversary's classes (M)
-    language: str = "en"
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Trial:
-    """How to evaluate."""
-
-    # For all corpora, or for each. Empty: 1 where references are one sentence, and else 3.
-    sentences: tuple[int, ...] = ()
-    selection: Selection | None = None  # None: each checkpoint's own
-    references: int = 50  # in each draw that a prior is fitted to
-    draws: int = 20
-    probe: bool = True
-    language: str = "en"
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if min(*self.sentences, self.references, self.draws) < 1:
-            raise InputError("sentences, references and draws must each be 1 or more.")
-        if self.selection not in (*get_args(Selection), None):
-            raise InputError(f"There is no selection {self.selection!r}.")
 
 
 class Architecture(Record):
@@ -102,6 +56,8 @@ class Recipe(Record):
 class Trained(Result):
     """What `train` made, and what its checkpoint's model.json holds."""
 
+    shown_by = "sumtrace.verbs.train.page:trained_page"
+
     version: str
     architecture: Architecture
     prior: Prior = Prior()
@@ -109,58 +65,3 @@ class Trained(Result):
     history: tuple[Epoch, ...] = ()
     beta_search: dict[str, float] = Field(default_factory=dict)  # each beta's validation ROUGE
     skipped: tuple[Skipped, ...] = ()
-
-
-class TableCell(Record):
-    """One ROUGE F1, in points out of 100. A system's seeds and draws are averaged first."""
-
-    score: Estimate
-    # This system minus `lead`, `basic`, `shuffling` and `textrank`, paired, where they were run.
-    against: dict[str, Estimate] = Field(default_factory=dict)
-    marks: str = ""  # at p < .01: ↑ or ↓ against basic, then ⇑ or ⇓ against shuffling
-    paper: float | None = None  # what Xing et al. print for this cell
-
-
-class Probe(Record):
-    """How often a new classifier reads a sentence's tenth of the document from the encoder."""
-
-    accuracy: Estimate
-    chance: float  # always guessing the commonest tenth
-
-
-class TableRow(Record):
-    """One system on one set of documents."""
-
-    rouge: dict[str, TableCell]  # by the names in ROUGES
-    seed_means: tuple[float, ...] = ()  # each checkpoint's ROUGE-mean
-    histogram: tuple[float, ...] | None = None  # Figure 2: picks' share in each tenth of a source
-    probe: Probe | None = None
-    lead_prior: float | None = None  # the prior's strength; for an adapted row, the draws' mean
-
-
-class Subset(Record):
-    """A column of Table 2: documents whose three oracle sentences lie early, midway or late."""
-
-    documents: int
-    systems: dict[str, TableRow]
-
-
-class CorpusEvaluation(Record):
-    """One test corpus. `systems` starts with `lead` and `oracle`."""
-
-    documents: int
-    sentences: int  # in each summary
-    systems: dict[str, TableRow]  # Table 1; an adapted model's row is "NAME+prior"
-    subsets: dict[str, Subset] = Field(
-        default_factory=dict
-    )  # early, middle and late; empty if too few documents qualify
-    skipped: tuple[Skipped, ...] = ()
-
-
-class Evaluation(Result):
-    """Xing et al.'s Tables 1 and 2 and Figure 2."""
-
-    version: str
-    splitter: str
-    seed: int
-    corpora: dict[str, CorpusEvaluation]

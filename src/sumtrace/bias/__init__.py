@@ -1,1 +1,0 @@
-"""Position bias: arrays in, estimates out."""

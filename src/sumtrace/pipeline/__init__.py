@@ -1,1 +1,0 @@
-"""The verbs: read, split, summarize, attribute, estimate, report."""

@@ -1,0 +1,1 @@
+"""Whether each summarizer favours a position."""

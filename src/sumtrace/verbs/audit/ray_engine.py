@@ -1,0 +1,102 @@
+"""Batches of documents on Ray Data, with one model in each actor."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+from unittest.mock import patch
+
+from sumtrace.errors import InputError, ModelError, SumtraceError
+from sumtrace.summarizers.running import System
+from sumtrace.types.settings import Method
+from sumtrace.types.text import Document
+from sumtrace.verbs.audit.settings import Engine
+from sumtrace.verbs.audit.worker import Traced, Tracer
+
+# Ray holds this many batches for each actor at a time, so the corpus need not fit in its store.
+_BATCHES_AT_ONCE = 64
+_RETRIES = 3  # a batch that kills every worker must not be tried for ever
+
+
+def on_ray(
+    tracer: Tracer, batches: Iterable[list[Document]], engine: Engine, cache: bool
+) -> Iterator[Traced]:
+    """What `map(tracer, batches)` gives, in the same order."""
+    try:
+        import ray
+        import ray.data
+    except ImportError as error:
+        raise InputError("--engine ray needs Ray. Run: pip install 'sumtrace[ray]'") from error
+
+    with ExitStack() as stack:
+        if not ray.is_initialized():
+            _start(ray, engine.address)
+            stack.callback(ray.shutdown)
+        method = tracer.asked
+        resources = ray.cluster_resources()
+        gpus = int(resources.get("GPU", 0)) if method.runtime.device != "cpu" else 0
+        threads = method.runtime.threads or 1
+        actors = engine.workers or gpus or max(1, int(resources.get("CPU", 1)) // threads)
+        # The driver's precision stands, since it is the one in the signature.
+        precision = tracer.attributor.method.runtime.precision
+        runtime = replace(method.runtime, threads=threads, precision=precision)
+        plan = ray.cloudpickle.dumps((tracer.systems, replace(method, runtime=runtime), cache))
+        batches = iter(batches)
+        while window := list(islice(batches, _BATCHES_AT_ONCE * actors)):
+            items = [{"batch": ray.cloudpickle.dumps(batch)} for batch in window]
+            data = ray.data.from_items(items, override_num_blocks=len(items))
+            data.context.execution_options.preserve_order = True
+            data.context.enable_progress_bars = False
+            data = data.map(
+                _Actor,
+                fn_constructor_args=(plan,),
+                compute=ray.data.ActorPoolStrategy(min_size=1, max_size=actors),
+                num_cpus=threads,
+                num_gpus=int(gpus > 0),
+                max_task_retries=_RETRIES,
+            )
+            try:
+                for row in data.iter_rows():
+                    outcome = ray.cloudpickle.loads(row["outcome"])
+                    if isinstance(outcome, SumtraceError):
+                        raise outcome
+                    tracer.attributor.warn(*outcome.warnings)
+                    yield outcome
+            except ray.exceptions.RayError as error:
+                raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+
+
+def _start(ray: Any, address: str | None) -> None:
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    # With no dashboard, this server only gathers usage statistics, for which it asks cloud
+    # metadata addresses even when reporting is off. Ray has no setting that leaves it out.
+    no_statistics = patch("ray._private.node.Node.start_api_server")
+    try:
+        with no_statistics, redirect_stdout(sys.stderr):
+            ray.init(address or "local", log_to_driver=False, logging_level=logging.ERROR)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ModelError(f"Cannot reach Ray at {address or 'this machine'}: {error}") from error
+
+
+class _Actor:
+    """A failure that the user can act on travels back as a value, to keep its message."""
+
+    def __init__(self, plan: bytes) -> None:
+        self._plan = plan
+        self._tracer: Tracer | None = None
+
+    def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
+        from ray import cloudpickle
+
+        outcome: Traced | SumtraceError
+        try:
+            if self._tracer is None:
+                plan: tuple[dict[str, System], Method, bool] = cloudpickle.loads(self._plan)
+                self._tracer = Tracer(*plan)
+            outcome = self._tracer(cloudpickle.loads(row["batch"]))
+        except SumtraceError as error:
+            outcome = error
+        return {"outcome": cloudpickle.dumps(outcome)}

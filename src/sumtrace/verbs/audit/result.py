@@ -1,0 +1,147 @@
+"""What an audit finds. Positions run from 0, the start of a source, to 1, its end."""
+
+from typing import Literal
+
+from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
+from sumtrace.types.generation import Usage
+from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.quality.result import Quality
+
+Verdict = Literal[
+    "earlier", "later", "skips_middle", "favours_middle", "equivalent", "inconclusive"
+]
+Thirds = tuple[float, float, float]
+
+EVEN = "even coverage"  # the baseline where there are no references
+BINS = 30
+
+
+def baseline_words(baseline: str) -> str:
+    """A baseline as a sentence names it."""
+    return "the references" if baseline == REFERENCE else baseline
+
+
+class Density(Record):
+    """Heights over BINS equal bins, with a 95% band. Even coverage is 1 throughout."""
+
+    values: tuple[float, ...]
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+
+class SeveralSources(Record):
+    """Figures for the rows that have several sources. The profile's position is the global one."""
+
+    documents: int
+    local_position: Estimate  # inside the source that a sentence is in
+    local_density: Density
+    entropy: Estimate  # bits, over a row's sources
+    jaccard: Estimate | None  # overlap with the sources that the baseline draws on
+
+
+class Share(Record):
+    """How much of the summary goes to one speaker or section, in the documents that have it."""
+
+    kind: Literal["speaker", "section"]
+    label: str
+    documents: int
+    text_share: float  # of the source's words
+    share: Estimate
+    versus_text: Estimate
+    versus_baseline: Estimate | None
+    left_out: float  # share of the documents whose summary never draws on it
+
+
+class MustCover(Record):
+    """How often a summary misses the passages that it has to reach."""
+
+    passages: int
+    missed: Estimate
+    passages_by_third: tuple[int, int, int]
+    missed_by_third: tuple[Estimate | None, Estimate | None, Estimate | None]
+
+
+class Profile(Record):
+    """Where one system's summaries come from. `raw_` figures are before the correction."""
+
+    documents: int
+    corrected: bool
+    position: Estimate
+    raw_position: Estimate
+    median: float
+    thirds: Thirds
+    raw_thirds: Thirds
+    third_estimates: tuple[Estimate, Estimate, Estimate]
+    density: Density
+    words: float  # a summary's mean length
+    sentences: float
+    unsupported: int | None  # sentences with no source; None from an uncalibrated method
+    unsupported_rate: Estimate | None
+    set_aside: int  # preambles, headings and think blocks
+    several_sources: SeveralSources | None = None
+    shares: tuple[Share, ...] = ()
+    must_cover: MustCover | None = None
+
+
+class Pooled(Record):
+    """The paper's tests, which pool the picked sentences as if they were independent."""
+
+    ks: float
+    ks_p: float
+    t: float | None
+    t_p: float | None
+    kl: float  # KL(system‖baseline) in nats, on ten smoothed bins
+    js: float  # the Jensen-Shannon divergence, likewise
+    wasserstein: float
+
+
+class SystemAudit(Profile):
+    """A profile, and how it differs from the baseline's on the documents that both cover."""
+
+    baseline: str  # REFERENCE, EVEN or a system's name
+    paired: int  # documents behind the shift
+    shift: Estimate
+    raw_shift: Estimate
+    middle_shift: Estimate
+    length_matched_shift: Estimate | None  # with the longer summary cut to the shorter's words
+    verdict: Verdict
+    explanation: str  # the verdict in words, which begin with any truncation
+    documents_needed: int | None  # in all, to settle an inconclusive verdict
+    pooled: Pooled | None
+    usage: Usage | None = None  # of a system that was run here
+
+
+class Cell(Record):
+    """One system in one group of documents. No test here is adjusted."""
+
+    documents: int
+    position: Estimate
+    shift: Estimate | None  # None for the baseline itself
+    several_sources: SeveralSources | None = None  # when grouped by the number of sources
+
+
+class Group(Record):
+    label: str
+    documents: int
+    systems: dict[str, Cell]  # the reference is under REFERENCE
+
+
+class Audit(Result):
+    """Whether each summarizer favours a position."""
+
+    shown_by = "sumtrace.verbs.audit.page:audit_page"
+
+    format: int = 1
+    signature: Signature
+    corpus: str  # a digest of the sources and references, whatever their order
+    documents: int
+    baseline: str  # REFERENCE, EVEN or a system's name
+    margin: float
+    middle_margin: float
+    reference: Profile | None
+    systems: dict[str, SystemAudit]
+    breakdowns: dict[str, tuple[Group, ...]]  # by length, by number of sources, and by column
+    quality: Quality | None = None
+    failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()

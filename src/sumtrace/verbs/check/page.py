@@ -1,0 +1,14 @@
+"""The page of a gate's outcome."""
+
+from sumtrace.reporting.outline import Finding, Mood, Page
+from sumtrace.verbs.check.result import Check
+
+_MOODS: dict[str, Mood] = {"passed": "good", "failed": "bad", "inconclusive": "unsure"}
+
+
+def check_page(check: Check) -> Page:
+    findings = [
+        Finding(each.system or "run", each.outcome.title(), _MOODS[each.outcome], each.reason)
+        for each in check.gates
+    ]
+    return Page("Check", check.conclusion, findings=findings, warnings=check.notes)

@@ -1,0 +1,86 @@
+"""The `quality` verb: how good each system's summaries are."""
+
+import logging
+
+from sumtrace.errors import InputError, ModelError
+from sumtrace.files.corpus import Corpus
+from sumtrace.metrics.settings import Scoring
+from sumtrace.protocols import Progress
+from sumtrace.reporting.saving import Out, saving
+from sumtrace.summarizers.registry import Systems, load_systems
+from sumtrace.summarizers.rows import Ledger, batch_size, batched, make_rows, open_corpus
+from sumtrace.types.generation import Generation
+from sumtrace.types.reading import Reading
+from sumtrace.types.settings import Runtime
+from sumtrace.verbs.quality.result import Quality
+from sumtrace.verbs.quality.tally import QualityTally
+
+_DOCUMENTS_IN_A_BATCH = 32
+log = logging.getLogger(__name__)
+
+
+def quality(
+    corpus: Corpus,
+    systems: Systems = (),
+    *,
+    scoring: Scoring = Scoring(),
+    generation: Generation = Generation(),
+    reading: Reading = Reading(),
+    language: str = "en",
+    runtime: Runtime = Runtime(),
+    limit: int | None = None,
+    seed: int = 0,
+    out: Out = None,
+    overwrite: bool = False,
+    cache: bool = True,
+    keep_text: bool = True,
+    progress: Progress | None = None,
+) -> Quality:
+    """Score the corpus's stored summaries, and those of `systems`, which are run here."""
+    loaded = load_systems(
+        systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
+    )
+    documents, total = open_corpus(corpus, reading, limit)
+    tally = QualityTally(scoring, generation, language=language, runtime=runtime, cache=cache)
+    ledger = Ledger(loaded)
+    report = progress or (lambda what, done, total: None)
+
+    def on_reply(name: str, done: int) -> None:
+        report(f"Summarizing with {name}", ledger.documents + done, total)
+
+    with saving(out, overwrite) as saver:
+        for some in batched(documents, batch_size(loaded, _DOCUMENTS_IN_A_BATCH)):
+            batch = make_rows(some, loaded, language, on_reply)
+            tally.add(batch.rows)
+            ledger.add(batch)
+            report("Scoring", ledger.documents, total)
+        usage, scored = ledger.usage(), tally.result(seed)
+        _require_scores(scored)
+        notes = [f"{name}: {note}" for name, used in usage.items() for note in used.notes]
+        result = scored.model_copy(
+            update={
+                "documents": ledger.documents,
+                "usage": usage,
+                "skipped": (*ledger.skipped, *scored.skipped),
+                "warnings": (*notes, *scored.warnings),
+            }
+        )
+        for warning in result.warnings:
+            log.warning("%s", warning)
+        saver.finish(result)
+    return result
+
+
+def _require_scores(scored: Quality) -> None:
+    if not scored.systems:
+        raise InputError(
+            "There is no usable summary to score. Give --system, or name a column of summaries "
+            "with --summary-column."
+        )
+    if not scored.scores and scored.warnings:
+        raise ModelError(scored.warnings[0])
+    if not scored.scores:
+        raise InputError(
+            "ROUGE and BERTScore need references, and no summary has one. Name their column with "
+            "--reference-column, or use --metric geval, which needs none."
+        )

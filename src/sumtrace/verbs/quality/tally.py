@@ -1,0 +1,142 @@
+"""Quality over a corpus: scores are added batch by batch, and only numbers are kept."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from statistics import fmean, stdev
+from typing import Protocol
+
+import numpy as np
+
+from sumtrace.errors import InputError
+from sumtrace.metrics.bertscore import BertScore
+from sumtrace.metrics.geval import DIMENSIONS, GEval
+from sumtrace.metrics.rouge import Rouge
+from sumtrace.metrics.settings import Scoring
+from sumtrace.protocols import QualityMetric
+from sumtrace.sentences.splitting import SPLITTER
+from sumtrace.sentences.word_units import count_words
+from sumtrace.stats.bootstrap import mean_estimate
+from sumtrace.stats.decisions import holm
+from sumtrace.types.base import Skipped
+from sumtrace.types.generation import Generation
+from sumtrace.types.settings import Runtime
+from sumtrace.types.text import REFERENCE, Row
+from sumtrace.types.version import VERSION
+from sumtrace.verbs.quality.result import Difference, Quality, SystemQuality
+
+
+class _Metric(QualityMetric, Protocol):
+    @property
+    def signature(self) -> str: ...
+
+
+class QualityTally:
+    """The cache gets scores and no text, so it may stay on in a run that keeps no text."""
+
+    def __init__(
+        self,
+        scoring: Scoring = Scoring(),
+        generation: Generation = Generation(),
+        *,
+        language: str = "en",
+        runtime: Runtime = Runtime(),
+        cache: bool = True,
+    ) -> None:
+        builders: dict[str, Callable[[], _Metric]] = {
+            "rouge": lambda: Rouge(language),
+            "bertscore": lambda: BertScore(scoring, runtime, cache),
+            "geval": lambda: GEval(scoring, generation, runtime, cache),
+        }
+        if not scoring.metrics or not builders.keys() >= set(scoring.metrics):
+            raise InputError(f"metrics must be among {', '.join(builders)}, not {scoring.metrics}.")
+        self._metrics = {name: builders[name]() for name in builders if name in scoring.metrics}
+        self._baseline = scoring.baseline
+        self._documents = 0
+        self._words: dict[str, list[int]] = defaultdict(list)
+        # score, then system, then the document's number
+        self._scores: dict[str, dict[str, dict[int, float]]] = {}
+        self._skipped: list[Skipped] = []
+
+    def add(self, rows: Sequence[Row]) -> None:
+        summaries = [
+            (number, row, system)
+            for number, row in enumerate(rows, self._documents)
+            for system in row.summaries
+            if system != REFERENCE
+        ]
+        self._documents += len(rows)
+        cases = [(r.source, r.summaries.get(REFERENCE), r.summaries[s]) for _, r, s in summaries]
+        for _, row, system in summaries:
+            self._words[system].append(sum(map(count_words, row.summaries[system].texts)))
+        for name, metric in self._metrics.items():
+            for (number, row, system), scores in zip(summaries, metric.score(cases), strict=True):
+                for score, value in scores.items():
+                    self._scores.setdefault(score, {}).setdefault(system, {})[number] = value
+                if not scores:
+                    why = "the judge gave no score" if name == "geval" else "there is no reference"
+                    skip = Skipped(id=row.document.id, system=system, reason=f"no {name}: {why}")
+                    self._skipped.append(skip)
+
+    def result(self, seed: int) -> Quality:
+        if self._baseline is not None and self._baseline not in self._words:
+            names = ", ".join(self._words)
+            raise InputError(f"The baseline {self._baseline!r} is not among the systems: {names}.")
+        judge = self._metrics.get("geval")
+        return Quality(
+            signature={"version": VERSION, "splitter": SPLITTER, "seed": str(seed)}
+            | {name: metric.signature for name, metric in self._metrics.items()},
+            documents=self._documents,
+            scores=tuple(self._scores),
+            systems={system: self._system(system, seed) for system in self._words},
+            comparisons=tuple(d for score in self._scores for d in self._compare(score, seed)),
+            skipped=tuple(self._skipped),
+            warnings=tuple(judge.notes) if isinstance(judge, GEval) else (),
+        )
+
+    def _system(self, system: str, seed: int) -> SystemQuality:
+        scores = {
+            score: list(by[system].values()) for score, by in self._scores.items() if system in by
+        }
+        return SystemQuality(
+            documents=len(self._words[system]),
+            words=fmean(self._words[system]),
+            scored={score: len(values) for score, values in scores.items()},
+            deviations={score: stdev(v) if len(v) > 1 else None for score, v in scores.items()},
+            **{
+                score: mean_estimate(np.array(values), seed, bounds=_bounds(score))
+                for score, values in scores.items()
+            },
+        )
+
+    def _compare(self, score: str, seed: int) -> list[Difference]:
+        by = self._scores[score]
+        pairs = list(combinations(by, 2))
+        if self._baseline is not None:
+            pairs = [
+                (self._baseline, s) for s in by if s != self._baseline and self._baseline in by
+            ]
+        shared = {
+            (a, b): [by[b][number] - value for number, value in by[a].items() if number in by[b]]
+            for a, b in pairs
+        }
+        tests = {
+            pair: mean_estimate(np.array(differences), seed, test=True)
+            for pair, differences in shared.items()
+            if len(differences) > 1
+        }
+        adjusted = holm([test.p or 1 for test in tests.values()])
+        return [
+            Difference(
+                score=score,
+                system=system,
+                baseline=baseline,
+                documents=len(shared[baseline, system]),
+                difference=test.model_copy(update={"p": p}),
+            )
+            for ((baseline, system), test), p in zip(tests.items(), adjusted, strict=True)
+        ]
+
+
+def _bounds(score: str) -> tuple[float, float]:
+    return (1, 5) if score in ("geval", *DIMENSIONS) else (0, 1)

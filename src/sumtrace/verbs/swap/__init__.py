@@ -1,0 +1,1 @@
+"""Whether the order of the input causes a bias."""

@@ -1,0 +1,1 @@
+"""One summary, traced to its source."""

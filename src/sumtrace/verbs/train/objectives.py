@@ -1,0 +1,82 @@
+"""What each strategy minimizes. An objective holds whatever is needed in training only."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sumtrace.verbs.train.adversary import Predictor, confusion, learn_positions
+from sumtrace.verbs.train.batches import Batch
+from sumtrace.verbs.train.networks import Network, Output
+
+_ENTROPY_WEIGHT = 0.003  # most labels are 0, so more opens the gate until the model shuns the lead
+_ROUGE_TEMPERATURE = 0.07
+
+
+class Labelling(nn.Module):
+    """Equation 1: each sentence's cross-entropy against the oracle."""
+
+    def begin(self, number: int, states: Callable[[], list[Tensor]]) -> float | None:
+        """Prepare for a round. An objective with an adversary returns its accuracy."""
+        return None
+
+    def forward(self, output: Output, batch: Batch) -> Tensor:
+        return _cross_entropy(output.logits, batch)
+
+
+class Ranking(Labelling):
+    """A softmax over each document, which a log prior over positions can simply be added to.
+
+    Half of the target is the oracle's picks. Half follows each sentence's own ROUGE, since a
+    near miss is nearly as good as a pick.
+    """
+
+    def forward(self, output: Output, batch: Batch) -> Tensor:
+        shares = output.logits.masked_fill(~batch.real, -1e4).log_softmax(dim=1)
+        near = (batch.alone / _ROUGE_TEMPERATURE).masked_fill(~batch.real, -1e4).softmax(dim=1)
+        picked = batch.labels / batch.labels.sum(dim=1, keepdim=True).clamp(min=1)
+        return -(shares * (near + picked)).sum(dim=1).mean()
+
+
+class LearnedMixin(Labelling):
+    """Clark et al. (2019): a frozen position-only model takes what position alone explains."""
+
+    def __init__(self, biased: Network) -> None:
+        super().__init__()
+        self.biased = biased.requires_grad_(False)
+        self.gate = nn.Linear(biased.architecture.width, 1)
+        for parameter in self.gate.parameters():
+            nn.init.zeros_(parameter)
+
+    def forward(self, output: Output, batch: Batch) -> Tensor:
+        # With two classes, adding log-probabilities is adding logits.
+        bias = functional.softplus(self.gate(output.states))[..., 0] * self.biased(batch).logits
+        entropy = functional.softplus(bias) - bias * bias.sigmoid()
+        mixed = _cross_entropy(output.logits + bias, batch)
+        return mixed + _ENTROPY_WEIGHT * torch.mean(entropy[batch.real])
+
+
+class Adversarial(Labelling):
+    """Equation 3, against one frozen adversary drawn at each step from all those trained so far."""
+
+    def __init__(self, beta: float, width: int, bins: int, rounds: int) -> None:
+        super().__init__()
+        self.beta, self.bins, self.trained = beta, bins, 0
+        self.pool = nn.ModuleList(Predictor(width, bins) for _ in range(rounds))
+        self.pool.requires_grad_(False)
+
+    def begin(self, number: int, states: Callable[[], list[Tensor]]) -> float:
+        adversary, accuracy = learn_positions(states(), self.bins)
+        self.pool[number].load_state_dict(adversary.state_dict())
+        self.trained = number + 1
+        return accuracy
+
+    def forward(self, output: Output, batch: Batch) -> Tensor:
+        adversary = self.pool[int(torch.randint(self.trained, ()))]
+        fooling = confusion(adversary(output.states[batch.real]))
+        return self.beta * _cross_entropy(output.logits, batch) + (1 - self.beta) * fooling
+
+
+def _cross_entropy(logits: Tensor, batch: Batch) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits[batch.real], batch.labels[batch.real])

@@ -1,0 +1,64 @@
+"""What an evaluation finds."""
+
+from pydantic import Field
+
+from sumtrace.types.base import Estimate, Record, Result, Skipped
+
+ROUGES = ("rouge1", "rouge2", "rougeLsum", "mean")  # the columns of Xing et al.'s Table 1
+
+
+class TableCell(Record):
+    """One ROUGE F1, in points out of 100. A system's seeds and draws are averaged first."""
+
+    score: Estimate
+    # This system minus `lead`, `basic`, `shuffling` and `textrank`, paired, where they were run.
+    against: dict[str, Estimate] = Field(default_factory=dict)
+    marks: str = ""  # at p < .01: ↑ or ↓ against basic, then ⇑ or ⇓ against shuffling
+    paper: float | None = None  # what Xing et al. print for this cell
+
+
+class Probe(Record):
+    """How often a new classifier reads a sentence's tenth of the document from the encoder."""
+
+    accuracy: Estimate
+    chance: float  # always guessing the commonest tenth
+
+
+class TableRow(Record):
+    """One system on one set of documents."""
+
+    rouge: dict[str, TableCell]  # by the names in ROUGES
+    seed_means: tuple[float, ...] = ()  # each checkpoint's ROUGE-mean
+    histogram: tuple[float, ...] | None = None  # Figure 2: picks' share in each tenth of a source
+    probe: Probe | None = None
+    lead_prior: float | None = None  # the prior's strength; for an adapted row, the draws' mean
+
+
+class Subset(Record):
+    """A column of Table 2: documents whose three oracle sentences lie early, midway or late."""
+
+    documents: int
+    systems: dict[str, TableRow]
+
+
+class CorpusEvaluation(Record):
+    """One test corpus. `systems` starts with `lead` and `oracle`."""
+
+    documents: int
+    sentences: int  # in each summary
+    systems: dict[str, TableRow]  # Table 1; an adapted model's row is "NAME+prior"
+    subsets: dict[str, Subset] = Field(
+        default_factory=dict
+    )  # early, middle and late; empty if too few documents qualify
+    skipped: tuple[Skipped, ...] = ()
+
+
+class Evaluation(Result):
+    """Xing et al.'s Tables 1 and 2 and Figure 2."""
+
+    shown_by = "sumtrace.verbs.train.page:evaluation_page"
+
+    version: str
+    splitter: str
+    seed: int
+    corpora: dict[str, CorpusEvaluation]

@@ -1,0 +1,1 @@
+"""Attribution, scored against labels."""

@@ -1,0 +1,43 @@
+"""A sheet for labelling sources by hand."""
+
+import os
+from pathlib import Path
+
+from sumtrace.errors import InputError
+from sumtrace.files.corpus import Corpus
+from sumtrace.files.labels import write_sheet
+from sumtrace.summarizers.rows import make_rows, open_corpus
+from sumtrace.types.attribution import Labelled
+from sumtrace.types.base import Skipped
+from sumtrace.types.reading import Reading
+
+
+def label_sheet(
+    corpus: Corpus,
+    path: str | os.PathLike[str],
+    *,
+    reading: Reading = Reading(),
+    language: str = "en",
+    limit: int | None = None,
+    overwrite: bool = False,
+) -> tuple[int, list[Skipped]]:
+    """Write a CSV file for a person to mark sources in. Returns its number of summary sentences.
+
+    It shows no method's picks, which would sway the labels.
+    """
+    path = Path(path).expanduser()
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"{path}: the sheet is a CSV file, so its name must end in .csv.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path}: it exists, and may hold labels. Pass --overwrite.")
+    batch = make_rows(list(open_corpus(corpus, reading, limit)[0]), {}, language)
+    unlabelled = [
+        Labelled(f"{row.document.id}/{name}/{number}", row.document.id, row.source.texts, text, ())
+        for row in batch.rows
+        for name, summary in row.summaries.items()
+        for number, text in enumerate(summary.texts)
+    ]
+    if not unlabelled:
+        raise InputError("The corpus has no summary or reference to label.")
+    write_sheet(path, unlabelled)
+    return len(unlabelled), batch.skipped

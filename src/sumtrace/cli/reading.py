@@ -39,5 +39,10 @@ reading_options = gathered(
         metavar="NAME",
         help="The column of system names, in a file with a row for each system.",
     ),
+    key_points_column=click.option(
+        "--key-points-column",
+        metavar="NAME",
+        help="The column of points that a summary should cover: a list, or one a line.",
+    ),
     split=click.option("--split", default="test", metavar="NAME", help="Of an hf/NAME corpus."),
 )

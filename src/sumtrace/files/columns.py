@@ -45,6 +45,7 @@ class Columns:
     summaries: Mapping[str, str]  # column to system name
     bundle: str | None  # holds an object of system name to summary
     must_cover: str | None
+    key_points: str | None
 
     @property
     def roles(self) -> dict[str, str]:
@@ -57,6 +58,7 @@ class Columns:
             *((column, "a system's summary") for column in self.summaries),
             (self.bundle, "each system's summary"),
             (self.must_cover, "passages to cover"),
+            (self.key_points, "key points"),
         ]
         return {column: role for column, role in roles if column}
 
@@ -104,6 +106,7 @@ def find_columns(rows: Sequence[Mapping[str, Any]], reading: Reading, where: str
         reading.reference_column, (preset.reference, *_REFERENCES) if preset else _REFERENCES
     )
     must_cover = find(None, ["must_cover"])
+    key_points = find(reading.key_points_column, ["key_points", "keypoints"])
     bundle = None if reading.summary_columns else find(None, ["summaries"])
     summaries = {column: column for column in map(named, reading.summary_columns)}
     if not summaries:
@@ -120,7 +123,9 @@ def find_columns(rows: Sequence[Mapping[str, Any]], reading: Reading, where: str
             f"{where}: with a row for each system, exactly one column holds the summary. "
             f"Name it with --summary-column. The columns are: {listed}."
         )
-    return Columns(identity, documents, reference, system, summaries, bundle, must_cover)
+    return Columns(
+        identity, documents, reference, system, summaries, bundle, must_cover, key_points
+    )
 
 
 def _preset(reading: Reading) -> str | None:
@@ -131,7 +136,12 @@ def _preset(reading: Reading) -> str | None:
 
 
 def _flagged(reading: Reading) -> list[str]:
-    single = (reading.id_column, reading.reference_column, reading.system_column)
+    single = (
+        reading.id_column,
+        reading.reference_column,
+        reading.system_column,
+        reading.key_points_column,
+    )
     return [*filter(None, single), *reading.document_columns, *reading.summary_columns]
 
 

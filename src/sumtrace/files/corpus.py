@@ -15,11 +15,11 @@ from sumtrace.files.documents import as_document
 from sumtrace.files.folders import folder_documents
 from sumtrace.files.grouping import grouped
 from sumtrace.files.presets import HUB_PREFIX, hub_rows, preset_named
-from sumtrace.files.records import Located, Table, read_records
+from sumtrace.files.records import Located, Tabular, read_records
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document
 
-Corpus: TypeAlias = Table  # a path (a file, a folder or hf/NAME), rows or a DataFrame
+Corpus: TypeAlias = Tabular  # a path (a file, a folder or hf/NAME), rows or a DataFrame
 
 _log = logging.getLogger(__name__)
 _ROWS_TO_JUDGE_BY = 32
@@ -74,6 +74,7 @@ def _widened(old: Columns, new: Columns) -> Columns:
         summaries=old.summaries if old.system else {**old.summaries, **added},
         bundle=old.bundle or new.bundle,
         must_cover=old.must_cover or new.must_cover,
+        key_points=old.key_points or new.key_points,
     )
 
 

@@ -64,6 +64,7 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
         must_cover=_passages(row, columns.must_cover, where),
         columns={name: value for name, value in others.items() if value is not None},
         marks=marks,
+        key_points=_passages(row, columns.key_points, where),
     )
 
 

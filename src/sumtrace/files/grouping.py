@@ -78,6 +78,7 @@ def _merged(rows: list[tuple[str, Document]]) -> Document:
             reference=whole.reference or row.reference,
             summaries={**whole.summaries, **row.summaries},
             must_cover=whole.must_cover or row.must_cover,
+            key_points=whole.key_points or row.key_points,
             columns={**row.columns, **whole.columns},
         )
     return whole

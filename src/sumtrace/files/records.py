@@ -25,12 +25,13 @@ class Frame(Protocol):
     def columns(self) -> Any: ...
 
 
-Table: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Frame
+Tabular: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Frame
+Table: TypeAlias = Tabular
 Located: TypeAlias = tuple[str, dict[str, Any]]  # where a row is, and the row
 
 
 def read_records(
-    table: Table, encoding: str = UTF8, expected: Collection[str] = _USUAL_COLUMNS
+    table: Tabular, encoding: str = UTF8, expected: Collection[str] = _USUAL_COLUMNS
 ) -> Iterator[Located]:
     """Each row with its place, such as "a.csv, line 3".
 

@@ -1,7 +1,9 @@
-"""One file as one document."""
+"""One file, or one argument of a public function, as one document."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from sumtrace.errors import InputError
 from sumtrace.files.decoding import format_of, parse_json, read_up_to, readable
@@ -9,11 +11,55 @@ from sumtrace.files.office import docx_text, pdf_text
 from sumtrace.files.transcripts import Marked, captions, spoken_turns
 from sumtrace.sentences.limits import DOCUMENT_CHARACTERS, refuse_over
 from sumtrace.types.reading import UTF8
-from sumtrace.types.text import Document
+from sumtrace.types.text import Document, Text
 
 SOURCE_FORMATS = (".txt", ".md", ".markdown", ".text", ".docx", ".pdf", ".vtt", ".srt", ".json")
 
 _UNREAD_FORMATS = (".doc", ".odt", ".rtf", ".pages", ".pptx", ".xls", ".xlsx", ".epub")
+
+TextInput: TypeAlias = str | os.PathLike[str] | Sequence[str]
+SourceInput: TypeAlias = (
+    TextInput | Sequence[Mapping[str, Any]] | Sequence[tuple[str, str]] | Mapping[Any, Any]
+)
+
+
+def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
+    """Read the `source` argument of a public function.
+
+    Args:
+        source: The text itself; the path of a file (a string is never a path); a list of
+            sentences; a list of turns, each {"speaker", "text", "start"} or (speaker, text); a
+            speech-to-text result; or {id: text}, whose sentences carry their key as `source_id`.
+        encoding: Of a file.
+    """
+    if isinstance(source, os.PathLike):
+        return read_source(source, encoding)
+    given: Any = source.tolist() if hasattr(source, "tolist") else source
+    if isinstance(given, Mapping) and all(map(_is_text, given.values())):
+        texts = tuple(text if isinstance(text, str) else tuple(text) for text in given.values())
+        return Document("source", texts or ("",), source_ids=tuple(map(str, given)))
+    if _is_text(given):
+        return Document("source", (_given_text(given, "source"),))
+    if isinstance(given, Sequence) and all(map(_is_spoken_pair, given)):
+        given = [{"speaker": speaker, "text": words} for speaker, words in given]
+    if isinstance(given, Sequence) and isinstance(given[0], Mapping):
+        given = list(given)
+    elif not isinstance(given, Mapping):
+        raise InputError(
+            "The source must be text, a Path, a list of sentences, a list of turns or {id: text}."
+        )
+    text, marks = spoken_turns(given, "The source")
+    return Document("source", (text,), marks=marks)
+
+
+def summary_text(summary: TextInput, encoding: str = UTF8) -> Text:
+    """Read the `summary` argument of a public function: text, a path or a list of sentences."""
+    if isinstance(summary, os.PathLike):
+        return read_text(summary, encoding)
+    given: Any = summary.tolist() if hasattr(summary, "tolist") else summary
+    if not _is_text(given):
+        raise InputError("The summary must be text, a list of sentences or a Path.")
+    return _given_text(given, "summary")
 
 
 def read_source(path: str | os.PathLike[str], encoding: str = UTF8) -> Document:
@@ -51,3 +97,22 @@ def marked_text(path: Path, encoding: str) -> Marked:
     if text.strip() and kind == ".json":
         return spoken_turns(parse_json(text, path), str(path))
     return text, ()
+
+
+def _is_text(value: object) -> bool:
+    """Return whether `value` is a string or a list of sentences."""
+    return isinstance(value, Sequence) and (
+        isinstance(value, str) or all(isinstance(item, str) for item in value)
+    )
+
+
+def _is_spoken_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2 and isinstance(value[1], str)
+
+
+def _given_text(given: Sequence[str], name: str) -> Text:
+    if not isinstance(given, str):
+        return tuple(given)
+    if os.path.isfile(given):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+        raise InputError(f"The {name} {given!r} is the name of a file. Pass Path({given!r}).")
+    return given

@@ -49,6 +49,7 @@ def split_source(document: Document, language: str = "en") -> Source:
                 section=mark.section,
                 page=mark.page,
                 time=mark.time,
+                source_id=document.source_ids[part] if document.source_ids else None,
             )
             for (start, end), mark in islice(units, DOCUMENT_SENTENCES + 1)
         )

@@ -17,3 +17,4 @@ class Reading:
     summary_columns: tuple[str, ...] = ()  # each holds one system's summaries
     system_column: str | None = None  # names the system, in a file with a row for each
     split: str = "test"  # of a corpus that is loaded by name
+    key_points_column: str | None = None

@@ -33,6 +33,8 @@ class Document:
     must_cover: tuple[str, ...] = ()
     columns: Mapping[str, str] = field(default_factory=dict)  # the row's other scalar columns
     marks: tuple[Mark, ...] = ()  # offsets into the first source
+    key_points: tuple[str, ...] = ()  # what a summary should say, in the user's own words
+    source_ids: tuple[str, ...] = ()  # one for each source, where the caller named them
 
 
 class Sentence(Record):
@@ -46,6 +48,7 @@ class Sentence(Record):
     section: str | None = None
     page: int | None = None
     time: float | None = None
+    source_id: str | None = None  # its key, in a source that was given as {id: text}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.audit_view import say_audit
-from sumtrace.cli.output import complain, progress_bar, say_json
+from sumtrace.cli.output import complain, progress_bar, say_json, say_page
 from sumtrace.errors import InputError
 from sumtrace.files.atomic import write_text
 from sumtrace.verbs.audit.settings import Comparison
@@ -43,7 +42,7 @@ def command(samples: Path | None, out: Path | None, overwrite: bool, as_json: bo
     if as_json:
         say_json(result)
     else:
-        say_audit(result, out)
+        say_page(result, out=out)
 
 
 def _copy_samples(folder: Path) -> None:

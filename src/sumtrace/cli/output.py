@@ -1,10 +1,12 @@
 """Results go to stdout, everything else to stderr, and users' text stays text."""
 
 import logging
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -13,9 +15,10 @@ from sumtrace.reporting.escaping import plain
 
 if TYPE_CHECKING:
     from sumtrace.protocols import Progress
-    from sumtrace.types.base import Record
+    from sumtrace.types.base import Record, Result, Skipped
 
 _SECONDS_BETWEEN_LINES = 10
+_NARROWEST, _WIDEST = 40, 100  # columns
 
 
 def say(text: str = "") -> None:
@@ -28,6 +31,33 @@ def complain(text: str) -> None:
 
 def say_json(result: "Record") -> None:
     click.echo(result.model_dump_json(ensure_ascii=True))
+
+
+def say_page(result: "Result", details: bool = False, out: Path | None = None) -> None:
+    """Print the short answer of `result`'s page, or with `details` all its tables.
+
+    `out` is the folder that the run was saved in, if any.
+    """
+    from sumtrace.reporting.outline import outline
+    from sumtrace.reporting.terminal import page_text
+
+    say(page_text(outline(result), _width(), details))
+    if out:
+        say(f"Report: {(out / 'report.html').absolute()}")
+
+
+def say_skipped(skipped: Sequence["Skipped"]) -> None:
+    """Print why rows were skipped, for a command that has no page."""
+    from sumtrace.reporting.parts import skipped_reasons
+    from sumtrace.reporting.terminal import table_text
+
+    if skipped:
+        say(table_text(skipped_reasons(skipped), _width(), with_note=False))
+
+
+def _width() -> int:
+    columns = shutil.get_terminal_size((_WIDEST, 24)).columns
+    return min(max(columns, _NARROWEST), _WIDEST)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

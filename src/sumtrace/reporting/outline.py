@@ -60,6 +60,20 @@ class Finding:
     certainty: str = ""
     next_step: str = ""
     sketch: tuple[Curve, Curve] | None = None  # where it draws from, and where its baseline does
+    command: str = ""  # the next step, to copy
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """Something that undermines the answer, and so is read before it."""
+
+    words: str
+    system: str = ""  # empty if it bears on the whole run
+    link: str = ""  # the address of its examples in the page
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.system}: {self.words}" if self.system else self.words
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,7 @@ class Section:
     name: str
     title: str
     parts: Sequence[Part]
+    named_in_terminal: bool = False  # its tables' titles alone do not say what they are about
 
     def __bool__(self) -> bool:
         return any(self.parts)
@@ -85,9 +100,12 @@ class Page:
     sections: Sequence[Section] = ()  # these come before the explorer,
     details: Sequence[Section] = ()  # and these after it
     document: TracedDocument | None = None  # for the explorer of a result that is not a run
+    caveats: Sequence[Caveat] = ()
+    overview: Sequence[Part] = ()  # what the first screen shows, between headline and findings
 
     def _parts(self) -> Iterator[Part]:
-        return (part for s in (*self.sections, *self.details) for part in s.parts if part)
+        later = (part for section in (*self.sections, *self.details) for part in section.parts)
+        return filter(None, (*self.overview, *later))
 
     @property
     def figures(self) -> list[Figure]:

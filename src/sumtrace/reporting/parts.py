@@ -1,11 +1,15 @@
 """The parts that every kind of page has."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sumtrace.reporting.outline import Finding, Section
-from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Rows, Table
 from sumtrace.types.base import Estimate, Skipped
 from sumtrace.types.generation import Usage
+
+SIGNATURE = "signature"  # the name of the table that says how a run was made
+_REASONS_SHOWN = 8
 
 
 def counted(count: int, noun: str) -> str:
@@ -47,6 +51,20 @@ def remedy(usage: Usage | None) -> str:
     return ""
 
 
+def skipped_reasons(skipped: Sequence[Skipped]) -> Table:
+    """Count the skipped rows by system and reason, commonest first."""
+    reasons = Counter((skip.system, skip.reason) for skip in skipped)
+    rows: Rows = tuple(
+        {"system": system or "(all)", "skipped": Number(count, COUNT), "reason": reason}
+        for (system, reason), count in reasons.most_common(_REASONS_SHOWN)
+    )
+    title = f"Skipped {len(skipped):,}"
+    if len(reasons) > _REASONS_SHOWN:
+        title += ", most of them for these reasons"
+    note = "These add nothing to the figures that their reason bears on."
+    return Table("skipped-reasons", title, rows, note, brief=True)
+
+
 def about(
     settings: Iterable[tuple[str, object]],
     skipped: Sequence[Skipped] = (),
@@ -55,10 +73,9 @@ def about(
     usages = {name: used for name, used in (usage or {}).items() if used}
     left_out = Table(
         "skipped",
-        f"Skipped: {len(skipped):,}",
+        "Each skipped row",
         tuple({"id": s.id, "system": s.system or "(all)", "reason": s.reason} for s in skipped),
-        "These add nothing to the figures that their reason bears on.",
-        folded=len(skipped) > 10,
+        folded=True,
     )
     runs = Table(
         "usage",
@@ -75,6 +92,7 @@ def about(
             for name, used in usages.items()
         ),
         folded=True,
+        brief=any(used.prompt_tokens for used in usages.values()),
     )
     cuts = Table(
         "truncated",
@@ -87,9 +105,12 @@ def about(
         folded=True,
     )
     signature = Table(
-        "signature",
+        SIGNATURE,
         "Signature",
         tuple({"setting": k, "value": str(v)} for k, v in settings if v is not None),
         "How the figures were made. Compare two runs only where these agree.",
+        brief=True,
     )
-    return Section("about", "About this run", [left_out, cuts, runs, signature])
+    return Section(
+        "about", "About this run", [skipped_reasons(skipped), left_out, cuts, runs, signature]
+    )

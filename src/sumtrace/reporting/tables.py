@@ -53,6 +53,7 @@ class Table:
     rows: Rows
     note: str = ""
     folded: bool = False  # the page shows it on request
+    brief: bool = False  # the terminal prints it even without --details
 
     def __bool__(self) -> bool:
         return bool(self.rows)

@@ -54,7 +54,7 @@ def shifts(audit: Audit) -> Table:
         "Each document's summaries are compared with each other. p is the chance of so large a "
         "shift if there were none, adjusted for the number of systems by Holm's method."
     )
-    return Table("shifts", "Shifts", rows, note)
+    return Table("shifts", "Shifts", rows, note, brief=True)
 
 
 def summaries(profiles: Profiles) -> Table:

@@ -1,6 +1,6 @@
 """The page of a gate's outcome."""
 
-from sumtrace.reporting.outline import Finding, Mood, Page
+from sumtrace.reporting.outline import Caveat, Finding, Mood, Page
 from sumtrace.verbs.check.result import Check
 
 _MOODS: dict[str, Mood] = {"passed": "good", "failed": "bad", "inconclusive": "unsure"}
@@ -11,4 +11,6 @@ def check_page(check: Check) -> Page:
         Finding(each.system or "run", each.outcome.title(), _MOODS[each.outcome], each.reason)
         for each in check.gates
     ]
-    return Page("Check", check.conclusion, findings=findings, warnings=check.notes)
+    return Page(
+        "Check", check.conclusion, findings=findings, caveats=[Caveat(note) for note in check.notes]
+    )

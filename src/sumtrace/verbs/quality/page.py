@@ -71,5 +71,14 @@ def quality_section(quality: Quality) -> Section:
         for each in quality.comparisons
     )
     note = "On the documents that both cover. p is adjusted over each score's comparisons."
-    tests = Table("quality-tests", "Paired tests", differences, note, len(differences) > 12)
-    return Section("quality", "Quality", [figure, Table("quality", "Scores", scores), tests])
+    tests = Table(
+        "quality-tests",
+        "Paired tests",
+        differences,
+        note,
+        len(differences) > 12,
+        brief=len(differences) <= 12,
+    )
+    return Section(
+        "quality", "Quality", [figure, Table("quality", "Scores", scores, brief=True), tests]
+    )

@@ -144,7 +144,7 @@ def _effects_table(swap: Swap, unit: str) -> Table:
         for name, each in swap.systems.items()
     )
     note = f"Brackets hold 95% intervals over the {unit}s. p is adjusted for the number of systems."
-    return Table("order-effects", "Order effects", rows, note)
+    return Table("order-effects", "Order effects", rows, note, brief=True)
 
 
 def _noise_table(swap: Swap) -> Table:
@@ -166,7 +166,7 @@ def _noise_table(swap: Swap) -> Table:
         "How much of a summary moves between texts when the same input is run again, and when it "
         "is reordered. Overlap is the Jaccard index of the source sentences used, from 0 to 1."
     )
-    return Table("noise-floor", "Noise floor", rows, note)
+    return Table("noise-floor", "Noise floor", rows, note, brief=True)
 
 
 def _slots_table(swap: Swap) -> Table:

@@ -49,8 +49,14 @@ def validation_page(result: Validation) -> Page:
         for key, gap in rival.differences.items()
     )
     tables = [
-        Table("accuracy", "Scores", scores, note),
-        Table("differences", f"Each method minus {label}", gaps, "p is adjusted over the methods."),
+        Table("accuracy", "Scores", scores, note, brief=True),
+        Table(
+            "differences",
+            f"Each method minus {label}",
+            gaps,
+            "p is adjusted over the methods.",
+            brief=True,
+        ),
     ]
     rivals = ((f"compared: {name}", rival.signature) for name, rival in result.compared.items())
     return Page(

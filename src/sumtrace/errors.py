@@ -19,3 +19,8 @@ class ModelError(SumtraceError, RuntimeError):
 
 class DocumentError(ModelError):
     """A summarizer or judge failed on one document. A run lists it as skipped and goes on."""
+
+
+def missing_extra(what: str, extra: str) -> str:
+    """Word the message for a feature whose optional libraries are not installed."""
+    return f"{what} needs the {extra} extra. Run: pip install 'sumtrace[{extra}]'"

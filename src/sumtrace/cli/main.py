@@ -38,6 +38,14 @@ class _Verbs(click.Group):
         command: click.Command = import_module(f"sumtrace.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(command, click.Context(command, ctx, name), rest)
+        return name, command, rest
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(_VERBS.items()))
@@ -63,6 +71,28 @@ class _Verbs(click.Group):
             ctx.exit(130)
         finally:
             logger.removeHandler(handler)
+
+
+def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:
+    """Refuse two values for a flag that takes one, of which click would keep only the last."""
+    parser = command.make_parser(click.Context(command))
+    single = [
+        option
+        for option in command.params
+        if isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+    ]
+    for option in single:
+        parser.add_option(option, option.opts, option.name, action="append", nargs=option.nargs)
+    try:
+        values, _, _ = parser.parse_args(list(args))
+    except click.UsageError:
+        return  # the command's own parsing words it
+    for option in single:
+        if len(set(values.get(option.name or "", ()))) > 1:
+            advice = "Give it once."
+            if any("--systems" in other.opts for other in command.params):
+                advice += " To compare prompts or servers, list them in --systems FILE.toml."
+            raise click.UsageError(f"{option.opts[0]} was given two values. {advice}", ctx)
 
 
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})

@@ -77,6 +77,12 @@ method_options = gathered(
     ),
     selector=click.option("--selector", help="elbow, p75, p80, otsu or threshold."),
     model=click.option("--model", help="The method's model: a hub name or a folder."),
+    support=click.option(
+        "--support",
+        type=float,
+        metavar="P",
+        help="A sentence has no source below this probability. Default: the fitted threshold.",
+    ),
     language=language_option,
     runtime=runtime_options,
 )

@@ -34,22 +34,38 @@ def estimate(
     *,
     test: bool = False,
     bounds: tuple[float, float] = (-np.inf, np.inf),
+    method_error: float = 0,
 ) -> Estimate:
-    """A t interval on the bootstrap's standard error, and with `test` a p-value against zero.
+    """Give a t interval on the bootstrap's standard error, and with `test` a p-value.
 
     Percentile intervals are too narrow at a few dozen units, and their p-values stop at
     1/replicates, which Holm's correction over many systems cannot work with.
     """
+    error = float(np.std(replicates, ddof=1) * np.sqrt(units / max(units - 1, 1)))
+    return t_interval(value, error, units, test=test, bounds=bounds, method_error=method_error)
+
+
+def t_interval(
+    value: float,
+    error: float,
+    units: int,
+    *,
+    test: bool = False,
+    bounds: tuple[float, float] = (-np.inf, np.inf),
+    method_error: float = 0,
+) -> Estimate:
+    """Give a 95% interval that holds both the sampling `error` and the `method_error`."""
     value = float(np.clip(value, *bounds))
     if units < 2:
         return Estimate(value=value, low=None, high=None)
-    error = float(np.std(replicates, ddof=1) * np.sqrt(units / (units - 1)))
+    error = float(np.hypot(error, method_error))
     reach = float(stdtrit(units - 1, 0.975)) * error
     return Estimate(
         value=value,
         low=max(value - reach, bounds[0]),
         high=min(value + reach, bounds[1]),
         error=error,
+        method_error=abs(method_error) or None,
         p=two_sided_p(abs(value), error, units) if test else None,
     )
 
@@ -86,3 +102,21 @@ def ratio_estimate(
     means = resampled_means(rows, seed)
     value = float(rows[:, 0].sum() / rows[:, 1].sum())
     return estimate(value, means[:, 0] / means[:, 1], len(rows), test=test, bounds=bounds)
+
+
+def rate_estimate(hits: Floats, counts: Floats, seed: int = 0) -> Estimate:
+    """Estimate the share of items that are hits, where each unit holds `counts` items.
+
+    A bootstrap of no hits never leaves zero. So the interval is Wilson's, on the number of
+    independent items that would vary as these do, or with no hits or no misses on the units.
+    """
+    rate = ratio_estimate(hits, counts, seed, bounds=(0, 1))
+    if rate.error is None:
+        return rate
+    units, p = int(np.count_nonzero(counts)), rate.value
+    size = min(p * (1 - p) / max(rate.error**2, 1e-18), float(np.sum(counts))) or units
+    z = float(stdtrit(units - 1, 0.975))
+    centre = (p + z * z / (2 * size)) / (1 + z * z / size)
+    reach = z * np.sqrt(p * (1 - p) / size + (z / (2 * size)) ** 2) / (1 + z * z / size)
+    low, high = (0 if p == 0 else centre - reach), (1 if p == 1 else centre + reach)
+    return Estimate(value=p, low=low, high=high, error=max(rate.error, reach / z))

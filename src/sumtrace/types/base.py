@@ -1,5 +1,6 @@
 """What all results share."""
 
+from itertools import islice
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -11,11 +12,44 @@ Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
+_LINE, _ITEM = 92, 70  # characters, in a repr
+
 
 class Record(BaseModel):
     """Frozen, and round-trips through JSON."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def __repr__(self) -> str:
+        """Show each field in brief, so that even an audit fits a screen."""
+        fields = [f"{name}={_brief(value)}" for name, value in self if value not in (None, (), {})]
+        lines = [""]
+        for field in fields:
+            if lines[-1] and len(lines[-1]) + len(field) > _LINE:
+                lines.append("")
+            lines[-1] += f"{field}, "
+        body = "\n    ".join(line.rstrip() for line in lines).rstrip(",")
+        return f"{type(self).__name__}({body})"
+
+    __str__ = __repr__
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, Estimate):
+        ends = "" if value.low is None else f" [{value.low:.3f}, {value.high:.3f}]"
+        return f"{value.value:.3f}{ends}"
+    if isinstance(value, Record):
+        return f"<{type(value).__name__}>"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    if isinstance(value, str):
+        return repr(value if len(value) <= _ITEM else f"{value[:_ITEM]}…")
+    if isinstance(value, tuple | dict):
+        items = ", ".join(map(_brief, islice(value, _ITEM)))
+        if len(items) > _ITEM:
+            return f"<{len(value):,} item{'s' * (len(value) > 1)}>"
+        return f"({items})" if isinstance(value, tuple) else f"{{{items}}}"
+    return repr(value)
 
 
 class Result(Record):
@@ -37,6 +71,7 @@ class Estimate(Record):
     low: float | None
     high: float | None
     error: float | None = None  # standard error
+    method_error: float | None = None  # the part of `error` that more documents cannot shrink
     p: float | None = None  # two-sided, against zero; Holm-adjusted where systems are compared
     p_equivalent: float | None = None  # against lying outside the margin; adjusted likewise
 

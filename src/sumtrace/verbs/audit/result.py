@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
 from sumtrace.types.generation import Usage
+from sumtrace.types.points import ByThird, CoverageDetails
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.quality.result import Quality
 
@@ -50,6 +53,7 @@ class Share(Record):
     versus_text: Estimate
     versus_baseline: Estimate | None
     left_out: float  # share of the documents whose summary never draws on it
+    left_out_rate: Estimate | None = None  # the same, with its interval
 
 
 class MustCover(Record):
@@ -81,6 +85,16 @@ class Profile(Record):
     several_sources: SeveralSources | None = None
     shares: tuple[Share, ...] = ()
     must_cover: MustCover | None = None
+    summaries: int | None = None  # given or asked for, whether or not they were usable
+    skipped_rate: Estimate | None = None  # the share of those that add no position
+    weak: int | None = None  # sentences whose sources are in doubt; they count in every figure
+    unmatched: int | None = None  # numbers, dates and names that their sources do not hold
+    unmatched_rate: Estimate | None = None  # the share of sentences that have one
+    paraphrase: float | None = None  # 0 for copied text; the method's error grows with it
+    labelled: int = 0  # documents whose labels correct the position and the thirds
+    coverage: Estimate | None = None  # the share of key points that a summary holds
+    coverage_thirds: ByThird | None = None  # of the points in each third of the source
+    key_points: CoverageDetails | None = None
 
 
 class Pooled(Record):
@@ -93,6 +107,13 @@ class Pooled(Record):
     kl: float  # KL(system‖baseline) in nats, on ten smoothed bins
     js: float  # the Jensen-Shannon divergence, likewise
     wasserstein: float
+
+
+class Caveat(Record):
+    """Something that undermines a verdict, and so is said before it."""
+
+    kind: Literal["cut", "unfinished", "skipped", "unsupported", "copies", "uncalibrated"]
+    text: str
 
 
 class SystemAudit(Profile):
@@ -109,6 +130,15 @@ class SystemAudit(Profile):
     documents_needed: int | None  # in all, to settle an inconclusive verdict
     pooled: Pooled | None
     usage: Usage | None = None  # of a system that was run here
+    caveats: tuple[Caveat, ...] = ()  # what undermines the verdict; `explanation` begins with them
+    labels_needed: int | None = None  # more labelled documents, to settle an inconclusive verdict
+    # Sums of each figure over fixed groups of documents, by which `check` pairs two runs.
+    by_group: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+
+    @property
+    def finding(self) -> str:
+        """The explanation without the caveats that it begins with."""
+        return self.explanation.removeprefix(" ".join(c.text for c in self.caveats)).lstrip()
 
 
 class Cell(Record):
@@ -145,3 +175,11 @@ class Audit(Result):
     failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
+    labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
+    ranking: tuple[str, ...] = ()  # by coverage, best first
+    recommendation: str | None = None
+    keep_text: bool | None = None  # None in a run that did not record it
+    corpus_path: str | None = None  # these three, as typed, make the commands that a report offers
+    reading_flags: tuple[str, ...] = ()
+    out: str | None = None

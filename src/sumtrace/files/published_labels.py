@@ -1,0 +1,60 @@
+"""Labelled sets as their publishers lay them out, converted to the rows that sumtrace reads."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+Rows = Iterator[dict[str, Any]]
+
+
+def sourcesum(path: Path) -> Rows:
+    """Yield a row for each summary sentence. A source has the votes of two annotators or more."""
+    for entry in json.loads(path.read_bytes()):
+        votes = [sum(sentence["label"]) for sentence in entry["annotations"]]
+        yield {
+            "id": entry["id"],
+            "document_id": entry["original_id"],
+            "document_sentences": [sentence["sentence"] for sentence in entry["annotations"]],
+            "summary_sentence": entry["gen_summary"],
+            "sources": [index for index, count in enumerate(votes) if count >= 2],
+            "votes": votes,
+        }
+
+
+def qags(cnndm: Path, xsum: Path) -> Rows:
+    """Yield a row for each summary sentence, which is supported if most workers said so."""
+    for corpus, path in (("cnndm", cnndm), ("xsum", xsum)):
+        for number, line in enumerate(path.read_bytes().splitlines()):
+            entry = json.loads(line)
+            for index, judged in enumerate(entry["summary_sentences"]):
+                votes = [vote["response"] == "yes" for vote in judged["responses"]]
+                yield {
+                    "id": f"qags-{corpus}-{number}-{index}",
+                    "document": entry["article"],
+                    "summary_sentence": judged["sentence"],
+                    "supported": 2 * sum(votes) > len(votes),
+                    "votes_supported": sum(votes),
+                    "votes": len(votes),
+                }
+
+
+def contractnli(path: Path) -> Rows:
+    """Yield a row for each contract of the dev split. Its claims are the statements it entails."""
+    with ZipFile(path) as archive:
+        split = json.loads(archive.read("contract-nli/dev.json"))
+    for contract in split["documents"]:
+        text, found = contract["text"], contract["annotation_sets"][0]["annotations"]
+        yield {
+            "document_id": str(contract["id"]),
+            "document_sentences": [" ".join(text[a:b].split()) for a, b in contract["spans"]],
+            "claims": [
+                {
+                    "summary_sentence": split["labels"][key]["hypothesis"],
+                    "sources": sorted(label["spans"]),
+                }
+                for key, label in found.items()
+                if label["choice"] == "Entailment"
+            ],
+        }

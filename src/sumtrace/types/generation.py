@@ -30,6 +30,7 @@ class Generation:
     requests_per_minute: float | None = None
     retries: int = 4
     timeout: float = 300  # seconds for each attempt
+    system_prompt: str | None = None
 
     def __post_init__(self) -> None:
         for name, least in _AT_LEAST.items():

@@ -4,51 +4,71 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sumtrace.stats.positions import positions
+from sumtrace.attribution.spans import Links, link
 from sumtrace.types.attribution import Attribution
+from sumtrace.types.base import Floats
 from sumtrace.types.text import Row, Summary
-from sumtrace.types.traced import TracedDocument, TracedSentence, TracedSummary
+from sumtrace.types.traced import Candidate, TracedDocument, TracedSentence, TracedSummary
 
 _DECIMALS = 4
+_CANDIDATES = 3
 
 
 def traced_sentences(
-    summary: Summary, attribution: Attribution, keep_text: bool = True
+    summary: Summary, attribution: Attribution, links: Links, keep_text: bool = True
 ) -> tuple[TracedSentence, ...]:
-    rows = attribution.weights, attribution.scores.pairs, attribution.supported
-    return tuple(
-        TracedSentence(
-            text=sentence.text if keep_text else "",
-            start=sentence.start,
-            end=sentence.end,
-            sources=np.flatnonzero(weights).tolist(),
-            weights=weights[weights > 0].tolist(),
-            scores=scores[weights > 0].round(_DECIMALS).tolist(),
-            supported=supported,
+    """Record each sentence. Its sources are the method's picks, and any that a phrase adds."""
+    support, weak = attribution.scores.support, getattr(attribution, "weak", ())
+    rounded = attribution.scores.pairs.round(_DECIMALS)
+    best = np.argsort(-attribution.scores.pairs, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
+    traced = []
+    for at, sentence in enumerate(summary.sentences):
+        sources = links.words[at].nonzero()[0]
+        words: Floats = links.words[at, sources]
+        total = float(words.sum())
+        unmatched = links.unmatched[at]
+        if not keep_text:
+            unmatched = tuple(each.model_copy(update={"text": ""}) for each in unmatched)
+        traced.append(
+            TracedSentence(
+                text=sentence.text if keep_text else "",
+                start=sentence.start,
+                end=sentence.end,
+                sources=sources.tolist(),
+                weights=(words / total).tolist(),
+                scores=rounded[at, sources].tolist(),
+                supported=attribution.supported[at],
+                support=None if support is None else round(float(support[at]), _DECIMALS),
+                weak=bool(weak and weak[at]),
+                candidates=tuple(Candidate(index=i, score=rounded[at, i]) for i in best[at]),
+                spans=links.spans[at],
+                unmatched=unmatched,
+                words=None if support is None else round(total, _DECIMALS),
+            )
         )
-        for sentence, weights, scores, supported in zip(summary.sentences, *rows, strict=True)
-    )
-
-
-def raw_position(attribution: Attribution) -> float | None:
-    shares = attribution.weights.sum(axis=0)
-    return float(shares @ positions(len(shares)) / shares.sum()) if shares.any() else None
+    return tuple(traced)
 
 
 def traced_document(
-    row: Row, attributions: Mapping[str, Attribution], baseline: str, keep_text: bool
+    row: Row,
+    attributions: Mapping[str, Attribution],
+    baseline: str | None,
+    keep_text: bool,
+    links: Mapping[str, Links] | None = None,
 ) -> TracedDocument:
-    """Shifts are from the middle in a document that the baseline does not cover."""
-    places = {name: raw_position(attribution) for name, attribution in attributions.items()}
-    origin = places.get(baseline) or 0.5
-    summaries = {
-        name: TracedSummary(
-            sentences=traced_sentences(summary, attributions[name], keep_text),
-            position=(place := places[name]),
-            shift=None if place is None or name == baseline else place - origin,
+    """Record a row's summaries. With no `baseline`, shifts are from the middle."""
+    links = links or {n: link(s, row.source, attributions[n]) for n, s in row.summaries.items()}
+    places = {name: each.position for name, each in links.items()}
+    origin = 0.5 if baseline is None else places.get(baseline)
+    summaries = {}
+    for name, summary in row.summaries.items():
+        place = places[name]
+        summaries[name] = TracedSummary(
+            sentences=traced_sentences(summary, attributions[name], links[name], keep_text),
+            position=place,
+            shift=None if place is None or origin is None or name == baseline else place - origin,
             set_aside=summary.set_aside,
             truncation=row.replies[name].truncation if name in row.replies else None,
+            left_out=tuple(row.source.sentences[i].speaker or "" for i in links[name].left_out),
         )
-        for name, summary in row.summaries.items()
-    }
     return TracedDocument(id=row.document.id, source=row.source.sentences, summaries=summaries)

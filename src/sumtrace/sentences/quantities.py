@@ -102,7 +102,7 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
         if found and quantity.start < found[-1].end:
             quantity = quantity._replace(start=number.start)
         if found and _RANGE.fullmatch(lowered, found[-1].end, quantity.start):
-            found[-1], quantity = _as_range(found[-1], quantity, number.value)
+            found[-1], quantity = _as_range(found[-1], quantity, number)
         found.append(quantity)
     return tuple(found)
 
@@ -149,12 +149,15 @@ def _said_next(lowered: str, number: Numeral, following: Numeral | None) -> Nume
     return following if joined and following.value < 100 else None
 
 
-def _as_range(low: Quantity, high: Quantity, unscaled: float) -> tuple[Quantity, Quantity]:
+def _as_range(low: Quantity, high: Quantity, written: Numeral) -> tuple[Quantity, Quantity]:
     """Share the scale and the unit between the ends of "$80-85K" or "two to three percent"."""
     if low.kind == "date" and high.kind in ("number", "ordinal") and low.value < high.value <= 31:
         return low, high._replace(kind="date", unit=low.unit)
     if low.kind not in ("number", "money") or high.kind in ("time", "ordinal"):
         return low, high
+    unscaled = written.value
+    while written.spelled and unscaled >= 1000:
+        unscaled /= 1000
     if 0 < low.value < unscaled:
         low = low._replace(value=round(low.value * high.value / unscaled, 6))
     if low.value >= high.value:
@@ -201,8 +204,10 @@ def _time(lowered: str, number: Numeral, following: Numeral | None) -> Quantity 
     start, end, hour, minutes = number.start, number.end, int(number.value), None
     if clock := _CLOCK.match(lowered, start):
         end, minutes = clock.end(), int(clock[3])
-    elif (said := _said_next(lowered, number, following)) and (
-        _HALF_OF_DAY.match(lowered, said.end) or lowered.endswith(" at ", 0, start)
+    elif (
+        (said := _said_next(lowered, number, following))
+        and 10 <= said.value < 60
+        and (_HALF_OF_DAY.match(lowered, said.end) or lowered.endswith(" at ", 0, start))
     ):
         end, minutes = said.end, int(said.value)
     elif words := _PAST_OR_TO.search(lowered, max(start - _NEARBY, 0), start):

@@ -1,0 +1,1 @@
+"""The words of a summary sentence, matched to those of its source."""

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sumtrace import ModelError, Runtime
-from sumtrace.backends import graphs, hub, session
+from sumtrace.backends import graphs, hub, onnx_network
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoder
 
@@ -43,7 +43,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("config.json", "tokenizer.json", "onnx/model.onnx"):
         (tmp_path / "model" / name).parent.mkdir(exist_ok=True)
         shutil.copy(hub.locate(ENCODER).file(name), tmp_path / "model" / name)
-    for module in (graphs, session):
+    for module in (graphs, onnx_network):
         monkeypatch.setattr(module, "graph_folder", lambda: tmp_path)
     return tmp_path / "model"
 

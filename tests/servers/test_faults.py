@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from sumtrace.backends.openai_server import silent_cut
+from sumtrace.backends.openai_replies import silent_cut
 from sumtrace.errors import DocumentError, InputError, ModelError
 from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.registry import load_systems

@@ -3,13 +3,13 @@
 import logging
 import warnings
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from sumtrace.backends.hub import Model
+from sumtrace.backends.libraries import first_line, has_torch
 from sumtrace.cache import digest
-from sumtrace.errors import ModelError, SumtraceError
+from sumtrace.errors import ModelError, SumtraceError, missing_extra
 from sumtrace.files.atomic import replacing
 
 FORMAT = 1
@@ -23,7 +23,7 @@ def graph_folder() -> Path:
 
 
 def graph(model: Model, layers: int | None, precision: str) -> Path:
-    """A graph of the token vectors after `layers` layers or, with None, of a pair's logits."""
+    """Return a graph of the token vectors after `layers` layers or, with None, of the logits."""
     path = graph_folder() / f"{digest(FORMAT, model.revision, layers, precision).hex()}.onnx"
     if path.exists():
         return path
@@ -46,8 +46,7 @@ def _derive(model: Model, layers: int | None, precision: str, out: Path) -> None
     except (SumtraceError, OSError):
         raise
     except Exception as error:  # a damaged or foreign model fails in each library's own way
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"Cannot load the model {model.name}: {cause}") from error
+        raise ModelError(f"Cannot load the model {model.name}: {first_line(error)}") from error
 
 
 def _cut(model: Model, layers: int, out: Path) -> bool:
@@ -72,42 +71,19 @@ def _cut(model: Model, layers: int, out: Path) -> bool:
 
 
 def _export(model: Model, layers: int | None, out: Path) -> None:
-    try:
-        import torch
-        import transformers
-    except ImportError as error:
-        raise ModelError(
-            f"The model {model.name} has no ONNX file, and making one needs torch. "
-            "Run: pip install 'sumtrace[torch]'"
-        ) from error
+    if not has_torch():
+        raise ModelError(missing_extra(f"{model.name} has no ONNX file, and making one", "torch"))
+    import torch
 
-    folder = model.file("model.safetensors").parent
-    model.file("config.json")
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    kind = transformers.AutoModel if layers else transformers.AutoModelForSequenceClassification
-    network = kind.from_pretrained(folder, attn_implementation="eager", dtype=torch.float32)
-    if layers and layers > network.config.num_hidden_layers:
-        raise ModelError(f"The model {model.name} has fewer than {layers} layers.")
-    names = ["input_ids", "attention_mask"]
-    if getattr(network.config, "type_vocab_size", 0) > 1:
-        names.append("token_type_ids")
+    from sumtrace.backends.torch_network import Forward
 
-    class Wanted(torch.nn.Module):
-        def __init__(self) -> None:
-            super().__init__()
-            self.network = network
-
-        def forward(self, *inputs: torch.Tensor) -> Any:
-            given = dict(zip(names, inputs, strict=True))
-            output = self.network(**given, output_hidden_states=bool(layers))
-            return output.hidden_states[layers] if layers else output.logits
-
+    network = Forward(model, layers, attention="eager")
+    names = network.inputs
     ids = torch.full((2, 5), 7)
     mask = torch.tensor([[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]])  # padded, so that masking is traced
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            Wanted().eval(),
+            network,
             (ids, mask, torch.zeros_like(ids))[: len(names)],
             str(out),
             dynamo=False,

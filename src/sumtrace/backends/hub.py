@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sumtrace.backends.libraries import first_line
 from sumtrace.cache import digest
 from sumtrace.errors import ModelError
 
@@ -30,7 +31,7 @@ class Model:
     folder: Path | None = None
 
     def find(self, filename: str) -> Path | None:
-        """One of the model's files, or None if it has no such file."""
+        """Return one of the model's files, or None if it has no such file."""
         if self.folder is None:
             return _fetch(self.name, self.revision, filename)
         path = self.folder / filename
@@ -44,7 +45,7 @@ class Model:
 
 
 def locate(spec: str) -> Model:
-    """`spec` is a folder, NAME or NAME@REVISION."""
+    """Find the model that `spec` names: a folder, NAME or NAME@REVISION."""
     folder = Path(spec).expanduser()
     if folder.is_dir():
         files = sorted(path for path in folder.rglob("*") if path.is_file())
@@ -59,20 +60,31 @@ def locate(spec: str) -> Model:
     return Model(name, config.parent.name)  # the hub's cache names each snapshot by its commit
 
 
+def bertscore_layer(model: Model) -> int | None:
+    """Return the layer that Zhang et al. chose for `model`, or None for its last."""
+    return 17 if model.name.endswith("roberta-large") else None
+
+
 def _fetch(name: str, revision: str, filename: str) -> Path | None:
     """Ask the network only about a file that the local copy knows nothing of."""
     from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import GatedRepoError
 
     try:
         known = try_to_load_from_cache(name, filename, revision=revision)
         if known is not None:
             return Path(known) if isinstance(known, str) else None
         return _download(name, revision, filename)
-    except Exception as error:  # the hub client raises its HTTP library's errors too
-        cause = str(error).strip().partition("\n")[0]
+    except GatedRepoError as error:
         raise ModelError(
-            f"Cannot load the model {name} ({filename}): {cause} Check the name and your "
-            "connection to huggingface.co, or give a folder that holds the model."
+            f"The model {name} is gated. Accept its terms at https://huggingface.co/{name}, then "
+            "log in with `hf auth login` or set HF_TOKEN."
+        ) from error
+    except Exception as error:  # the hub client raises its HTTP library's errors too
+        raise ModelError(
+            f"Cannot load the model {name} ({filename}): {first_line(error)} Check the name and "
+            "your connection to huggingface.co, or give a folder that holds the model. A private "
+            "model needs HF_TOKEN."
         ) from error
 
 

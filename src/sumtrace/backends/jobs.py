@@ -20,7 +20,7 @@ class QuotingError(DocumentError):
 
 
 def unquoted(error: DocumentError) -> DocumentError:
-    """`error` for a file that must hold no text."""
+    """Return `error` as it may stand in a file that must hold no text."""
     return DocumentError(error.args[0]) if isinstance(error, QuotingError) else error
 
 
@@ -31,7 +31,7 @@ def run_jobs(
     concurrency: int,
     on_done: Callable[[int], None] | None = None,
 ) -> dict[bytes, _R | DocumentError]:
-    """Each job's result, by its cache key. `on_done` hears how many are finished.
+    """Return each job's result, by its cache key. `on_done` hears how many are finished.
 
     A DocumentError is returned, and not stored, so the next run tries again. Any other error
     stops the jobs that have not begun; those under way finish and are stored.

@@ -1,57 +1,64 @@
-"""What a summarizer or a judge needs from a model that writes text, local or served."""
+"""What a summarizer or a judge needs from a model that writes text, and the table of providers."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Protocol
 
+from sumtrace.backends.completion import Completion, Form
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
-from sumtrace.types.text import Reply
 
-ALTERNATIVES = 20  # the most that OpenAI gives for a token
-
-
-@dataclass(frozen=True)
-class Token:
-    text: str
-    alternatives: tuple[tuple[str, float | None], ...]  # the likeliest tokens here, and logprobs
-
-
-@dataclass(frozen=True)
-class Completion:
-    reply: Reply
-    tokens: tuple[Token, ...] = ()  # empty unless logprobs were asked for and given
+# Each class takes (MODEL, generation, runtime). It is named, so that its client loads only on use.
+PROVIDERS = {
+    "openai": "sumtrace.backends.openai_server:ServedModel",
+    "hf": "sumtrace.backends.transformers_model:LocalModel",
+}
 
 
 class LanguageModel(Protocol):
+    """A model with its settings. `Generation.system_prompt` goes before every prompt."""
+
     @property
     def concurrency(self) -> int: ...
 
     def identity(self, seed: int, draw: int) -> object:
-        """All that decides a reply besides its prompt, as JSON values. Loads nothing."""
+        """Return all that decides a reply besides its prompt, as JSON values. Loads nothing."""
 
     def task_prefix(self) -> str | None:
-        """What goes before a bare document, for a model that takes no instructions."""
+        """Return what goes before a bare document, for a model that takes no instructions."""
 
     def window(self) -> int | None:
-        """The most tokens that a prompt may have, if that is known here."""
+        """Return the most tokens that a prompt may have, if that is known here."""
 
-    def fits(self, prompt: str) -> bool: ...
+    def fits(self, prompt: str) -> bool:
+        """Tell whether `prompt` and a reply fit the window, as far as that is known here."""
 
     def complete(
-        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+        self,
+        prompt: str,
+        seed: int,
+        *,
+        logprobs: bool = False,
+        max_tokens: int | None = None,
+        form: Form | None = None,
     ) -> Completion:
-        """`max_tokens` replaces the model's own limit for this reply."""
+        """Ask for one reply.
+
+        `max_tokens` replaces the model's own limit. `form` is enforced only where the provider
+        can do that, so the caller still checks the reply.
+        """
+
+
+def names_model(spec: str) -> bool:
+    """Tell whether `spec` is PROVIDER/MODEL, such as `openai/gpt-4o`."""
+    provider, _, name = spec.partition("/")
+    return provider in PROVIDERS and bool(name)
 
 
 def open_model(spec: str, generation: Generation, runtime: Runtime) -> LanguageModel | None:
-    """The model of `openai/MODEL` or `hf/MODEL`, and None for any other spec."""
+    """Return the model of PROVIDER/MODEL, and None for any other spec."""
+    if not names_model(spec):
+        return None
     provider, _, name = spec.partition("/")
-    if provider == "openai" and name:
-        from sumtrace.backends.openai_server import ServedModel
-
-        return ServedModel(name, generation)
-    if provider == "hf" and name:
-        from sumtrace.backends.transformers_model import LocalModel
-
-        return LocalModel(name, generation, runtime)
-    return None
+    kind: Callable[[str, Generation, Runtime], LanguageModel] = resolve_name(PROVIDERS[provider])
+    return kind(name, generation, runtime)

@@ -1,62 +1,77 @@
-"""Chat models behind OpenAI's protocol: OpenAI itself, vLLM, Ollama, llama.cpp."""
+"""Chat models behind OpenAI's protocol: OpenAI itself, Azure, vLLM, Ollama, llama.cpp."""
 
 import logging
-import os
-import re
+import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import openai
-from openai.types.chat import ChatCompletion
+from openai.types.chat import ChatCompletionMessageParam
 
+from sumtrace.backends.completion import ALTERNATIVES, Completion, Form, TooLongError
 from sumtrace.backends.jobs import QuotingError
-from sumtrace.backends.language_model import ALTERNATIVES, Completion, Token
-from sumtrace.errors import DocumentError, InputError, ModelError
+from sumtrace.backends.openai_address import address
+from sumtrace.backends.openai_replies import (
+    Complaint,
+    hidden_status,
+    read_complaint,
+    read_completion,
+)
+from sumtrace.errors import ModelError
 from sumtrace.sentences.units import encodable
-from sumtrace.sentences.word_units import count_words
 from sumtrace.types.generation import Generation
-from sumtrace.types.text import Reply, Truncation
+from sumtrace.types.settings import Runtime
+from sumtrace.types.text import Reply
 
-_OPENAI = "https://api.openai.com/v1"
 _CONCURRENCY = 8
 _FAILURES_IN_A_ROW = 20  # the server is down, and each further document would wait in vain
-_TOO_LONG = re.compile(r"context[ _](size|length|window)|maximum model length|is too long", re.I)
-_OPTIONAL = ("top_k", "temperature", "logprobs")
+# Settings that a request can do without, and the words by which a server refuses each.
+_OPTIONAL = {
+    "top_k": ("top_k",),
+    "temperature": ("temperature",),
+    "logprobs": ("logprobs",),
+    "response_format": ("response_format", "schema", "structured", "grammar"),
+    "max_tokens": ("max_completion_tokens",),
+}
+_FEW_ALTERNATIVES = 5  # the most that Azure gives
+# OpenRouter cuts the middle out of a long prompt unless told not to, which would fake a bias.
+_UNCUT = {"plugins": [{"id": "context-compression", "enabled": False}], "transforms": []}
+_DROPPED = ("RemoteProtocolError", "ReadError", "WriteError")  # as the HTTP library names them
 log = logging.getLogger(__name__)
 
 
 class ServedModel:
     """The client retries 429, 5xx and timeouts, and waits as long as Retry-After says."""
 
-    def __init__(self, name: str, generation: Generation) -> None:
+    def __init__(self, name: str, generation: Generation, runtime: Runtime) -> None:
         self.concurrency = generation.concurrency or _CONCURRENCY
-        self._name, self._generation = name, generation
-        self._url = (generation.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip(
-            "/"
-        )
-        self._host = _host(self._url)
-        self._key = _key(generation.api_key_env, required=self._url == _OPENAI)
-        wanted = {
-            name: getattr(generation, name) for name in ("temperature", "top_k", "max_tokens")
-        }
-        self._wanted = {name: value for name, value in wanted.items() if value is not None}
+        self._name, self._generation, self._address = name, generation, address(generation)
+        wanted = {key: getattr(generation, key) for key in ("temperature", "top_k", "max_tokens")}
+        self._wanted = {key: value for key, value in wanted.items() if value is not None}
         self._refused: set[str] = set()
+        self._alternatives = ALTERNATIVES
         self._answered, self._failures, self._next_request = False, 0, 0.0
         self._lock = threading.Lock()
         self._client = openai.OpenAI(
-            api_key=self._key or "none",
-            base_url=self._url,
+            api_key=self._address.key or "none",
+            base_url=self._address.base,
+            default_query=self._address.query,
+            default_headers=self._address.headers,
             timeout=generation.timeout,
             max_retries=generation.retries,
-            # As a hook, the rate limit counts the client's own retries too.
-            http_client=openai.DefaultHttpxClient(event_hooks={"request": [self._wait_turn]}),
+            # As hooks, these apply to each of the client's own retries too.
+            http_client=openai.DefaultHttpxClient(
+                event_hooks={"request": [self._wait_turn], "response": [_read_in_time]}
+            ),
         )
 
     def identity(self, seed: int, draw: int) -> object:
         # The seed is not sent, since some servers refuse it, so a new seed buys no new replies.
-        return self._url, self._name, self._wanted, dict(self._generation.parameters), draw
+        known = self._address.url, self._name, self._wanted, dict(self._generation.parameters), draw
+        return (*known, system) if (system := self._generation.system_prompt) else known
 
     def task_prefix(self) -> None:
         return None
@@ -68,37 +83,53 @@ class ServedModel:
         return True
 
     def complete(
-        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+        self,
+        prompt: str,
+        seed: int,
+        *,
+        logprobs: bool = False,
+        max_tokens: int | None = None,
+        form: Form | None = None,
     ) -> Completion:
-        wanted = self._wanted | ({"max_tokens": max_tokens} if max_tokens else {})
-        response = self._request(prompt, wanted | ({"logprobs": True} if logprobs else {}))
-        try:
-            completion = _completion(response, prompt)
-        except (AttributeError, LookupError, TypeError, ValueError):  # the client checks no field
-            raise self._failure("sent something other than a chat completion") from None
+        schema = form and {"name": "answer", "strict": True, "schema": form.schema}
+        asked = {
+            "max_tokens": max_tokens,
+            "logprobs": logprobs,
+            "response_format": schema and {"type": "json_schema", "json_schema": schema},
+        }
+        wanted = self._wanted | {key: value for key, value in asked.items() if value}
+        while (completion := self._try(prompt, self._body(wanted))) is None:
+            pass  # each turn leaves out one more setting that the server refused
         self._answered, self._failures = True, 0
         return completion
 
-    def _request(self, prompt: str, wanted: dict[str, Any]) -> ChatCompletion:
-        while True:
-            body = self._body(wanted)
-            try:
-                return self._client.chat.completions.create(
-                    model=self._name,
-                    messages=[{"role": "user", "content": prompt}],
-                    extra_body=body | dict(self._generation.parameters),
-                )
-            except openai.APIStatusError as error:
-                if not self._learn_refusal(error, body):
-                    # The client's exception can quote the key, so it is not chained.
-                    raise self._explain(error) from None
-            except openai.APITimeoutError:
-                late = f"did not answer in {self._generation.timeout:g} s (see --timeout)"
-                raise self._failure(late) from None
-            except openai.APIConnectionError:
-                raise self._failure("could not be reached", reachable=False) from None
-            except (openai.APIError, ValueError):
-                raise self._failure("sent a reply that is not valid JSON") from None
+    def _try(self, prompt: str, body: dict[str, Any]) -> Completion | None:
+        """Send one request. None means that it can be sent again with other settings."""
+        messages: list[ChatCompletionMessageParam] = [{"role": "user", "content": prompt}]
+        if system := self._generation.system_prompt:
+            messages.insert(0, {"role": "system", "content": system})
+        # The client's exceptions can quote the key, so none is chained.
+        try:
+            response = self._client.chat.completions.create(
+                model=self._name,
+                messages=messages,
+                extra_body=body | dict(self._generation.parameters),
+            )
+        except openai.APIStatusError as error:
+            complaint = read_complaint(error.status_code, error.body, prompt)
+            if complaint.fault == "out of tokens":  # it spent them all on reasoning
+                return Completion(Reply(text="", unfinished=True))
+            if self._learn_refusal(complaint, body):
+                return None
+            raise self._explain(complaint) from None
+        except openai.APIConnectionError as error:
+            raise self._explain_silence(error) from None
+        except (openai.APIError, ValueError):
+            raise self._failure("sent a reply that is not valid JSON") from None
+        try:
+            return read_completion(response, f"{system}\n{prompt}" if system else prompt)
+        except (AttributeError, LookupError, TypeError, ValueError):  # the client checks no field
+            raise self._failure("sent something other than a chat completion") from None
 
     def _body(self, wanted: dict[str, Any]) -> dict[str, Any]:
         body = {name: value for name, value in wanted.items() if name not in self._refused}
@@ -106,37 +137,46 @@ class ServedModel:
         if "max_tokens" in wanted and "max_tokens" not in body:
             body["max_completion_tokens"] = wanted["max_tokens"]
         if "logprobs" in body:
-            body["top_logprobs"] = ALTERNATIVES
-        return body
+            body["top_logprobs"] = self._alternatives
+        return body | _UNCUT if f".{self._address.host}".endswith(".openrouter.ai") else body
 
-    def _learn_refusal(self, error: openai.APIStatusError, body: dict[str, Any]) -> bool:
-        """Whether the error names a setting that the request can be sent again without."""
-        said = str(error.body)
-        if error.status_code not in (400, 403, 422) or _TOO_LONG.search(said):
+    def _learn_refusal(self, complaint: Complaint, body: dict[str, Any]) -> bool:
+        """Tell whether the server refused a setting that the request can do without."""
+        if complaint.status not in (400, 403, 422) or complaint.fault:
             return False
-        named = [name for name in _OPTIONAL if name in body and name in said]
-        if "max_tokens" in body and "max_completion_tokens" in said:
-            named.append("max_tokens")
+        said = complaint.words
+        if "top_logprobs" in said and body.get("top_logprobs", 0) > _FEW_ALTERNATIVES:
+            self._alternatives = _FEW_ALTERNATIVES
+            return True
+        named = {
+            name for name in _OPTIONAL.keys() & body for word in _OPTIONAL[name] if word in said
+        }
         with self._lock:
-            for name in set(named) - self._refused - {"max_tokens"}:
+            for name in sorted(named - self._refused - {"max_tokens"}):
                 log.warning("%s does not take %s, so it is left out.", self._name, name)
-            self._refused.update(named)
+            self._refused |= named
         return bool(named)
 
-    def _explain(self, error: openai.APIStatusError) -> ModelError:
-        status, variable = error.status_code, self._generation.api_key_env
-        if status == 401:  # the server's own words may quote part of the key
-            state = "refused the key in" if self._key else "wants a key. Put it in"
-            return ModelError(f"The server at {self._host} answered 401: it {state} {variable}.")
-        said = self._quote(error)
-        if status in (402, 403, 404, 405) or error.code == "insufficient_quota":
+    def _explain(self, complaint: Complaint) -> ModelError:
+        status, fault, key = complaint.status, complaint.fault, self._address.key
+        variable = self._address.key_variable
+        answered = f"The server at {self._address.host} answered {status}"
+        if status == 401 or fault == "bad key":  # the server's own words may quote part of the key
+            state = "refused the key in" if key else "wants a key. Put it in"
+            return ModelError(f"{answered}: it {state} {variable}.")
+        said = complaint.message.replace(key, "[key]") if key else complaint.message
+        said = " ".join(encodable(said).split())[:200]
+        if fault == "flagged":
+            return QuotingError(f"the server's filter refused this input with {status}", said)
+        if status == 402 or fault == "no credit":
+            return ModelError(f"{answered} ({said}). Check the balance behind {variable}.")
+        if status in (403, 404, 405):
             return ModelError(
-                f"The server at {self._host} answered {status} ({said}). Check the model's name "
-                f"({self._name}), that --base-url ends as the server expects (often in /v1), and "
-                f"what {variable} allows."
+                f"{answered} ({said}). Check the model's name ({self._name}), that --base-url ends "
+                f"as the server expects (often in /v1), and what {variable} allows."
             )
-        if status == 413 or (status != 429 and _TOO_LONG.search(str(error.body))):
-            return QuotingError(
+        if status == 413 or (status != 429 and fault == "too long"):
+            return TooLongError(
                 "too long for the model's context window. Give the server a larger one, or cut "
                 f"the input with --max-words. It answered {status}",
                 said,
@@ -145,92 +185,56 @@ class ServedModel:
             return QuotingError(f"the server answered {status}", said)
         return self._failure(f"answered {status}", said)
 
-    def _quote(self, error: openai.APIStatusError) -> str:
-        said = error.body.get("message") if isinstance(error.body, dict) else None
-        text = str(said or error.message)
-        hidden = text.replace(self._key, "[key]") if self._key else text
-        return " ".join(encodable(hidden).split())[:200]
+    def _explain_silence(self, error: openai.APIConnectionError) -> ModelError:
+        if isinstance(error, openai.APITimeoutError):
+            return self._failure(
+                f"did not answer in {self._generation.timeout:g} s (see --timeout)"
+            )
+        if type(error.__cause__).__name__ in _DROPPED:
+            return self._failure("closed the connection before its reply was whole")
+        if self._answered:
+            return self._failure("could not be reached")
+        host = self._address.host
+        return ModelError(f"The server at {host} could not be reached. Check it, and --base-url.")
 
-    def _failure(self, what: str, *quoted: str, reachable: bool = True) -> ModelError:
-        """One document's loss, unless the server has never worked or has stopped working."""
+    def _failure(self, what: str, *quoted: str) -> ModelError:
+        """Return one document's loss, or the run's if the server has stopped working."""
         with self._lock:
             self._failures += 1
-        if not reachable and not self._answered:
-            return ModelError(f"The server at {self._host} {what}. Check it, and --base-url.")
         if self._failures >= _FAILURES_IN_A_ROW:
             return ModelError(
-                f"{_FAILURES_IN_A_ROW} requests in a row failed. Last, the server at {self._host} "
-                f"{': '.join((what, *quoted))}. Run the command again to resume from the cache."
+                f"{_FAILURES_IN_A_ROW} requests in a row failed. Last, the server at "
+                f"{self._address.host} {': '.join((what, *quoted))}. Run the command again to "
+                "resume from the cache."
             )
         return QuotingError(f"the server {what}", *quoted)
 
-    def _wait_turn(self, request: object) -> None:
+    def _wait_turn(self, request: Any) -> None:
         if self._generation.requests_per_minute:
             with self._lock:
                 now = time.monotonic()
                 turn = max(now, self._next_request)
                 self._next_request = turn + 60 / self._generation.requests_per_minute
             time.sleep(turn - now)
+        request.extensions["deadline"] = time.monotonic() + self._generation.timeout
 
 
-def _completion(response: ChatCompletion, prompt: str) -> Completion:
-    choice, usage = response.choices[0], response.usage
-    if choice.finish_reason == "content_filter" or choice.message.refusal:
-        raise DocumentError("the model refused, or the server's filter withheld its reply")
-    prompt_tokens = usage.prompt_tokens if usage else None
-    reply = Reply(
-        text=encodable(_text(choice.message.content)),  # a token limit can cut an emoji in half
-        truncation=silent_cut(prompt, prompt_tokens),
-        prompt_tokens=prompt_tokens,
-        completion_tokens=usage.completion_tokens if usage else None,
-        unfinished=choice.finish_reason == "length",
-    )
-    tokens = [
-        Token(token.token, tuple((top.token, top.logprob) for top in token.top_logprobs or ()))
-        for token in (choice.logprobs.content if choice.logprobs else None) or ()
-    ]
-    return Completion(reply, tuple(tokens))
+def _read_in_time(response: Any) -> None:
+    """Read a reply by its deadline, and give an error inside a 200 its true status.
 
-
-def silent_cut(prompt: str, counted: int | None) -> Truncation | None:
-    """A cut that shows only in the server's count of the prompt's tokens, as Ollama's does.
-
-    The tokenizer is unknown, but prose takes about 1.3 tokens a word and never under one. A
-    count that is merely low is believed unless it also sits where windows end.
+    The client's own timeout starts again with each byte, so it never stops a reply that trickles.
     """
-    if not counted:
-        return None
-    words = count_words(prompt)
-    at_a_window = counted > 1000 and (counted + 1) % 1024 <= 3
-    if counted >= words * (1.2 if at_a_window else 0.9):
-        return None
-    cause = "the server's context window (it counted fewer tokens than were sent)"
-    return Truncation(cause=cause, kept=counted / (1.3 * words))
+    chunks = response.iter_raw()
 
+    def timely() -> Iterator[bytes]:
+        for chunk in chunks:
+            if time.monotonic() > response.request.extensions["deadline"]:
+                # The client's major versions use different HTTP libraries, with the same names.
+                raise sys.modules[type(response).__module__].ReadTimeout("past the deadline")
+            yield chunk
 
-def _text(content: object) -> str:
-    if isinstance(content, list):  # some servers send typed parts, with reasoning among them
-        return "".join(part.get("text", "") for part in content if isinstance(part, dict))
-    return content if isinstance(content, str) else ""
-
-
-def _host(url: str) -> str:
-    """The part of an address that is safe to show: the rest may hold a password or a token."""
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and url.isprintable():
-            return parts.hostname + (f":{parts.port}" if parts.port else "")
-    except ValueError:
-        pass
-    raise InputError("--base-url must be an address such as http://localhost:11434/v1.")
-
-
-def _key(variable: str, *, required: bool) -> str:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", variable):
-        raise InputError("--api-key-env takes the name of an environment variable, not a key.")
-    key = os.environ.get(variable, "").strip()
-    if required and not key:
-        raise ModelError(f"Set {variable} to use OpenAI, or give your server's --base-url.")
-    if not (key.isascii() and key.isprintable()):
-        raise ModelError(f"{variable} holds characters that no key has. Copy the key again.")
-    return key
+    response.iter_raw = timely
+    response.read()
+    if response.status_code == 200:
+        with suppress(ValueError):
+            response.status_code = hidden_status(response.json()) or 200

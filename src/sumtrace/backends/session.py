@@ -1,85 +1,42 @@
-"""Token sequences through ONNX Runtime, in batches of like length, on every allowed core."""
+"""Token sequences through a model, in batches of like length, on every allowed core or a GPU."""
 
-import logging
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from sumtrace.backends.graphs import graph, graph_folder
+from sumtrace.backends.devices import resolve_runtime
 from sumtrace.backends.hub import Model
-from sumtrace.errors import InputError, ModelError
+from sumtrace.backends.onnx_network import OnnxNetwork
+from sumtrace.errors import ModelError
 from sumtrace.types.base import Floats, Ints
 from sumtrace.types.settings import Runtime
 
 # On a CPU, larger batches fall out of its cache and run slower.
 _TOKENS_AT_ONCE = {"cpu": 512, "cuda": 32_768}
 _MOST_PADDING = {"cpu": 0.1, "cuda": 0.5}
-log = logging.getLogger(__name__)
 
 
 def settle(runtime: Runtime) -> Runtime:
-    """`runtime` with each automatic choice made."""
-    import onnxruntime
-
-    if runtime.device not in ("auto", "cpu", "cuda"):
-        raise InputError(f"No device is named {runtime.device!r}. Choose auto, cpu or cuda.")
-    if runtime.precision not in ("auto", "float32", "float16", "int8"):
-        raise InputError(
-            f"No precision is named {runtime.precision!r}. Choose auto, float32, float16 or int8."
-        )
-    has_cuda = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
-    if runtime.device == "cuda" and not has_cuda:
-        raise ModelError(
-            "This ONNX Runtime has no CUDA. Replace the onnxruntime package with onnxruntime-gpu, "
-            "or pass --device cpu."
-        )
-    device = "cuda" if has_cuda and runtime.device != "cpu" else "cpu"
-    usual = "float16" if device == "cuda" else "float32"
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return replace(
-        runtime,
-        device=device,
-        precision=usual if runtime.precision == "auto" else runtime.precision,
-        threads=runtime.threads or cores or 1,
-    )
+    return resolve_runtime(runtime, None)
 
 
 class Session:
-    """One graph, loaded. `layers` is as for `graph`."""
+    """One model, loaded. It gives token vectors after `layers` layers or, with None, logits."""
 
     def __init__(self, model: Model, layers: int | None, runtime: Runtime) -> None:
-        self._runtime = runtime = settle(runtime)
-        path = graph(model, layers, runtime.precision)
-        try:
-            self._session = self._load(str(path), model)
-        except ModelError:
-            if path.parent != graph_folder():
-                raise
-            log.warning("The prepared copy of %s was damaged, so it is being rebuilt.", model.name)
-            path.unlink(missing_ok=True)
-            self._session = self._load(str(graph(model, layers, runtime.precision)), model)
-        if runtime.device == "cuda" and len(self._session.get_providers()) == 1:
-            raise ModelError("CUDA did not start. Check the GPU's driver, or pass --device cpu.")
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._name = model.name
+        self._runtime = placed = resolve_runtime(runtime, model)
+        self._network: Callable[[Mapping[str, Ints]], Floats]
+        if placed.library == "torch":
+            from sumtrace.backends.torch_network import TorchNetwork
 
-    def _load(self, path: str, model: Model) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch for each core beats sharing each product
-        options.log_severity_level = 4
-        providers = ["CUDAExecutionProvider"] * (self._runtime.device == "cuda")
-        try:
-            return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise ModelError(f"Cannot load the model {model.name}: {error}") from error
+            self._network = TorchNetwork(model, layers, placed.device, placed.precision)
+        else:
+            self._network = OnnxNetwork(model, layers, placed.device, placed.precision)
 
     def run(self, ids: Sequence[Ints], types: Sequence[Ints] | None = None) -> list[Floats]:
-        """The graph's output for each sequence. Token vectors may run on into padding."""
+        """Return the output for each sequence. Token vectors may run on into padding."""
 
         def one_batch(members: list[int]) -> Floats:
             shape = len(members), len(ids[members[0]])
@@ -90,7 +47,11 @@ class Session:
                 if types is not None:
                     segments[row, :length] = types[member]
             given = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": segments}
-            output: Floats = self._session.run(None, {key: given[key] for key in self._inputs})[0]
+            output = self._network(given)
+            if self._runtime.precision == "float16" and not np.isfinite(output).all():
+                raise ModelError(
+                    f"{self._name} overflows in half precision. Pass --precision float32."
+                )
             return output
 
         batches = list(self._batches([len(sequence) for sequence in ids]))

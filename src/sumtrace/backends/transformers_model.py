@@ -1,13 +1,14 @@
 """Sequence-to-sequence and chat models, run in this process by transformers."""
 
 import functools
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
+from sumtrace.backends.completion import ALTERNATIVES, Completion, Form, Token
 from sumtrace.backends.hub import Model, locate
-from sumtrace.backends.language_model import ALTERNATIVES, Completion, Token
-from sumtrace.errors import InputError, ModelError
+from sumtrace.backends.libraries import first_line, has_torch
+from sumtrace.errors import InputError, ModelError, missing_extra
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Reply
@@ -28,8 +29,8 @@ class LocalModel:
     concurrency = 1
 
     def __init__(self, spec: str, generation: Generation, runtime: Runtime) -> None:
-        if not (find_spec("torch") and find_spec("transformers")):
-            raise ModelError(f"hf/{spec} needs the torch extra: pip install '.[torch]'.")
+        if not has_torch():
+            raise ModelError(missing_extra(f"hf/{spec}", "torch"))
         self._model, self._generation, self._runtime = locate(spec), generation, runtime
         self._settings: dict[str, object] = {"do_sample": bool(generation.temperature)}
         if generation.temperature:
@@ -43,7 +44,8 @@ class LocalModel:
 
     def identity(self, seed: int, draw: int) -> object:
         chance = (seed, draw) if self._settings["do_sample"] else None
-        return self._model.name, self._model.revision, self._settings, chance
+        known = self._model.name, self._model.revision, self._settings, chance
+        return (*known, system) if (system := self._generation.system_prompt) else known
 
     def task_prefix(self) -> str | None:
         config = self._loaded.network.config
@@ -67,14 +69,29 @@ class LocalModel:
         return window is None or len(self._encode(prompt)) + reply <= window
 
     def complete(
-        self, prompt: str, seed: int, *, logprobs: bool = False, max_tokens: int | None = None
+        self,
+        prompt: str,
+        seed: int,
+        *,
+        logprobs: bool = False,
+        max_tokens: int | None = None,
+        form: Form | None = None,
     ) -> Completion:
         import torch
 
+        from sumtrace.backends.constrained import KeepToPattern
+
         network, tokenizer = self._loaded.network, self._loaded.tokenizer
         ids = torch.tensor([self._encode(prompt)], device=network.device)
+        start = 1 if network.config.is_encoder_decoder else ids.shape[1]  # of the reply
         limit = max_tokens or self._max_tokens()
+        if not network.config.is_encoder_decoder and (window := self.window()):
+            limit = max(1, min(limit, window - start))
         settings = self._settings | {"max_new_tokens": limit, "max_length": None}
+        if settings["do_sample"] and settings.get("top_k") is None:
+            settings["top_k"] = self._own("top_k")  # or else none: transformers would fill in 50
+        if form:
+            settings["logits_processor"] = [KeepToPattern(form.pattern, tokenizer, start)]
         try:
             with torch.random.fork_rng():
                 torch.manual_seed(seed)
@@ -89,7 +106,7 @@ class LocalModel:
             raise InputError(f"{self._model.name} refuses these settings: {error}") from error
         except RuntimeError as error:
             raise ModelError(f"{self._model.name} failed: {error}") from error
-        written = output.sequences[0, 1 if network.config.is_encoder_decoder else ids.shape[1] :]
+        written = output.sequences[0, start:]
         reply = Reply(
             text=tokenizer.decode(written, skip_special_tokens=True).strip(),
             prompt_tokens=ids.shape[1],
@@ -108,22 +125,50 @@ class LocalModel:
     def _loaded(self) -> _Loaded:
         return _load(self._model, self._runtime)
 
+    def _own(self, setting: str) -> int | None:
+        """Return what the model's generation config sets, as against the library's defaults."""
+        value: int | None = self._loaded.network.generation_config.to_diff_dict().get(setting)
+        return value
+
     def _max_tokens(self) -> int:
-        network = self._loaded.network
-        own = network.generation_config.max_length if network.config.is_encoder_decoder else None
-        # 20 is what older releases of transformers fill in. The length counts a start token.
-        return self._generation.max_tokens or (own - 1 if own and own > 20 else _MAX_TOKENS)
+        if self._generation.max_tokens:
+            return self._generation.max_tokens
+        own, length = self._own("max_new_tokens"), self._own("max_length")
+        if self._loaded.network.config.is_encoder_decoder:
+            # 20 is what older releases of transformers fill in. The length counts a start token.
+            return own or (length - 1 if length and length > 20 else _MAX_TOKENS)
+        window = self.window()  # some allow a reply all of it, which leaves none for a document
+        return min(own, window // 2) if own and window else own or _MAX_TOKENS
 
     def _encode(self, prompt: str) -> list[int]:
         tokenizer = self._loaded.tokenizer
         for added in tokenizer.added_tokens_decoder.values():
             if added.special:  # "</s>" in a document is text, not the end of the input
                 prompt = prompt.replace(added.content, f"{added.content[0]} {added.content[1:]}")
-        chat = bool(tokenizer.chat_template)
-        if chat:
-            turn = [{"role": "user", "content": prompt}]
-            prompt = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
-        return list(tokenizer(prompt, add_special_tokens=not chat, verbose=False)["input_ids"])
+        text = _with_system_prompt(tokenizer, self._generation.system_prompt, prompt)
+        plain = not tokenizer.chat_template
+        return list(tokenizer(text, add_special_tokens=plain, verbose=False)["input_ids"])
+
+
+def _with_system_prompt(tokenizer: Any, system: str | None, prompt: str) -> str:
+    """Lay out the model's input. With no system role, the system prompt opens the user's turn."""
+    from jinja2 import TemplateError
+
+    joined = f"{system}\n\n{prompt}" if system else prompt
+    if not tokenizer.chat_template:
+        return joined
+
+    def chat(**turns: str) -> str:
+        messages = [{"role": role, "content": text} for role, text in turns.items()]
+        return str(
+            tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+        )
+
+    if system:
+        with suppress(TemplateError):
+            if system.strip() in (text := chat(system=system, user=prompt)):
+                return text
+    return chat(user=joined)
 
 
 @functools.lru_cache(maxsize=2)  # a summarizer and a judge take turns
@@ -155,15 +200,14 @@ def _load(model: Model, runtime: Runtime) -> _Loaded:
             raise ValueError("it does not write text.")
         return _Loaded(network.to("cuda" if gpu else "cpu"), tokenizer)
     except Exception as error:  # transformers raises many kinds, its HTTP library's among them
-        cause = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"Cannot load the model {model.name}: {cause} An hf/ system is a "
+            f"Cannot load the model {model.name}: {first_line(error)} An hf/ system is a "
             "sequence-to-sequence or chat model with safetensors weights."
         ) from error
 
 
 def _only_encodes(config: Any) -> bool:
-    """transformers will give BERT an untrained head for generating, and it writes noise."""
+    """Tell a model such as BERT, which transformers would give an untrained head to write with."""
     writers = ("CausalLM", "LMHeadModel", "ConditionalGeneration")
     names = config.architectures or writers
     return not config.is_encoder_decoder and not any(name.endswith(writers) for name in names)

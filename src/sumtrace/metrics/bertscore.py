@@ -6,21 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from sumtrace.backends.encoder import Encoder
+from sumtrace.backends.hub import bertscore_layer, locate
 from sumtrace.cache import Cache, digest
 from sumtrace.metrics.settings import Scoring
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Source, Summary
 
-_DEFAULT_LAYER = 17  # of roberta-large, which the metric's authors chose
 _PAIRS_AT_ONCE = 32
 
 
 class BertScore:
     def __init__(self, scoring: Scoring, runtime: Runtime, cache: bool) -> None:
-        model, layer = scoring.bertscore_model, scoring.bertscore_layer
-        if layer is None and model == Scoring.bertscore_model:
-            layer = _DEFAULT_LAYER
+        model = scoring.bertscore_model
+        layer = scoring.bertscore_layer or bertscore_layer(locate(model))
         if runtime.precision == "auto":  # published scores differ by less than int8's error
             runtime = replace(runtime, precision="float32")
         self._encoder = Encoder(model, layer, runtime)

@@ -9,8 +9,9 @@ from functools import partial
 from itertools import accumulate
 from statistics import fmean
 
+from sumtrace.backends.completion import Completion
 from sumtrace.backends.jobs import run_jobs, unquoted
-from sumtrace.backends.language_model import Completion, open_model
+from sumtrace.backends.language_model import open_model
 from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError, InputError
 from sumtrace.metrics.settings import Scoring

@@ -31,6 +31,7 @@ class Thresholds(Record):
     threshold: float  # a source is picked at this share of the likeliest one's probability
     support: float  # a summary sentence is supported at this probability
     spread: float  # relative standard error of the size of the correction
+    weak: float = 0.5  # below this probability, a supported sentence is weakly so
 
 
 class FastWeights(Record):

@@ -53,12 +53,12 @@ def _copies(pairs: Pairs) -> Bools:
     """(summary, source): the same words and numbers, whatever the case and punctuation."""
     kinds: dict[str, int] = {}
     summary, source = (
-        [kinds.setdefault(_essence(text), len(kinds)) for text in texts]
+        [kinds.setdefault(_normalize(text), len(kinds)) for text in texts]
         for texts in (pairs.summary, pairs.source)
     )
     same: Bools = np.equal.outer(summary, source)
     return same
 
 
-def _essence(text: str) -> str:
+def _normalize(text: str) -> str:
     return "".join(_MEANINGFUL.findall(text.casefold())) or text

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from sumtrace.attribution import calibration
 from sumtrace.attribution.accurate import Accurate
 from sumtrace.attribution.bertscore import BertScore
 from sumtrace.attribution.bigram import Bigram
 from sumtrace.attribution.cross import EveryPair
+from sumtrace.attribution.custom import CheckedScorer, CustomMethod
 from sumtrace.attribution.fast import Fast
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoder
@@ -18,7 +20,9 @@ from sumtrace.types.settings import Method
 
 
 @dataclass(frozen=True)
-class Recipe:
+class MethodSpec:
+    """How to load a method, and what its scores mean."""
+
     load: Callable[[], PairScorer]
     model: str | None  # as `locate` takes it
     documents: int  # how many to score between two saves to the cache
@@ -26,12 +30,16 @@ class Recipe:
     limits: calibration.Thresholds | None = None  # None: the scores are not probabilities
     weights: str | None = None
     fitted_with: str | None = None  # the model that the weights belong to
+    # What the scorer gets: a source's distinct sentences in "sorted" order; its "ring", opened at
+    # a place that does not depend on where it began; or the source as "given", with no score cache.
+    reads: Literal["sorted", "ring", "given"] = "sorted"
+    cached: bool = True
 
 
-def _fast(method: Method) -> Recipe:
+def _fast(method: Method) -> MethodSpec:
     weights = calibration.fast_weights(method.language)
     model = method.model or weights.model
-    return Recipe(
+    return MethodSpec(
         lambda: Fast(weights, Encoder(model, weights.layers, method.runtime)),
         model,
         documents=128,
@@ -42,13 +50,13 @@ def _fast(method: Method) -> Recipe:
     )
 
 
-def _accurate(method: Method) -> Recipe:
+def _accurate(method: Method) -> MethodSpec:
     if method.language != "en":
         raise InputError("The method accurate reads only English. Use --method fast.")
     first = _fast(Method(runtime=method.runtime))
     weights = calibration.accurate_weights()
     model = method.model or weights.model
-    return Recipe(
+    return MethodSpec(
         lambda: Accurate(weights, first.load(), CrossEncoder(model, method.runtime)),
         model,
         documents=8,
@@ -59,9 +67,9 @@ def _accurate(method: Method) -> Recipe:
     )
 
 
-def _paper(method: Method) -> Recipe:
+def _paper(method: Method) -> MethodSpec:
     model = method.model or "cross-encoder/stsb-roberta-base"
-    return Recipe(
+    return MethodSpec(
         lambda: EveryPair(CrossEncoder(model, method.runtime)),
         model,
         documents=1,
@@ -69,16 +77,16 @@ def _paper(method: Method) -> Recipe:
     )
 
 
-def _bigram(method: Method) -> Recipe:
+def _bigram(method: Method) -> MethodSpec:
     if method.model:
         raise InputError("The method bigram has no model. Leave out --model.")
-    return Recipe(Bigram, None, documents=256)
+    return MethodSpec(Bigram, None, documents=256)
 
 
-def _bertscore(method: Method) -> Recipe:
+def _bertscore(method: Method) -> MethodSpec:
     model = method.model or "FacebookAI/roberta-large"
     layers = 17 if locate(model).name.endswith("roberta-large") else None  # Zhang et al.'s choice
-    return Recipe(
+    return MethodSpec(
         lambda: BertScore(Encoder(model, layers, method.runtime)),
         model,
         documents=8,
@@ -86,10 +94,19 @@ def _bertscore(method: Method) -> Recipe:
     )
 
 
-METHODS: dict[str, Callable[[Method], Recipe]] = {
+METHODS: dict[str, Callable[[Method], MethodSpec]] = {
     "fast": _fast,
     "accurate": _accurate,
     "paper": _paper,
     "bigram": _bigram,
     "bertscore": _bertscore,
 }
+
+
+def method_spec(method: Method) -> MethodSpec:
+    """Look `method` up. A user's scorer may change at any time, so it is never cached."""
+    if isinstance(method, CustomMethod):
+        return MethodSpec(lambda: CheckedScorer(method), None, documents=32, cached=False)
+    if method.name not in METHODS:
+        raise InputError(f"No method is named {method.name!r}. Choose {', '.join(METHODS)}.")
+    return METHODS[method.name](method)

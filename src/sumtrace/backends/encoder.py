@@ -1,5 +1,6 @@
 """A vector for each token of a text."""
 
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,8 @@ from sumtrace.backends.session import Session
 from sumtrace.backends.tokens import Tokens, windows
 from sumtrace.types.base import Floats, Ints
 from sumtrace.types.settings import Runtime
+
+_REMEMBERED_BYTES = 24_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +33,29 @@ class Encoder:
         (self._before, self._after), _ = self._tokens.frame(1)
         self.layers = layers or int(self._tokens.config.get("num_hidden_layers", 6))
         self._session = Session(self.model, self.layers, runtime)
+        self._recent: OrderedDict[str, Encoded] = OrderedDict()
+        self._held = 0
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        """A text longer than the model's window is read in windows, and joined again."""
+        """Return each text's token vectors. The latest texts are not encoded a second time."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._recent]
+        for text, encoded in zip(new, self._encode(new), strict=True):
+            self._recent[text] = encoded
+            self._held += encoded.vectors.nbytes
+        for text in texts:
+            self._recent.move_to_end(text)
+        found = [self._recent[text] for text in texts]
+        while self._held > _REMEMBERED_BYTES:
+            self._held -= self._recent.popitem(last=False)[1].vectors.nbytes
+        return found
+
+    def _encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Read a text that is longer than the model's window in windows, and join them again."""
         room = self._tokens.window - len(self._before) - len(self._after)
         split = [windows(ids, room) for ids in self._tokens.ids(texts)]
         framed = [np.concatenate([self._before, w, self._after]) for text in split for w in text]
         outputs = zip(framed, self._session.run(framed), strict=True)
-        encoded = (Encoded(ids, vectors[: len(ids)]) for ids, vectors in outputs)
+        encoded = (Encoded(ids, vectors[: len(ids)].copy()) for ids, vectors in outputs)
         return [_joined(list(islice(encoded, len(text)))) for text in split]
 
 

@@ -1,0 +1,109 @@
+"""A model's table of token vectors, used without its layers: a look-up instead of a forward pass."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from sumtrace.backends.graphs import graph_folder
+from sumtrace.backends.hub import Model, locate
+from sumtrace.backends.tokens import Tokens
+from sumtrace.cache import digest
+from sumtrace.errors import ModelError
+from sumtrace.files.atomic import replacing
+from sumtrace.types.base import Floats, Ints
+
+ENGLISH = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FORMAT = 1
+_TABLE = "word_embeddings.weight"
+log = logging.getLogger(__name__)
+
+
+class StaticVectors:
+    """Vectors and rarity of tokens and words. Threads may share it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.tokens = Tokens(model)
+        self._table = _table(model)
+        # Vocabularies list words by frequency, but BERT's puts a thousand characters first.
+        self._first_word = int(self.tokens.ids(["the"])[0][0])
+
+    def rarity(self, ids: Ints) -> Floats:
+        """Return each token's importance, from about 0.1 to 1: by Zipf's law, its log rank."""
+        ranks = np.where(ids < self._first_word, 0, ids - self._first_word)
+        return np.asarray(np.log(ranks + 2) / np.log(len(self._table)), dtype=np.float32)
+
+    def words(self, words: Sequence[str]) -> tuple[Floats, Floats]:
+        """Return a unit vector (words, width) and a rarity (words,) for each word.
+
+        A word of several tokens has their mean direction, and is rare. One of none has zeros.
+        """
+        ids = self.tokens.ids(words)
+        lengths = np.array([len(each) for each in ids], dtype=np.int64)
+        vectors = np.zeros((len(words), self._table.shape[1]), dtype=np.float32)
+        rarity = np.zeros(len(words), dtype=np.float32)
+        if lengths.any():
+            flat, known = np.concatenate(ids), lengths > 0
+            starts = (np.cumsum(lengths) - lengths)[known]
+            vectors[known] = np.add.reduceat(self._table[flat].astype(np.float32), starts)
+            rarity[known] = np.minimum(np.add.reduceat(self.rarity(flat), starts), 1)
+        return unit(vectors), rarity
+
+
+def static_vectors(language: str = "en", model: str | None = None) -> StaticVectors:
+    """Return the table of `model`, or of the language's default. A process loads each once."""
+    return _load(locate(model or (ENGLISH if language == "en" else MULTILINGUAL)))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays so."""
+    norms: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(norms, 1e-9)[:, None]
+    return scaled
+
+
+_load = lru_cache(maxsize=4)(StaticVectors)
+
+
+def _table(model: Model) -> Floats:
+    """Map the centred table from disk, where it is prepared once, so that only used rows load."""
+    path = graph_folder() / f"{digest(_FORMAT, model.revision, _TABLE).hex()}.npy"
+    try:
+        return _mapped(path)
+    except (OSError, ValueError, EOFError):  # not there yet, or damaged
+        with FileLock(path.with_suffix(".lock")), replacing(path) as scratch:
+            log.info("Preparing %s, which happens once.", model.name)
+            table = _published_table(model)
+            np.save(scratch, (table - table.mean(axis=0, dtype=np.float32)).astype(np.float16))
+        return _mapped(path)
+
+
+def _mapped(path: Path) -> Floats:
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def _published_table(model: Model) -> Floats:
+    import onnx
+    from safetensors import safe_open
+
+    graph = model.find("onnx/model.onnx")
+    weights = graph or model.file("model.safetensors")
+    try:
+        if graph:
+            tensors = onnx.load(graph).graph.initializer
+            found = [onnx.numpy_helper.to_array(t) for t in tensors if t.name.endswith(_TABLE)]
+        else:
+            with safe_open(weights, "numpy") as stored:
+                names = stored.keys()
+                found = [stored.get_tensor(name) for name in names if name.endswith(_TABLE)]
+    except Exception as error:  # a damaged file fails in each library's own way
+        raise ModelError(f"Cannot load the model {model.name}: {error}") from error
+    if not found:
+        raise ModelError(f"The model {model.name} has no table of word embeddings. Choose another.")
+    table: Floats = found[0]
+    return table

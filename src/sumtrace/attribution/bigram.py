@@ -1,15 +1,12 @@
 """A baseline: the share of a summary sentence's word pairs that a source sentence holds."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from sumtrace.sentences.word_units import words
 from sumtrace.types.attribution import Pairs, Scores
-
-# Chinese and Japanese put no spaces between words, so there a character stands for one.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 
 
 class Bigram:
@@ -26,4 +23,4 @@ class Bigram:
 
 
 def _bigrams(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(_WORD.findall(text.casefold())))
+    return set(pairwise(words(text)))

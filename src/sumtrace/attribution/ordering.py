@@ -1,4 +1,4 @@
-"""The order in which a scorer reads a source, chosen so that it cannot know where a sentence stands."""
+"""The order in which a scorer reads a source, which hides where each sentence stands."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

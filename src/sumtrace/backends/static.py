@@ -1,4 +1,4 @@
-"""A model's table of token vectors, used without its layers: a look-up instead of a forward pass."""
+"""The table of token vectors of a model, used without its layers: a look-up and no more."""
 
 import logging
 from collections.abc import Sequence

@@ -1,87 +1,122 @@
-"""The labelled sets as the fitting and accuracy scripts use them: folded, padded, encoded once."""
+"""The sets with human attribution labels, by domain, as the fitting and accuracy scripts use them.
 
-import zlib
+for name, about in SETS.items():
+    documents = load(name, folder)
+    found = held_out(about.domain, weights).attribute([each.pairs for each in documents])
+"""
+
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from sumtrace.backends.cross_encoder import CrossEncoder
-from sumtrace.backends.encoder import Encoded, Encoder
-from sumtrace.cache import Cache, digest
-from sumtrace.files.labels import read_labels
-from sumtrace.types.attribution import Labelled
-from sumtrace.types.base import Floats
+from sumtrace.attribution import calibration
+from sumtrace.attribution.attributor import Attributor
+from sumtrace.files.published import data_set
+from sumtrace.files.records import read_records
+from sumtrace.types.attribution import Pairs
+from sumtrace.types.base import Bools, Floats
+from sumtrace.types.settings import Method
 
-FOLDS = 5
-SOURCESUM = [f"sourcesum_{c}_{s}" for s in ("reference", "pegasus") for c in ("xsum", "cnn")]
-_SAME_STORY = 0.5  # TF-IDF cosine; such an article could hold a true source
-
-
-def load(folder: Path, name: str) -> list[Labelled]:
-    return read_labels(folder / f"{name}.jsonl.gz", "utf-8")
+_TARGETS = np.array([0, 0.1, 0.9, 1])  # by SourceSum's votes; two make a source
+_SAME_STORY = 0.5  # TF-IDF cosine; such a document could hold a true source
 
 
-def fold(row: Labelled) -> int:
-    return zlib.crc32(row.article.encode()) % FOLDS
+@dataclass(frozen=True)
+class About:
+    """A set's domain, and its use: to "fit" weights, to "choose" among them, or to "test"."""
+
+    domain: str
+    use: str
+    language: str = "en"
+
+
+SETS = {
+    "sourcesum_xsum_reference": About("news", "fit"),
+    "sourcesum_cnn_reference": About("news", "fit"),
+    "sourcesum_xsum_pegasus": About("news", "fit"),
+    "sourcesum_cnn_pegasus": About("news", "fit"),
+    "multinews_dev": About("news", "test"),
+    "far": About("news", "test"),
+    "ami_train": About("meetings", "fit"),
+    "icsi_train": About("meetings", "fit"),
+    "ami_dev": About("meetings", "choose"),
+    "icsi_dev": About("meetings", "choose"),
+    "clscisumm_train": About("papers", "fit"),
+    "clscisumm_dev": About("papers", "choose"),
+    "contractnli_dev": About("contracts", "test"),
+    "verifiability_dev": About("web", "test"),
+    "deplain_de": About("german", "test", "de"),
+    "evidence_inference_dev": About("trials", "test"),  # templates, so left out of averages
+}
+FITTED_DOMAINS = ("news", "meetings", "papers")
+
+
+@dataclass(frozen=True)
+class Document:
+    """A source with its labelled summary sentences."""
+
+    id: str
+    source: tuple[str, ...]
+    claims: tuple[str, ...]
+    targets: Floats  # (claims, source): 0 or 1, or between where annotators differed
+
+    @property
+    def pairs(self) -> Pairs:
+        return Pairs(self.claims, self.source)
+
+    @property
+    def truth(self) -> Bools:
+        return self.targets > 0.5
+
+
+def load(name: str, folder: Path | None) -> list[Document]:
+    """Read a set, with the rows of one source joined. Claims that have no source are left out."""
+    found: dict[tuple[str, ...], tuple[str, list[str], list[Floats]]] = {}
+    for _, row in read_records(data_set(name, folder)):
+        source = tuple(row["document_sentences"])
+        own = str(row.get("document_id", row.get("id")))
+        for claim in row.get("claims", [row]):
+            if claim["sources"]:
+                _, claims, targets = found.setdefault(source, (own, [], []))
+                claims.append(claim["summary_sentence"])
+                linked = np.isin(np.arange(len(source)), claim["sources"])
+                targets.append(_TARGETS[np.minimum(claim.get("votes", 3 * linked), 3)])
+    return [
+        Document(own, source, tuple(claims), np.array(targets))
+        for source, (own, claims, targets) in found.items()
+    ]
+
+
+def held_out(domain: str, folder: Path | None, method: Method | None = None) -> Attributor:
+    """Return `method` with weights that never saw `domain`, from `fit.py --held-out FOLDER`."""
+    own = folder / domain if folder and domain in FITTED_DOMAINS else calibration.FOLDER
+    with patch.object(calibration, "FOLDER", own):
+        return Attributor(method or Method())
 
 
 class Neighbours:
-    """Which articles are on related subjects."""
+    """Which documents of a set are on related subjects, though not the same story."""
 
-    def __init__(self, rows: Sequence[Labelled]) -> None:
-        self._rows = list({row.article: row for row in rows}.values())
-        self._index = {row.article: index for index, row in enumerate(self._rows)}
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        self._index = {each.id: index for index, each in enumerate(documents)}
         words = TfidfVectorizer(sublinear_tf=True, stop_words="english")
-        vectors = words.fit_transform([" ".join(row.source) for row in self._rows])
+        vectors = words.fit_transform([" ".join(each.source) for each in documents])
         self._similarity = (vectors @ vectors.T).toarray()
 
-    def _nearest(self, row: Labelled) -> list[Labelled]:
-        similarity = self._similarity[self._index[row.article]]
-        return [self._rows[i] for i in np.argsort(-similarity) if similarity[i] < _SAME_STORY]
+    def nearest(self, document: Document) -> list[Document]:
+        """List the other documents, the most alike first."""
+        alike = self._similarity[self._index[document.id]]
+        return [self._documents[i] for i in np.argsort(-alike) if alike[i] < _SAME_STORY]
 
-    def padded(self, row: Labelled, length: int) -> Labelled:
-        """`row` with sentences of the nearest other articles added, up to `length`."""
-        own = set(row.source)
-        others = dict.fromkeys(
-            s for near in self._nearest(row) for s in near.source if s not in own
-        )
-        return replace(row, source=(*row.source, *list(others)[: max(0, length - len(row.source))]))
-
-    def stranger(self, row: Labelled, rng: np.random.Generator) -> str:
-        """A summary sentence of an article that has no sentence in `row`'s source."""
-        held = set(row.source)
-        others = [other for other in self._nearest(row) if held.isdisjoint(other.source)]
-        return others[rng.integers(len(others))].sentence
-
-
-class RememberingEncoder(Encoder):
-    """Padding repeats the same few thousand sentences many times over."""
-
-    def __init__(self, *args: object) -> None:
-        super().__init__(*args)
-        self._known: dict[str, Encoded] = {}
-
-    def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        new = [text for text in texts if text not in self._known]
-        self._known.update(zip(new, super().encode(new), strict=True))
-        return [self._known[text] for text in texts]
-
-
-class RememberingCrossEncoder(CrossEncoder):
-    """Keeps each pair's score in the cache, so that a stopped script resumes."""
-
-    def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        cache = Cache("pair-logits")
-        keys = [digest(self.model.revision, pair) for pair in pairs]
-        known = cache.get(keys)
-        new = [item for item in dict(zip(keys, pairs, strict=True)).items() if item[0] not in known]
-        for start in range(0, len(new), 256):
-            chunk = dict(new[start : start + 256])
-            values = super().logits(list(chunk.values()))
-            fresh = {key: value.tobytes() for key, value in zip(chunk, values, strict=True)}
-            cache.put(fresh)
-            known |= fresh
-        return np.frombuffer(b"".join(known[key] for key in keys))
+    def padded(self, document: Document, length: int) -> Document:
+        """Add sentences of the nearest other documents after `document`'s own, up to `length`."""
+        own = set(document.source)
+        others = dict.fromkeys(s for near in self.nearest(document) for s in near.source)
+        added = [text for text in others if text not in own][: max(0, length - len(own))]
+        targets = np.pad(document.targets, [(0, 0), (0, len(added))])
+        return replace(document, source=(*document.source, *added), targets=targets)

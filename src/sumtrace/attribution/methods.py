@@ -13,7 +13,7 @@ from sumtrace.attribution.custom import CheckedScorer, CustomMethod
 from sumtrace.attribution.fast import Fast
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoder
-from sumtrace.backends.hub import locate
+from sumtrace.backends.hub import bertscore_layer, locate
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
 from sumtrace.types.settings import Method
@@ -85,7 +85,7 @@ def _bigram(method: Method) -> MethodSpec:
 
 def _bertscore(method: Method) -> MethodSpec:
     model = method.model or "FacebookAI/roberta-large"
-    layers = 17 if locate(model).name.endswith("roberta-large") else None  # Zhang et al.'s choice
+    layers = bertscore_layer(locate(model))
     return MethodSpec(
         lambda: BertScore(Encoder(model, layers, method.runtime)),
         model,

@@ -1,0 +1,129 @@
+"""How well the words of some key points are matched in each of some summaries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sumtrace.attribution.phrases.clauses import Clauses
+from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.coverage.lexicon import Lexicon
+from sumtrace.types.base import Floats, Ints
+
+WORD_FEATURES = ("rarity", "distinctive", "not in source", "late in point", "number")
+MATCH_FEATURES = ("same", "similar", "similar in best", "same pair", "among others")
+POINT_FEATURES = ("cosine", "words")
+
+_UNRELATED = 0.2  # the cosine that words reach by chance
+_SENTENCES_READ = 3  # of a summary, for one point: a long one holds any common word somewhere
+_LONGEST = 10  # content words; the fitted points are short, and their trend must not be extended
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """The model's input. The points' words are laid end to end."""
+
+    starts: Ints  # (points,) each one's first word
+    words: Floats  # (words, WORD_FEATURES)
+    matches: Floats  # (words, summaries, MATCH_FEATURES)
+    points: Floats  # (points, summaries, POINT_FEATURES)
+    closest: Ints  # (points, summaries, up to 3) the sentences that were read, best first
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """Sentences laid end to end. One with no content word holds a blank, which matches nothing."""
+
+    terms: list[str]
+    ids: Ints
+    pairs: Ints  # an id for each word with the next; negative at a sentence's end
+    vectors: Floats
+    rarity: Floats
+    starts: Ints
+    owner: Ints
+
+    def pooled(self) -> Floats:
+        sums = np.add.reduceat(self.vectors * self.rarity[:, None], self.starts)
+        pooled: Floats = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+        return pooled
+
+
+def features(
+    points: Sequence[Clauses],
+    summaries: Sequence[Sequence[Clauses]],
+    index: SourceIndex,
+    lexicon: Lexicon,
+) -> Features:
+    """Compare every point with every summary. No feature depends on the order of any sentences."""
+    ids: dict[str, int] = {}
+    sizes = np.array([len(summary) for summary in summaries])
+    asked = _run(points, ids, lexicon, blank=-1)
+    # A last, blank sentence pads the shorter summaries.
+    said = _run([*(s for summary in summaries for s in summary), None], ids, lexicon, blank=-2)
+    columns = np.arange(max(sizes.max(), 1))
+    table = np.where(columns < sizes[:, None], (sizes.cumsum() - sizes)[:, None] + columns, -1)
+
+    equal = asked.ids[:, None] == said.ids
+    alike = np.maximum((asked.vectors @ said.vectors.T - _UNRELATED) / (1 - _UNRELATED), equal)
+    same, similar, pair = (
+        np.maximum.reduceat(each, said.starts, axis=1)
+        for each in (equal, alike, asked.pairs[:, None] == said.pairs)
+    )
+    pair[1:] |= pair[:-1].copy()
+    words = _word_features(asked, index)
+    weights = words[:, 1] + 0.1
+    weights /= np.add.reduceat(weights, asked.starts)[asked.owner]
+    cover = np.add.reduceat(similar * weights[:, None], asked.starts)
+    cosine = asked.pooled() @ said.pooled().T if lexicon.has_vectors else cover
+
+    rank = (cover + 1e-3 * cosine)[:, table] - (table < 0)
+    closest = np.argsort(-rank, axis=2, kind="stable")[..., :_SENTENCES_READ]
+    read = table[np.arange(len(table))[:, None], closest]
+    of_word = np.arange(len(weights))[:, None, None], read[asked.owner]
+    near = similar[of_word]
+    matches = [
+        same[of_word].max(axis=2),
+        near.max(axis=2),
+        near[..., 0],
+        pair[of_word].max(axis=2),
+        (near * cover[asked.owner][of_word]).max(axis=2),
+    ]
+    best = cosine[np.arange(len(read))[:, None, None], read].max(axis=2)
+    length = np.log(np.minimum(np.bincount(asked.owner), _LONGEST))[:, None] + 0 * best
+    return Features(
+        asked.starts, words, np.stack(matches, axis=2), np.stack([best, length], axis=2), closest
+    )
+
+
+def _run(
+    sentences: Sequence[Clauses | None], ids: dict[str, int], lexicon: Lexicon, blank: int
+) -> _Run:
+    terms: list[str] = []
+    texts: list[str] = []
+    lengths = []
+    for sentence in sentences:
+        own = sentence.terms if sentence else []
+        terms += own or [""]
+        texts += [word.text for word in sentence.words] if sentence and own else [""]
+        lengths.append(len(own) or 1)
+    numbers = np.array([ids.setdefault(term, len(ids)) if term else blank for term in terms])
+    ends = np.cumsum(lengths)
+    pairs = numbers << 32
+    pairs[:-1] += numbers[1:]
+    pairs[ends - 1] = blank
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    return _Run(terms, numbers, pairs, *lexicon.look_up(texts), ends - lengths, owner)
+
+
+def _word_features(asked: _Run, index: SourceIndex) -> Floats:
+    """Describe what makes a word matter to its point, whatever the summary."""
+    holders = [len(index.holders.get(term, ())) for term in asked.terms]
+    place = np.arange(len(holders)) - asked.starts[asked.owner] + 0.5
+    columns = [
+        asked.rarity,
+        [index.evidence(count or 1) for count in holders],
+        [not count for count in holders],
+        place / np.bincount(asked.owner)[asked.owner],
+        [term[:1].isdigit() for term in asked.terms],
+    ]
+    return np.array(columns, dtype=np.float32).T

@@ -1,0 +1,108 @@
+"""Key points with their places in the source."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+
+from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.phrases.clauses import FULL_BREAK, Clauses, read_clauses
+from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.sentences.word_units import words
+from sumtrace.types.attribution import Attribution, Pairs
+from sumtrace.types.base import Bools, Floats
+from sumtrace.types.points import KeyPoint
+from sumtrace.types.text import Source
+
+_SHORTEST_CLAUSE = 3  # content words; less than that states nothing alone
+_SHORTEST_QUOTE = 3  # words; a shorter phrase may be in the source by chance
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """A key point, read and placed."""
+
+    clauses: Clauses
+    sources: Floats  # (source,) how surely each sentence makes it, from 0 to 1
+
+    def record(self, source: Source) -> KeyPoint:
+        """Return the point as it is saved. Its position is that of its likeliest source.
+
+        A mean of two sources at either end would put it in the middle, where it is not.
+        """
+        held, position = np.flatnonzero(self.sources), None
+        if len(held):
+            best = held[self.sources[held] == self.sources[held].max()]
+            # A tie falls by the point's text, so that it favours no position.
+            chosen = best[crc32(self.clauses.text.encode(errors="replace")) % len(best)]
+            position = (chosen + 0.5) / len(source.sentences)
+        return KeyPoint(text=self.clauses.text, position=position, sources=held.tolist())
+
+
+def sureness(attribution: Attribution) -> Floats:
+    """Return (sentences, source): the score of each picked source, from 0 to 1, and else 0."""
+    sure: Floats = np.clip(attribution.scores.pairs, 0, 1) * (attribution.weights > 0)
+    return sure
+
+
+def place(
+    asked: Sequence[tuple[Sequence[str], Source]], attributor: Attributor
+) -> list[list[Point]]:
+    """Place each source's points: a quote where it stands, and other words by attribution."""
+    language = attributor.method.language
+    placed = []
+    for (texts, source), found in zip(asked, attribute(asked, attributor), strict=True):
+        sentences = ["".join(f" {word}" for word in words(text)) for text in source.texts]
+        points = []
+        for text, sources in zip(texts, sureness(found), strict=True):
+            held = _overlapped(text, sentences)
+            quoted = held.any() and (len(words(text)) >= _SHORTEST_QUOTE or not sources.any())
+            points.append(Point(read_clauses(text, language), 1.0 * held if quoted else sources))
+        placed.append(points)
+    return placed
+
+
+def attribute(
+    asked: Sequence[tuple[Sequence[str], Source]], attributor: Attributor
+) -> list[Attribution]:
+    """Attribute some statements to each source."""
+    return attributor.attribute(
+        [
+            Pairs(tuple(texts), source.texts, tuple(each.speaker for each in source.sentences))
+            for texts, source in asked
+        ]
+    )
+
+
+def clause_points(sentence: Clauses, sources: Floats, index: SourceIndex) -> Iterator[Point]:
+    """Make a point of each main clause, placed in those of `sources` that have most of its words."""
+    cuts = [0]
+    for at, strength in enumerate(sentence.breaks):
+        if (
+            strength == FULL_BREAK
+            and min(at - cuts[-1], len(sentence.terms) - at) >= _SHORTEST_CLAUSE
+        ):
+            cuts.append(at)
+    if len(cuts) == 1:
+        yield from [Point(sentence, sources)] if sentence.terms else ()
+        return
+    held = np.flatnonzero(sources)
+    for first, stop in zip(cuts, [*cuts[1:], len(sentence.terms)], strict=True):
+        start, end = sentence.bounds(first, stop)
+        clause, own = read_clauses(sentence.text[start:end], index.language), sources.copy()
+        shared = np.array([len(index.terms[each].intersection(clause.terms)) for each in held])
+        own[held[shared < shared.max(initial=0)]] = 0
+        yield Point(clause, own)
+
+
+def _overlapped(passage: str, sentences: list[str]) -> Bools:
+    """Mark the sentences that hold a quote, wherever it occurs, whatever its punctuation."""
+    wanted, whole = f" {' '.join(words(passage))} ", "".join(sentences) + " "
+    lengths = np.array([len(sentence) for sentence in sentences])
+    ends, held = np.cumsum(lengths), np.zeros(len(sentences), dtype=bool)
+    start = whole.find(wanted)
+    while start >= 0:
+        held |= (ends > start) & (ends - lengths < start + len(wanted) - 1)
+        start = whole.find(wanted, start + len(wanted) - 1)
+    return held

@@ -76,7 +76,7 @@ def attribute(
 
 
 def clause_points(sentence: Clauses, sources: Floats, index: SourceIndex) -> Iterator[Point]:
-    """Make a point of each main clause, placed in those of `sources` that have most of its words."""
+    """Make a point of each main clause, placed in the `sources` with most of its words."""
     cuts = [0]
     for at, strength in enumerate(sentence.breaks):
         if (

@@ -38,6 +38,7 @@ from .verbs.swap.run import swap as swap
 from .verbs.swap.settings import Design as Design
 from .verbs.trace.result import Trace as Trace
 from .verbs.trace.run import trace as trace
+from .verbs.trace.tracer import Tracer as Tracer
 from .verbs.train.evaluate import evaluate as evaluate
 from .verbs.train.result import Evaluation as Evaluation
 from .verbs.train.run import train as train

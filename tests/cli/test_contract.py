@@ -26,13 +26,13 @@ def test_demo_and_audit_keys(cli_json, tmp_path):
 def test_the_table_reads_without_the_docs(cli, samples):
     shown = cli("audit", samples / "sample.jsonl", "--details", "--by", "topic", "--quality").stdout
     for words in (
-        "front-loader: Draws from earlier",
+        "Draws from earlier",
         "raw shift",
         "pooled tests",
         "topic",
         "rouge1",
     ):
-        assert words in shown
+        assert words in shown.replace("Pooled", "pooled")
 
 
 @pytest.mark.parametrize("method", ["fast", "bigram"])

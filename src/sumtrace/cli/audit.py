@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.audit_view import say_audit
 from sumtrace.cli.generation import generation_options, system_option
-from sumtrace.cli.output import progress_bar, say_json
+from sumtrace.cli.output import progress_bar, say_json, say_page
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
 from sumtrace.errors import ModelError
@@ -56,6 +55,13 @@ engine_options = options.gathered(
 @system_option
 @options.method_options
 @comparison_options
+@click.option(
+    "--labels",
+    multiple=True,
+    metavar="FILE",
+    callback=lambda ctx, param, files: files or None,
+    help="Correct the figures with a labelled sample, such as a run's to-label.csv. Repeatable.",
+)
 @options.limit_option
 @click.option(
     "--balance",
@@ -69,7 +75,7 @@ engine_options = options.gathered(
 @options.cache_option
 @options.seed_option
 @options.json_option
-@click.option("--details", is_flag=True, help="Also print the pooled tests and every breakdown.")
+@options.details_option
 @engine_options
 @reading_options
 @generation_options
@@ -79,6 +85,7 @@ def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **set
     """Measure whether the summaries in CORPUS, and those of each --system, favour a position.
 
     CORPUS is a JSON Lines, JSON, CSV, TSV or Parquet file, a folder of documents, or hf/NAME.
+    A saved audit's folder is audited again, with today's method.
     """
     from sumtrace.verbs.audit.run import audit
 
@@ -88,6 +95,6 @@ def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **set
     if as_json:
         say_json(result)
     else:
-        say_audit(result, settings["out"], details=details, by=settings["comparison"].by)
+        say_page(result, details or bool(settings["comparison"].by), settings["out"])
     if result.failed:
         raise ModelError(f"{' and '.join(result.failed)} failed on every document.")

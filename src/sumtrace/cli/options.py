@@ -34,6 +34,7 @@ def gathered(into: str, build: Callable[..., object], **options: Decorator) -> D
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+details_option = click.option("--details", is_flag=True, help="Print every table of the report.")
 limit_option = click.option("--limit", type=click.IntRange(1), help="Use the first N documents.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every draw.")
 cache_option = click.option(

@@ -22,7 +22,8 @@ Finding = Literal["below", "above", "equivalent", "inconclusive"]
 class Decision:
     estimate: Estimate  # with both p-values adjusted
     finding: Finding
-    units_needed: int | None  # in all, to settle an inconclusive finding
+    units_needed: int | None  # in all, to settle an inconclusive finding, if any number would
+    error_needed: float  # the standard error at which it would be settled
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -51,9 +52,10 @@ def decide(estimates: Sequence[Estimate], units: Sequence[int], margin: float) -
                 finding = "equivalent"
             elif p < ALPHA and not -margin < effect.low <= effect.high < margin:
                 finding = "below" if effect.value < 0 else "above"
-        needed = _needed(effect, count, margin, len(family)) if finding == "inconclusive" else None
+        error = _error_needed(effect, margin, len(family))
+        needed = _needed(effect, count, error) if finding == "inconclusive" else None
         adjusted = effect.model_copy(update={"p": p, "p_equivalent": p_equivalent})
-        decisions.append(Decision(effect if count < 2 else adjusted, finding, needed))
+        decisions.append(Decision(effect if count < 2 else adjusted, finding, needed, error))
     return decisions
 
 
@@ -61,10 +63,18 @@ def _p(distance: float, effect: Estimate, units: int) -> float:
     return 1.0 if effect.error is None or units < 2 else two_sided_p(distance, effect.error, units)
 
 
-def _needed(effect: Estimate, units: int, margin: float, family: int) -> int:
-    """Units at which the nearer of the two tests would pass, if the effect stays as measured."""
+def _error_needed(effect: Estimate, margin: float, family: int) -> float:
+    """Find the error at which the nearer of the two tests would pass, if the effect stays."""
+    distance = max(abs(effect.value), margin - abs(effect.value))
+    return float(distance / (ndtri(1 - ALPHA / 2 / family) + ndtri(_POWER)))
+
+
+def _needed(effect: Estimate, units: int, error: float) -> int | None:
+    """Count the units that give `error`. More units do not shrink the method's own."""
     if effect.error is None:
         return FEWEST_UNITS
-    distance = max(abs(effect.value), margin - abs(effect.value))
-    z = ndtri(1 - ALPHA / 2 / family) + ndtri(_POWER)
-    return max(FEWEST_UNITS, units + 1, math.ceil(units * (z * effect.error / distance) ** 2))
+    fixed = (effect.method_error or 0) ** 2
+    if fixed >= error**2:
+        return FEWEST_UNITS if units < FEWEST_UNITS else None
+    growth = (effect.error**2 - fixed) / (error**2 - fixed)
+    return max(FEWEST_UNITS, units + 1, math.ceil(units * growth))

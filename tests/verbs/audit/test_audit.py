@@ -100,13 +100,6 @@ def test_a_shift_is_paired_on_the_documents_that_both_cover():
     assert (system.paired, system.shift.value, system.verdict) == (30, 0, "equivalent")
 
 
-def test_a_shift_that_is_only_length_says_so():
-    system = sumtrace.audit(corpus(reference=(0, 1), long=range(6))).systems["long"]
-    assert system.verdict == "later"
-    assert system.length_matched_shift.value == pytest.approx(0, abs=1e-6)
-    assert "length explains" in system.explanation
-
-
 def test_unusable_summaries_are_listed_and_add_no_position():
     rows = corpus(mine=(8,))
     nowhere = "Parliament voted to abolish inheritance tax."

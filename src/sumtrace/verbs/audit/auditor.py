@@ -1,25 +1,27 @@
-"""An audit's statistics: attributed rows go in one at a time, and an Audit comes out."""
+"""An audit's statistics: traced rows go in one at a time, and an Audit comes out."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
-from sumtrace.stats.decisions import FEWEST_UNITS
-from sumtrace.types.attribution import Attribution
-from sumtrace.types.base import Signature, Skipped
+from sumtrace.sentences.copies import Copies
+from sumtrace.types.base import Floats, Signature, Skipped
 from sumtrace.types.generation import Usage
-from sumtrace.types.text import REFERENCE, Row
+from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.measures.breakdowns import Breakdowns
-from sumtrace.verbs.audit.measures.passages import Passages
-from sumtrace.verbs.audit.measures.shares import Shares
-from sumtrace.verbs.audit.profiles import Contrast, contrast, profile
-from sumtrace.verbs.audit.result import EVEN, Audit, Profile, SystemAudit
+from sumtrace.verbs.audit.measures.interface import Measure, Totals
+from sumtrace.verbs.audit.profiles import profile
+from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
 from sumtrace.verbs.audit.settings import Comparison
-from sumtrace.verbs.audit.tally import Drawn, SystemTally
-from sumtrace.verbs.audit.verdicts import Judgement, explain, judge
+from sumtrace.verbs.audit.systems import Findings
+from sumtrace.verbs.audit.tally import SystemTally
+from sumtrace.verbs.audit.worker import TracedRow
+
+SOURCELESS = "unsupported: no sentence has a source"
 
 
 def require_baseline(comparison: Comparison, systems: list[str]) -> None:
@@ -30,141 +32,130 @@ def require_baseline(comparison: Comparison, systems: list[str]) -> None:
 
 
 class Auditor:
-    """`spread` is a calibrated method's doubt about its correction, and None for any other."""
-
-    def __init__(self, comparison: Comparison, signature: Signature, spread: float | None) -> None:
-        self._comparison, self._signature = comparison, signature
-        self._calibrated = spread is not None
-        self._estimator = Estimator(signature.seed, spread if comparison.correct else None)
+    def __init__(
+        self,
+        comparison: Comparison,
+        signature: Signature,
+        calibrated: bool,
+        measures: Sequence[Measure],
+    ) -> None:
+        self._comparison, self._signature, self._calibrated = comparison, signature, calibrated
+        self._measures = measures
         self.baseline = comparison.baseline or REFERENCE
         self._tallies: dict[str, SystemTally] = defaultdict(SystemTally)
-        self._breakdowns = Breakdowns(comparison.by)
-        self._shares, self._passages = Shares(), Passages()
-        self._rows = self._single = self._corpus = 0
+        self._copies = Copies()
+        self._originals, self._informative = array("i"), array("i")
+        self._corpus = 0
         self._skipped: list[Skipped] = []
 
-    def add(self, row: Row, attributions: Mapping[str, Attribution]) -> None:
-        number, drawn = self._rows, {}
-        self._rows += 1
-        # Every summary of a single sentence has position 0.5, which is no evidence of anything.
-        choice = len(set(row.source.texts)) > 1
-        self._single += not choice
-        for name, summary in row.summaries.items():
-            self._tallies[name].count(number, summary, attributions[name])
-            if each := Drawn.of(summary, attributions[name]):
-                drawn[name] = each
-            else:
-                reason = "unsupported: no sentence has a source"
-                self._skipped.append(Skipped(id=row.document.id, system=name, reason=reason))
-        for name, each in drawn.items():
-            baseline = drawn.get(self.baseline) if name != self.baseline else None
-            self._tallies[name].place(number, row.source, each, baseline, choice)
-        self._breakdowns.add(row)
-        self._shares.add(number, row.source, drawn)
-        self._passages.add(number, row, attributions)
-        reference = row.summaries.get(REFERENCE)
-        self._corpus += int.from_bytes(digest(row.source.texts, reference and reference.texts))
+    @property
+    def baseline_so_far(self) -> str | None:
+        """The baseline, once a document has had its summary. Until then, it is even coverage."""
+        return self.baseline if self.baseline in self._tallies else None
 
-    def result(self, documents: int, skipped: list[Skipped], usage: Mapping[str, Usage]) -> Audit:
-        skipped = [*skipped, *self._skipped, *self._passages.skipped]
-        tallies = {name: tally for name, tally in self._tallies.items() if len(tally.placed)}
-        self._refuse_if_empty(tallies, skipped)
-        # A system that shares no document with the baseline is compared with even coverage.
-        baselines = {
-            name: tallies[self.baseline] if len(tally.matched) else None
-            for name, tally in tallies.items()
-            if name not in (REFERENCE, self.baseline)
+    def add(self, traced: TracedRow) -> int:
+        """Tally one document, and return its number."""
+        row, number = traced.row, len(self._originals)
+        self._originals.append(self._copies.original(row.source.texts))
+        # Every summary of a single sentence has position 0.5, which is no evidence of anything.
+        if len(set(row.source.texts)) > 1:
+            self._informative.append(number)
+        for name, summary in row.summaries.items():
+            weights = traced.weights.get(name)
+            self._tallies[name].add(number, summary, traced.attributions[name], weights)
+            if weights is None:
+                self._skipped.append(Skipped(id=row.document.id, system=name, reason=SOURCELESS))
+        for measure in self._measures:
+            measure.add(number, traced)
+        # Without spaces, the digest is the same wherever a splitter ends the sentences.
+        texts = (
+            row.source.texts,
+            row.summaries[REFERENCE].texts if REFERENCE in row.summaries else (),
+        )
+        self._corpus += int.from_bytes(digest(*("".join("".join(t).split()) for t in texts)))
+        return number
+
+    def add_labels(self, number: int, name: str, shares: Floats | None) -> None:
+        """Take each source sentence's share of one summary, or None if it has no source."""
+        self._tallies[name].add_labels(number, shares)
+
+    def result(
+        self,
+        documents: int,
+        skipped: Sequence[Skipped],
+        usage: Mapping[str, Usage],
+        labelled_by: str | None = None,
+    ) -> Audit:
+        """Estimate everything. `skipped` are the documents and summaries that were never traced."""
+        unusable = Counter(skip.system for skip in skipped)
+        skipped = [*skipped, *self._skipped]
+        totals = self._totals(skipped)
+        fields = [measure.fields(totals) for measure in self._measures]
+        profiles = {
+            name: profile(tally, unusable[name], totals.estimator, self._calibrated).model_copy(
+                update={k: v for each in fields for k, v in each.systems.get(name, {}).items()}
+            )
+            for name, tally in totals.tallies.items()
         }
-        contrasts = {n: contrast(tallies[n], b, self._estimator) for n, b in baselines.items()}
-        judgements = judge(contrasts, self._comparison)
-        systems = {
-            name: self._system(name, contrasts.get(name), judgements.get(name), usage.get(name))
-            for name in tallies
-            if name != REFERENCE
-        }
+        method = None if self._calibrated else self._signature.method
+        findings = Findings(totals, profiles, self._comparison, method, labelled_by)
+        systems = {n: findings.system(n, usage.get(n)) for n in profiles if n != REFERENCE}
+        warnings = [
+            *findings.losses(),
+            *self._warnings(totals, systems, skipped),
+            *findings.notes(),
+            *(warning for each in fields for warning in each.warnings),
+        ]
         return Audit(
             signature=self._signature,
             corpus=f"{self._corpus % 2**64:016x}",
             documents=documents,
-            baseline=self.baseline if self.baseline in tallies else EVEN,
+            baseline=self.baseline if self.baseline in profiles else EVEN,
             margin=self._comparison.margin,
             middle_margin=self._comparison.middle_margin,
-            reference=self._profile(REFERENCE) if REFERENCE in tallies else None,
+            reference=profiles.get(REFERENCE),
             systems=systems,
-            breakdowns=self._breakdowns.result(tallies, baselines, self._estimator),
-            skipped=tuple(skipped),
-            warnings=tuple(self._warnings(systems, contrasts, skipped)),
+            skipped=(*skipped, *(skip for each in fields for skip in each.skipped)),
+            warnings=tuple(warnings),
+            labelled_by=labelled_by,
+            **{key: value for each in fields for key, value in each.audit.items()},
         )
 
-    def _refuse_if_empty(self, tallies: Mapping[str, SystemTally], skipped: list[Skipped]) -> None:
+    def _totals(self, skipped: Sequence[Skipped]) -> Totals:
+        tallies = {name: tally for name, tally in self._tallies.items() if len(tally.placed)}
         if not tallies:
             why = "The corpus has no summaries or references. Name their column, or add --system."
             if skipped:
                 why = f"Every summary was skipped, as in row {skipped[0].id}: {skipped[0].reason}."
             raise InputError(f"There is nothing to audit. {why}")
         require_baseline(self._comparison, list(tallies))
-
-    def _profile(self, name: str) -> Profile:
-        tally = self._tallies[name]
-        estimator = self._estimator.given(len(tally.placed))
-        extras = {
-            "shares": self._shares.result(name, self.baseline, len(tally.placed), estimator),
-            "must_cover": self._passages.result(name, estimator.seed),
+        baseline = tallies.get(self.baseline, SystemTally())
+        # A system that shares no document with the baseline is compared with even coverage.
+        baselines = {
+            name: baseline if np.isin(t.placed.documents, baseline.placed.documents).any() else None
+            for name, t in tallies.items()
+            if name not in (REFERENCE, self.baseline)
         }
-        return profile(tally, estimator, self._calibrated).model_copy(update=extras)
-
-    def _system(
-        self, name: str, against: Contrast | None, judgement: Judgement | None, usage: Usage | None
-    ) -> SystemAudit:
-        tally = self._tallies[name]
-        baseline = self.baseline if len(tally.matched) or name == self.baseline else EVEN
-        if against and judgement:
-            words = explain(judgement, against, baseline)
-        else:
-            nothing = self._estimator.raw.difference(0 * tally.placed["position"])
-            against = Contrast(len(tally.placed), False, nothing, nothing, nothing, None, None)
-            judgement = Judgement("equivalent", nothing, nothing, None)
-            words = "This is the baseline that the others are compared with."
-        against = replace(against, shift=judgement.shift, middle_shift=judgement.middle_shift)
-        return SystemAudit(
-            **vars(against) | dict(self._profile(name)),
-            baseline=baseline,
-            verdict=judgement.verdict,
-            explanation=" ".join([*(usage.notes if usage else ()), words]),
-            documents_needed=judgement.documents_needed,
-            usage=usage,
-        )
+        corrects = self._calibrated and self._comparison.correct
+        estimator = Estimator(self._signature.seed, np.array(self._originals), corrects)
+        return Totals(tallies, self.baseline, baselines, np.array(self._informative), estimator)
 
     def _warnings(
-        self,
-        systems: Mapping[str, SystemAudit],
-        contrasts: Mapping[str, Contrast],
-        skipped: list[Skipped],
-    ) -> list[str]:
-        figured = {name for name, tally in self._tallies.items() if len(tally.placed)}
-        lost = {s.system: s.reason for s in skipped if s.system and s.system not in figured}
-        notes = [
-            f"{name} has no figures, as all its summaries were skipped ({reason})."
-            + f" Shifts are against {EVEN} instead." * (name == self.baseline)
-            for name, reason in lost.items()
-        ]
+        self, totals: Totals, systems: Mapping[str, SystemAudit], skipped: Sequence[Skipped]
+    ) -> Iterator[str]:
+        lost = {s.system: s.reason for s in skipped if s.system and s.system not in totals.tallies}
+        for name, reason in lost.items():
+            instead = f" Shifts are against {EVEN} instead." * (name == self.baseline)
+            yield f"{name} has no figures, as all its summaries were skipped ({reason}).{instead}"
         if not systems and not lost:
-            notes.append("No system has a summary. Name their column, or add --system.")
-        if self._single:
-            notes.append(
-                f"{self._single:,} sources are a single sentence, so they say nothing of a shift. "
+            yield "No system has a summary. Name their column, or add --system."
+        if single := len(self._originals) - len(self._informative):
+            yield (
+                f"{single:,} sources are a single sentence, so they say nothing of a shift. "
                 "If they are longer texts with no punctuation, give them as document_sentences."
             )
-        if self.baseline in figured:
-            notes += [
-                f"{name} shares no document with the baseline, so it is compared with {EVEN}."
-                for name, system in systems.items()
-                if system.baseline == EVEN
-            ]
-        raw = [name for name, each in contrasts.items() if not each.corrected]
-        if raw and self._estimator.spread is not None:
-            notes.append(
-                f"Under {FEWEST_UNITS} documents are too few to correct for attribution errors, so "
-                f"these shifts are raw: {', '.join(raw)}."
-            )
-        return notes
+        if copies := len(self._originals) - len(set(self._originals)):
+            yield f"{copies:,} documents are copies or near copies, and count as their originals."
+        for name, system in systems.items() if self.baseline in totals.tallies else ():
+            if system.baseline == EVEN:
+                yield f"{name} shares no document with the baseline, so it is compared with {EVEN}."

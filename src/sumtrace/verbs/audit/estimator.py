@@ -1,50 +1,80 @@
-"""Estimates over documents, corrected or raw, with the correction's doubt in their intervals."""
+"""Estimates over documents: copies count once, and intervals hold the method's own error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sumtrace.attribution.correction import with_doubt
-from sumtrace.stats.bootstrap import estimate, resampled_means
+from sumtrace.stats.bootstrap import estimate, rate_estimate, resampled_means
 from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.positions import as_shares
-from sumtrace.types.base import Estimate, Floats
+from sumtrace.stats.powered import powered_estimate
+from sumtrace.types.base import Estimate, Floats, Ints
+from sumtrace.verbs.audit.figures import CORRECTED, ERROR, RAW, Figures
 from sumtrace.verbs.audit.result import Density
-from sumtrace.verbs.audit.tally import CORRECTED, RAW
 
+FEWEST_LABELLED = 5  # fewer documents give no usable interval
 _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 
 
 @dataclass(frozen=True)
 class Estimator:
-    """Each method takes values of shape (documents, 2, ...): RAW and CORRECTED."""
-
     seed: int
-    spread: float | None  # None: give raw figures
+    originals: Ints  # for each document's number, its unit: copies share one
+    corrects: bool
 
-    def given(self, documents: int) -> "Estimator":
-        """The correction holds on average only, so a few documents are left raw."""
-        return self if documents >= FEWEST_UNITS else self.raw
+    def given(self, documents: Ints) -> "Estimator":
+        """Leave a few documents raw, since the correction holds on average only."""
+        return self if self.units(documents) >= FEWEST_UNITS else self.raw
 
     @property
     def raw(self) -> "Estimator":
-        return Estimator(self.seed, None)
+        return replace(self, corrects=False)
 
-    def mean(self, values: Floats) -> Floats:
-        mean: Floats = values[:, RAW if self.spread is None else CORRECTED].mean(axis=0)
-        return mean
+    def units(self, documents: Ints) -> int:
+        """Count the distinct texts among `documents`."""
+        return len(np.unique(self.originals[documents]))
 
-    def share(self, values: Floats) -> Estimate:
-        return self._estimates(values[..., None], _SHARE)[0]
+    def by_unit(self, documents: Ints, values: Floats) -> Floats:
+        """Average `values` (documents, ...) over the copies of each text, passing over NaN."""
+        units, unit = np.unique(self.originals[documents], return_inverse=True)
+        sums, counts = np.zeros((2, len(units), *values.shape[1:]))
+        np.add.at(sums, unit, np.nan_to_num(values))
+        np.add.at(counts, unit, ~np.isnan(values))
+        means: Floats = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
+        return means
 
-    def difference(self, values: Floats) -> Estimate:
-        return self._estimates(values[..., None], _DIFFERENCE)[0]
+    def automatic(self, figures: Figures) -> Floats:
+        """Return the figure in each unit, as attribution gives it."""
+        layer = CORRECTED if self.corrects else RAW
+        return self.by_unit(figures.documents, figures.values[:, layer])
 
-    def shares(self, bins: Floats) -> list[Estimate]:
-        """Of bins that sum to 1."""
-        return self._estimates(bins, _SHARE, as_shares(self.mean(bins)))
+    def labelled_units(self, figures: Figures) -> int:
+        """Count the units that have labels, or return 0 if they are too few to use."""
+        if figures.labelled is None or not len(figures):
+            return 0
+        known = ~np.isnan(figures.labelled.reshape(len(figures), -1)[:, 0])
+        count = self.units(figures.documents[known])
+        return count if count >= FEWEST_LABELLED or known.all() else 0
 
-    def density(self, bins: Floats) -> Density:
+    def rate(self, documents: Ints, hits: Floats, counts: Floats) -> Estimate:
+        """Estimate the share of items that are hits, from their numbers in each document."""
+        return rate_estimate(
+            self.by_unit(documents, hits), self.by_unit(documents, counts), self.seed
+        )
+
+    def share(self, figures: Figures) -> Estimate:
+        return self._estimates(figures.apply(lambda values: values[..., None]), _SHARE)[0]
+
+    def difference(self, figures: Figures) -> Estimate:
+        return self._estimates(figures.apply(lambda values: values[..., None]), _DIFFERENCE)[0]
+
+    def shares(self, bins: Figures) -> list[Estimate]:
+        """Estimate bins so that their values sum to 1."""
+        estimates = self._estimates(bins, _SHARE)
+        values = as_shares(np.array([each.value for each in estimates]))
+        return [_moved(each, float(value)) for each, value in zip(estimates, values, strict=True)]
+
+    def density(self, bins: Figures) -> Density:
         shares = self.shares(bins)
         values, low, high = (
             tuple(len(shares) * (e.value if (x := getattr(e, end)) is None else x) for e in shares)
@@ -52,17 +82,24 @@ class Estimator:
         )
         return Density(values=values, low=low, high=high)
 
-    def _estimates(
-        self, values: Floats, bounds: tuple[int, int], means: Floats | None = None
-    ) -> list[Estimate]:
-        chosen = values[:, RAW if self.spread is None else CORRECTED]
-        replicates = resampled_means(chosen, self.seed)
-        if self.spread is not None:
-            correction = np.mean(chosen - values[:, RAW], axis=0)
-            replicates = with_doubt(replicates, correction, self.spread, self.seed)
+    def _estimates(self, figures: Figures, bounds: tuple[int, int]) -> list[Estimate]:
+        automatic, test = self.automatic(figures), bounds == _DIFFERENCE
+        errors = self.by_unit(figures.documents, figures.values[:, ERROR]).mean(axis=0).tolist()
+        if figures.labelled is not None:
+            labelled = self.by_unit(figures.documents, figures.labelled)
+            return [
+                powered_estimate(column, truth, test=test, bounds=bounds, method_error=error)
+                for column, truth, error in zip(automatic.T, labelled.T, errors, strict=True)
+            ]
+        replicates, units = resampled_means(automatic, self.seed), len(automatic)
         return [
-            estimate(float(mean), column, len(values), test=bounds == _DIFFERENCE, bounds=bounds)
-            for mean, column in zip(
-                self.mean(values) if means is None else means, replicates.T, strict=True
-            )
+            estimate(column.mean(), resampled, units, test=test, bounds=bounds, method_error=error)
+            for column, resampled, error in zip(automatic.T, replicates.T, errors, strict=True)
         ]
+
+
+def _moved(share: Estimate, value: float) -> Estimate:
+    if share.low is None or share.high is None:
+        return share.model_copy(update={"value": value})
+    ends = {"low": min(share.low, value), "high": max(share.high, value)}
+    return share.model_copy(update={"value": value} | ends)

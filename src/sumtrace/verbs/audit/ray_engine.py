@@ -14,7 +14,7 @@ from sumtrace.summarizers.running import System
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document
 from sumtrace.verbs.audit.settings import Engine
-from sumtrace.verbs.audit.worker import Traced, Tracer
+from sumtrace.verbs.audit.worker import Traced, Worker
 
 # Ray holds this many batches for each actor at a time, so the corpus need not fit in its store.
 _BATCHES_AT_ONCE = 64
@@ -22,9 +22,9 @@ _RETRIES = 3  # a batch that kills every worker must not be tried for ever
 
 
 def on_ray(
-    tracer: Tracer, batches: Iterable[list[Document]], engine: Engine, cache: bool
+    worker: Worker, batches: Iterable[list[Document]], engine: Engine, cache: bool
 ) -> Iterator[Traced]:
-    """What `map(tracer, batches)` gives, in the same order."""
+    """What `map(worker, batches)` gives, in the same order."""
     try:
         import ray
         import ray.data
@@ -35,15 +35,15 @@ def on_ray(
         if not ray.is_initialized():
             _start(ray, engine.address)
             stack.callback(ray.shutdown)
-        method = tracer.asked
+        method = worker.asked
         resources = ray.cluster_resources()
         gpus = int(resources.get("GPU", 0)) if method.runtime.device != "cpu" else 0
         threads = method.runtime.threads or 1
         actors = engine.workers or gpus or max(1, int(resources.get("CPU", 1)) // threads)
         # The driver's precision stands, since it is the one in the signature.
-        precision = tracer.attributor.method.runtime.precision
+        precision = worker.attributor.method.runtime.precision
         runtime = replace(method.runtime, threads=threads, precision=precision)
-        plan = ray.cloudpickle.dumps((tracer.systems, replace(method, runtime=runtime), cache))
+        plan = ray.cloudpickle.dumps((worker.systems, replace(method, runtime=runtime), cache))
         batches = iter(batches)
         while window := list(islice(batches, _BATCHES_AT_ONCE * actors)):
             items = [{"batch": ray.cloudpickle.dumps(batch)} for batch in window]
@@ -63,7 +63,7 @@ def on_ray(
                     outcome = ray.cloudpickle.loads(row["outcome"])
                     if isinstance(outcome, SumtraceError):
                         raise outcome
-                    tracer.attributor.warn(*outcome.warnings)
+                    worker.attributor.warn(*outcome.warnings)
                     yield outcome
             except ray.exceptions.RayError as error:
                 raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
@@ -86,17 +86,17 @@ class _Actor:
 
     def __init__(self, plan: bytes) -> None:
         self._plan = plan
-        self._tracer: Tracer | None = None
+        self._worker: Worker | None = None
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
         from ray import cloudpickle
 
         outcome: Traced | SumtraceError
         try:
-            if self._tracer is None:
+            if self._worker is None:
                 plan: tuple[dict[str, System], Method, bool] = cloudpickle.loads(self._plan)
-                self._tracer = Tracer(*plan)
-            outcome = self._tracer(cloudpickle.loads(row["batch"]))
+                self._worker = Worker(*plan)
+            outcome = self._worker(cloudpickle.loads(row["batch"]))
         except SumtraceError as error:
             outcome = error
         return {"outcome": cloudpickle.dumps(outcome)}

@@ -16,6 +16,7 @@ Verdict = Literal[
 Thirds = tuple[float, float, float]
 
 EVEN = "even coverage"  # the baseline where there are no references
+LABELS = "labels"  # as `labelled_by`: a file of labels, and no model
 BINS = 30
 
 
@@ -120,11 +121,11 @@ class SystemAudit(Profile):
     """A profile, and how it differs from the baseline's on the documents that both cover."""
 
     baseline: str  # REFERENCE, EVEN or a system's name
-    paired: int  # documents behind the shift
+    paired: int  # distinct documents behind the shift
     shift: Estimate
     raw_shift: Estimate
     middle_shift: Estimate
-    length_matched_shift: Estimate | None  # with the longer summary cut to the shorter's words
+    length_matched_shift: Estimate | None  # by regression; None if lengths do not overlap
     verdict: Verdict
     explanation: str  # the verdict in words, which begin with any truncation
     documents_needed: int | None  # in all, to settle an inconclusive verdict
@@ -176,6 +177,7 @@ class Audit(Result):
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
+    label_sheet: str | None = None  # the name of its sheet, in the saved run
     labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
     ranking: tuple[str, ...] = ()  # by coverage, best first
     recommendation: str | None = None

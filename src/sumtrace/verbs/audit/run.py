@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from sumtrace.attribution.records import traced_document
+from sumtrace.attribution.custom import as_method
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
-from sumtrace.protocols import Progress
+from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import Ledger, balanced, batch_size, batched, open_corpus
@@ -17,12 +18,15 @@ from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document
+from sumtrace.verbs.audit.again import SavedAudit, is_run
 from sumtrace.verbs.audit.auditor import Auditor, require_baseline
+from sumtrace.verbs.audit.labelling import Labelling, LabelTables
 from sumtrace.verbs.audit.measures.breakdowns import require_columns
-from sumtrace.verbs.audit.privacy import anonymous, without_text
+from sumtrace.verbs.audit.measures.table import measures
+from sumtrace.verbs.audit.records import anonymous, saved_document, typed
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.audit.settings import Comparison, Engine
-from sumtrace.verbs.audit.worker import Traced, Tracer
+from sumtrace.verbs.audit.worker import Traced, Worker
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +35,12 @@ def audit(
     corpus: Corpus,
     systems: Systems = (),
     *,
-    method: Method | str = "fast",
+    method: Method | str | PairScorer = "fast",
     comparison: Comparison = Comparison(),
     reading: Reading = Reading(),
     generation: Generation = Generation(),
     quality: Scoring | bool = False,
+    labels: LabelTables | None = None,
     engine: Engine | str = "local",
     limit: int | None = None,
     balance: int | None = None,
@@ -46,43 +51,66 @@ def audit(
     keep_text: bool = True,
     progress: Progress | None = None,
 ) -> Audit:
-    """Compare where each system's summaries come from with where the references come from.
+    """Measure where each system's summaries come from, what they drop, and which is best.
 
-    `corpus` is a path, rows or a DataFrame. All its stored summaries are audited, and `systems`
-    adds summarizers to run: SPECs, or a mapping of names to SPECs or functions. `balance` samples
-    that many rows for each number of sources. `out` is a folder for the run and its report.
+    Args:
+        corpus: a path, rows or a DataFrame, all of whose stored summaries are audited. A saved
+            audit's folder gives its texts again.
+        systems: summarizers to run too: SPECs, or a mapping of names to SPECs, functions,
+            `System`s or `Summarizer`s.
+        method: how sentences are traced: a name, a `Method` or a `PairScorer`.
+        comparison: the baseline, the margins and the breakdowns.
+        reading: how the corpus is read.
+        generation: how the systems run, and how the LLM of `verify` is reached.
+        quality: whether to score the summaries too, or with which metrics.
+        labels: a file, several files or rows of `id`, `system`, `sentence` and `sources`, for a
+            random sample of the documents. They correct positions, thirds and shifts.
+        engine: where the work runs.
+        limit: use only the first so many documents.
+        balance: sample so many rows for each number of sources.
+        seed: seeds every draw.
+        out: a folder for the run, its report and the sheet to label.
+        overwrite: whether to replace a run in `out`.
+        cache: whether to read and write the cache.
+        keep_text: False keeps sources and summaries out of the run, its report and the cache.
+        progress: called with what is being done, how many so far, and of how many.
     """
-    method = Method(method) if isinstance(method, str) else method
+    method = as_method(method)
     engine = Engine(engine) if isinstance(engine, str) else engine
-    if engine.name == "ray" and generation.requests_per_minute:
-        if not engine.workers:
-            raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")
-        each = generation.requests_per_minute / engine.workers
-        generation = replace(generation, requests_per_minute=each)
     tell = progress or (lambda *_: None)
+    earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
+    comparison = earlier.comparison(comparison) if earlier else comparison
     with saving(out, overwrite) as saver:
         running = load_systems(
-            systems, generation, seed=seed, runtime=method.runtime, cache=cache, keep_text=keep_text
+            systems,
+            _for_each_worker(generation, engine),
+            seed=seed,
+            runtime=method.runtime,
+            cache=cache,
+            keep_text=keep_text,
         )
+        labelling = Labelling(labels, reading.encoding, method.language, seed)
 
         def vet(columns: set[str], stored: set[str]) -> None:
             require_columns(comparison.by, columns)
             require_baseline(comparison, [REFERENCE, *sorted(stored), *running])
 
         documents: Iterable[Document]
-        documents, total = open_corpus(corpus, reading, limit, vet)
+        documents, total = (
+            (earlier.documents(), earlier.total)
+            if earlier
+            else open_corpus(corpus, reading, limit, vet)
+        )
         if balance is not None:
             documents = balanced(documents, balance, seed)
             total = len(documents)
-        tracer, ledger = Tracer(running, method, cache), Ledger(running)
-        attributor = tracer.attributor
-        limits = attributor.recipe.limits
-        auditor = Auditor(comparison, attributor.signature(seed), limits.spread if limits else None)
+        worker, ledger = Worker(running, method, cache), Ledger(running)
+        attributor = worker.attributor
+        calibrated = attributor.spec.limits is not None
+        auditor = Auditor(comparison, attributor.signature(seed), calibrated, measures(comparison))
         scores = None
         if quality:
-            from sumtrace.verbs.quality.tally import (
-                QualityTally,  # its libraries are slow to import
-            )
+            from sumtrace.verbs.quality.tally import QualityTally  # it is slow to import
 
             language = attributor.method.language
             scoring = quality if isinstance(quality, Scoring) else Scoring()
@@ -91,39 +119,56 @@ def audit(
             )
 
         def on_reply(name: str, done: int) -> None:
-            tell(f"Running {name}", ledger.documents + done, total)
+            tell(f"Summarizing with {name}", ledger.documents + done, total)
 
-        batches = batched(documents, batch_size(running, attributor.recipe.documents))
+        batches = batched(documents, batch_size(running, attributor.spec.documents))
         tell("Tracing documents", 0, total)
-        work: Iterable[Traced] = map(partial(tracer, on_reply=on_reply), batches)
+        work: Iterable[Traced] = map(partial(worker, on_reply=on_reply), batches)
         if engine.name == "ray":
             from sumtrace.verbs.audit.ray_engine import on_ray
 
-            work = on_ray(tracer, batches, engine, cache)
+            work = on_ray(worker, batches, engine, cache)
+        warnings: dict[str, None] = {}
         for traced in work:
-            rows = [row if keep_text else anonymous(row) for row in traced.batch.rows]
-            for row, attributions in zip(rows, traced.attributions, strict=True):
-                auditor.add(row, attributions)
+            warnings |= dict.fromkeys(traced.warnings)
+            rows = traced.rows if keep_text else list(map(anonymous, traced.rows))
+            for row in rows:
+                labelling.add(auditor, auditor.add(row), row)
             saver.add(
-                traced_document(
-                    row if keep_text else without_text(row), found, auditor.baseline, keep_text
-                )
-                for row, found in zip(rows, traced.attributions, strict=True)
+                saved_document(r, auditor.baseline_so_far, comparison, keep_text) for r in rows
             )
             if scores:
-                scores.add(rows)
+                scores.add([each.row for each in rows])
             ledger.add(traced.batch)
             tell("Tracing documents", ledger.documents, total)
 
-        usage = ledger.usage()
-        result = auditor.result(ledger.documents, ledger.skipped, usage)
-        for warning in result.warnings:
-            log.warning(warning)
+        usage, skipped, read = ledger.usage(), ledger.skipped, ledger.documents
+        failed = tuple(name for name, used in usage.items() if not used.replies)
+        if earlier:
+            usage, skipped = earlier.usage() | usage, earlier.skipped() + skipped
+            read += sum(skip.system is None for skip in earlier.skipped())
+        notes = labelling.finish()
+        result = auditor.result(read, skipped, usage, labelling.by)
+        for warning in (*result.warnings, *notes):
+            log.warning("%s", warning)
+        folder = Path(out).expanduser() if out is not None and keep_text else None
         finished = {
-            "warnings": (*attributor.warnings, *result.warnings),
-            "failed": tuple(name for name, used in usage.items() if not used.replies),
+            "warnings": (*warnings, *result.warnings, *notes),
+            "failed": failed,
             "quality": scores and scores.result(seed),
+            "label_sample": labelling.sample,
+            "label_sheet": folder and labelling.write_sheet(folder),
+            "keep_text": keep_text,
         }
-        result = result.model_copy(update=finished)
+        result = result.model_copy(update=finished | typed(corpus, reading, out))
         saver.finish(result)
     return result
+
+
+def _for_each_worker(generation: Generation, engine: Engine) -> Generation:
+    """Share a rate limit among Ray's workers."""
+    if engine.name != "ray" or not generation.requests_per_minute:
+        return generation
+    if not engine.workers:
+        raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")
+    return replace(generation, requests_per_minute=generation.requests_per_minute / engine.workers)

@@ -7,11 +7,17 @@ from sumtrace.errors import InputError
 
 @dataclass(frozen=True)
 class Engine:
-    """Where an audit's summarizing and attribution run."""
+    """Where an audit's summarizing and attribution run.
 
-    name: str = "local"  # local or ray
-    address: str | None = None  # of a Ray cluster; None starts one on this machine
-    workers: int | None = None  # None: one for each GPU, or else for each core
+    Attributes:
+        name: local or ray.
+        address: of a Ray cluster. None starts one on this machine.
+        workers: how many Ray actors. None is one for each usable GPU, or else for each core.
+    """
+
+    name: str = "local"
+    address: str | None = None
+    workers: int | None = None
 
     def __post_init__(self) -> None:
         if self.name not in ("local", "ray"):
@@ -22,13 +28,21 @@ class Engine:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What each system is compared with, and what counts as the same."""
+    """What each system is compared with, and what counts as the same.
 
-    baseline: str | None = None  # None: the references, or even coverage without them
+    Attributes:
+        baseline: a system's name. None is the references, or even coverage without them.
+        margin: a smaller shift counts as none.
+        middle_margin: the same, for the middle third's share.
+        correct: whether to undo the drift that attribution errors cause.
+        by: columns to break the figures down by.
+    """
+
+    baseline: str | None = None
     margin: float = 0.02
     middle_margin: float = 0.05
-    correct: bool = True  # undo the drift toward the middle that attribution errors cause
-    by: tuple[str, ...] = ()  # columns to break the figures down by
+    correct: bool = True
+    by: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name in ("margin", "middle_margin"):

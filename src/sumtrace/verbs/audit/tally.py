@@ -1,131 +1,95 @@
-"""A few numbers for each document and system: all that an audit keeps of its corpus."""
+"""All that an audit keeps of one system's summaries."""
 
-from array import array
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from sumtrace.attribution.correction import corrected
+from sumtrace.attribution.weighing import SourceWeights
 from sumtrace.sentences.word_units import count_words
-from sumtrace.stats.overlap import jaccard
 from sumtrace.stats.positions import positions, spread
 from sumtrace.types.attribution import Attribution
-from sumtrace.types.base import Floats, Ints
-from sumtrace.types.text import Source, Summary
+from sumtrace.types.base import Floats
+from sumtrace.types.text import Summary
+from sumtrace.verbs.audit.columns import Columns
+from sumtrace.verbs.audit.figures import CORRECTED, ERROR, Figures
 from sumtrace.verbs.audit.result import BINS
 
-RAW, CORRECTED = 0, 1  # each figure is kept both ways, as the data may prove too few to correct
+EVEN_PLACES = np.array([0.5, 1 / 3, 1 / 3, 1 / 3])  # position, and then the thirds
 
 
-class Table:
-    """Named columns of float32 that grow by a row, and say which document each row is of."""
-
-    def __init__(self) -> None:
-        self._columns: dict[str, array[float]] = defaultdict(lambda: array("f"))
-        self._shapes: dict[str, tuple[int, ...]] = {}
-        self._documents = array("i")
-
-    def add(self, document: int, **values: Floats | float) -> None:
-        self._documents.append(document)
-        for name, value in values.items():
-            self._shapes[name] = np.shape(value)
-            self._columns[name].frombytes(np.asarray(value, dtype=np.float32).tobytes())
-
-    def __len__(self) -> int:
-        return len(self._documents)
-
-    def __getitem__(self, name: str) -> Floats:
-        return np.array(self._columns[name], dtype=np.float64).reshape(-1, *self._shapes[name])
-
-    @property
-    def documents(self) -> Ints:
-        return np.array(self._documents, dtype=np.int64)
-
-    def shared(self, other: "Table") -> tuple[Ints, Ints]:
-        """The rows of each table that are of documents in both."""
-        _, mine, theirs = np.intersect1d(self.documents, other.documents, return_indices=True)
-        return mine, theirs
+def position_layers(weights: SourceWeights, places: Floats) -> Floats:
+    """Return the mean of `places`, one for each source sentence, as the layers of a figure."""
+    return np.array([weights.raw @ places, weights.corrected @ places, weights.position_error])
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
-    """What one summary draws from its source."""
+def bin_layers(weights: SourceWeights, binned: Floats) -> Floats:
+    """Add the ERROR layer to the raw and corrected shares of equal bins, `binned` (2, bins)."""
+    bins = binned.shape[1]
+    return np.vstack([binned, np.full(bins, weights.share_error(1 / bins))])
 
-    weights: Floats  # (2, supported sentences, source): RAW and CORRECTED
-    words: Floats  # (supported sentences,)
 
-    @classmethod
-    def of(cls, summary: Summary, attribution: Attribution) -> "Drawn | None":
-        """None if no sentence has a source."""
-        kept = attribution.weights.any(axis=1)
-        raw = attribution.weights[kept]
-        calibrated = attribution.scores.support is not None
-        better = corrected(raw, attribution.scores.pairs[kept]) if calibrated else raw
-        words = np.maximum([count_words(text) for text in summary.texts], 1)
-        return cls(np.stack([raw, better]), words[kept]) if kept.any() else None
-
-    @property
-    def shares(self) -> Floats:
-        """(2, source): each source sentence's share of the summary."""
-        shares: Floats = self.weights.mean(axis=1)
-        return shares
-
-    def position(self, words: float = np.inf) -> Floats:
-        """(2,): the mean position of the summary's first `words` words."""
-        within = np.clip((words - np.cumsum(self.words) + self.words) / self.words, 0, 1)
-        mean: Floats = self.weights @ positions(self.weights.shape[-1]) @ within / within.sum()
-        return mean
+def thirds(bins: Floats) -> Floats:
+    summed: Floats = bins.reshape(*bins.shape[:-1], 3, -1).sum(axis=-1)
+    return summed
 
 
 @dataclass
 class SystemTally:
-    summaries: Table = field(default_factory=Table)  # every usable summary
-    placed: Table = field(default_factory=Table)  # those with a supported sentence
-    matched: Table = field(default_factory=Table)  # those that the baseline has too
-    picks: Table = field(default_factory=Table)  # a row for each picked source sentence
-    several: Table = field(default_factory=Table)  # those of rows with several sources
-    overlap: Table = field(default_factory=Table)  # those of `several` that the baseline has too
+    summaries: Columns = field(default_factory=Columns)  # every usable summary
+    placed: Columns = field(default_factory=Columns)  # those with a sentence that has a source
+    picks: Columns = field(default_factory=Columns)  # a row for each picked source sentence
+    labels: dict[int, Floats | None] = field(default_factory=dict)  # None: labelled as sourceless
 
-    def count(self, number: int, summary: Summary, attribution: Attribution) -> None:
+    def add(
+        self, number: int, summary: Summary, attribution: Attribution, weights: SourceWeights | None
+    ) -> None:
+        words = np.array([count_words(text) for text in summary.texts])
         self.summaries.add(
             number,
-            words=sum(map(count_words, summary.texts)),
+            words=words.sum(),
             sentences=len(summary.sentences),
             unsupported=attribution.supported.count(False),
             set_aside=len(summary.set_aside),
         )
-
-    def place(
-        self, number: int, source: Source, drawn: Drawn, baseline: Drawn | None, choice: bool
-    ) -> None:
-        """`choice` is whether the source has more than one distinct sentence."""
-        bins = spread(drawn.shares, BINS)
-        self.placed.add(number, position=drawn.position(), bins=bins, choice=choice)
-        for position in positions(len(source.sentences))[np.nonzero(drawn.weights[RAW])[1]]:
-            self.picks.add(number, position=position)
-        if baseline:
-            words = min(drawn.words.sum(), baseline.words.sum())
-            self.matched.add(number, shift=drawn.position(words) - baseline.position(words))
-        if source.parts > 1:
-            self._place_in_parts(number, source, drawn, baseline)
-
-    def _place_in_parts(
-        self, number: int, source: Source, drawn: Drawn, baseline: Drawn | None
-    ) -> None:
-        part = np.array([sentence.part for sentence in source.sentences])
-        pieces = np.split(drawn.shares, np.flatnonzero(np.diff(part)) + 1, axis=1)
-        used = np.array([share for piece in pieces if (share := piece[RAW].sum()) > 0])
-        self.several.add(
+        if weights is None:
+            return
+        places = positions(len(weights.raw))
+        self.placed.add(
             number,
-            position=sum(piece @ positions(piece.shape[1]) for piece in pieces),
-            bins=sum(spread(piece, BINS) for piece in pieces),
-            entropy=max(0.0, -used @ np.log2(used)),
+            position=position_layers(weights, places),
+            bins=bin_layers(weights, spread(np.stack([weights.raw, weights.corrected]), BINS)),
+            words=max(words[attribution.weights.any(axis=1)].sum(), 1),
+            paraphrase=weights.paraphrase,
         )
-        if baseline:
-            mine, theirs = (set(part[each.shares[RAW] > 0]) for each in (drawn, baseline))
-            self.overlap.add(number, jaccard=jaccard(mine, theirs))
+        for position in places[np.nonzero(attribution.weights)[1]]:
+            self.picks.add(number, position=position)
 
+    def add_labels(self, number: int, shares: Floats | None) -> None:
+        """Take each source sentence's share of a summary, by its labels."""
+        self.labels[number] = (
+            None if shares is None else np.r_[shares @ positions(len(shares)), spread(shares, 3)]
+        )
 
-Tallies = Mapping[str, SystemTally]
+    def places(self) -> Figures:
+        """Return the position and then the three thirds, as attribution gives them."""
+        values = [self.placed["position"][..., None], thirds(self.placed["bins"])]
+        return Figures(self.placed.documents, np.concatenate(values, axis=-1))
+
+    def labelled_places(self) -> Figures:
+        """Return `places` with their labels, which leave the method no error of its own.
+
+        A summary that attribution could not place still counts, with even coverage as its
+        automatic figure: leaving it out would tie the estimate to the method's mistakes.
+        """
+        places = self.places()
+        if not self.labels:
+            return places
+        documents = self.summaries.documents
+        values = np.zeros((len(documents), *places.values.shape[1:]))
+        values[:, : CORRECTED + 1] = EVEN_PLACES
+        values[np.isin(documents, places.documents)] = places.values
+        values[:, ERROR] = 0
+        labels = [self.labels.get(number, np.full(4, np.nan)) for number in documents.tolist()]
+        kept = np.array([each is not None for each in labels])
+        labelled = np.array([each for each in labels if each is not None]).reshape(-1, 4)
+        return Figures(documents[kept], values[kept], labelled)

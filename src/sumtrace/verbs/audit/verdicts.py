@@ -1,12 +1,13 @@
-"""From shifts to a verdict for each system, and the verdict in words."""
+"""From shifts to a verdict for each system."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sumtrace.stats.decisions import FEWEST_UNITS, Decision, decide
+from sumtrace.stats.powered import labels_for
 from sumtrace.types.base import Estimate
-from sumtrace.verbs.audit.profiles import Contrast
-from sumtrace.verbs.audit.result import EVEN, Verdict, baseline_words
+from sumtrace.verbs.audit.contrasts import Contrast, Shift
+from sumtrace.verbs.audit.result import Verdict
 from sumtrace.verbs.audit.settings import Comparison
 
 _BY_SHIFT: dict[str, Verdict] = {"below": "earlier", "above": "later"}
@@ -18,60 +19,44 @@ class Judgement:
     verdict: Verdict
     shift: Estimate  # with adjusted p-values
     middle_shift: Estimate
-    documents_needed: int | None
+    documents_needed: int | None = None  # in all; None also where no number would do
+    labels_needed: int | None = None  # more labelled documents, with no more documents
 
 
 def judge(contrasts: Mapping[str, Contrast], comparison: Comparison) -> dict[str, Judgement]:
-    """The systems are one family for Holm's correction."""
-    units = [each.paired for each in contrasts.values()]
-    shifts = decide([each.shift for each in contrasts.values()], units, comparison.margin)
-    middles = decide([c.middle_shift for c in contrasts.values()], units, comparison.middle_margin)
-    return dict(zip(contrasts, map(_judgement, shifts, middles), strict=True))
+    """Give each system its verdict. The systems are one family for Holm's correction."""
+    every = list(contrasts.values())
+    units = [min(each.labelled or each.paired, each.paired) for each in every]
+    shifts = decide([each.position.estimate for each in every], units, comparison.margin)
+    middles = decide([each.middle.estimate for each in every], units, comparison.middle_margin)
+    return dict(zip(contrasts, map(_judgement, every, shifts, middles), strict=True))
 
 
-def _judgement(shift: Decision, middle: Decision) -> Judgement:
+def _judgement(contrast: Contrast, shift: Decision, middle: Decision) -> Judgement:
     verdict = _BY_SHIFT.get(shift.finding) or _BY_MIDDLE.get(middle.finding)
-    needed = None if verdict else max(shift.units_needed or 0, middle.units_needed or 0) or None
-    verdict = verdict or ("inconclusive" if needed else "equivalent")
-    return Judgement(verdict, shift.estimate, middle.estimate, needed)
+    tests = (shift, contrast.position), (middle, contrast.middle)
+    unsettled = [test for test in tests if test[0].finding == "inconclusive"]
+    if verdict or not unsettled:
+        return Judgement(verdict or "equivalent", shift.estimate, middle.estimate)
+    documents = _most([_documents(contrast, *test) for test in unsettled])
+    labels = _most([_labels(contrast, *test) for test in unsettled])
+    return Judgement("inconclusive", shift.estimate, middle.estimate, documents, labels)
 
 
-def explain(judgement: Judgement, contrast: Contrast, baseline: str) -> str:
-    other = baseline_words(baseline)
-    shift, middle = abs(judgement.shift.value), 100 * abs(judgement.middle_shift.value)
-    match judgement.verdict:
-        case "earlier" | "later":
-            words = (
-                f"Draws from {judgement.verdict} in the source than {other}, by {shift:.1%} of "
-                f"its length.{_length_note(judgement, contrast)}"
-            )
-        case "skips_middle" | "favours_middle":
-            way = "less" if judgement.verdict == "skips_middle" else "more"
-            words = f"Takes {way} from the middle third than {other}, by {middle:.0f} points."
-        case "equivalent":
-            return f"Draws from the same places as {other}, within the margins."
-        case _ if contrast.paired < FEWEST_UNITS:
-            return (
-                f"Too few documents to tell: {contrast.paired}, and a verdict needs {FEWEST_UNITS}."
-            )
-        case _:
-            return (
-                f"Neither a difference from {other} nor a match is shown yet. About "
-                f"{judgement.documents_needed:,} documents in all would settle it."
-            )
-    if baseline == EVEN:
-        words += (
-            " That shows where it looks, not that it is wrong: `sumtrace swap` tests the cause."
-        )
-    return words
+def _documents(contrast: Contrast, decision: Decision, shift: Shift) -> int | None:
+    if not contrast.labelled:
+        return decision.units_needed
+    if _labels(contrast, decision, shift):
+        return None
+    return max(FEWEST_UNITS, contrast.paired + 1, round(shift.variance / decision.error_needed**2))
 
 
-def _length_note(judgement: Judgement, contrast: Contrast) -> str:
-    matched = contrast.length_matched_shift
-    if matched is None or matched.value / contrast.shift.value >= 0.5:
-        return ""
-    way = "earlier" if matched.value < 0 else "later"
-    return (
-        f" Summary length explains {'most of' if way == judgement.verdict else 'all of'} that: at "
-        f"equal lengths it is {abs(matched.value):.1%} {way}."
-    )
+def _labels(contrast: Contrast, decision: Decision, shift: Shift) -> int | None:
+    if contrast.paired < FEWEST_UNITS or contrast.labelled >= contrast.paired:
+        return None
+    needed = labels_for(decision.error_needed, contrast.paired, shift.variance, shift.unexplained)
+    return None if needed is None else max(max(needed, FEWEST_UNITS) - contrast.labelled, 1)
+
+
+def _most(counts: Sequence[int | None]) -> int | None:
+    return None if None in counts else max(count or 0 for count in counts)

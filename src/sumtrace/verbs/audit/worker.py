@@ -2,25 +2,38 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.attributor import Attributor, warnings_of
+from sumtrace.attribution.spans import Links, link
+from sumtrace.attribution.weighing import SourceWeights, source_weights
 from sumtrace.summarizers.rows import Batch, make_rows
 from sumtrace.summarizers.running import System
-from sumtrace.types.attribution import Attribution, Pairs, Scores
+from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document, Row
 
 
 @dataclass(frozen=True)
+class TracedRow:
+    """One document with all that was found in it. Each mapping is by system."""
+
+    row: Row
+    attributions: Mapping[str, Attribution]
+    links: Mapping[str, Links]
+    weights: Mapping[str, SourceWeights]  # of the summaries that have a source
+
+
+@dataclass(frozen=True)
 class Traced:
     batch: Batch
-    attributions: list[dict[str, Attribution]]  # for each row, by system
+    rows: list[TracedRow]
     warnings: tuple[str, ...]
 
 
-class Tracer:
+class Worker:
     def __init__(self, systems: Mapping[str, System], method: Method, cache: bool) -> None:
         self.systems, self.asked = systems, method
         self.attributor = Attributor(method, cache)
@@ -28,24 +41,26 @@ class Tracer:
     def __call__(
         self, documents: Sequence[Document], on_reply: Callable[[str, int], None] | None = None
     ) -> Traced:
-        batch = make_rows(documents, self.systems, self.attributor.method.language, on_reply)
+        language = self.attributor.method.language
+        batch = make_rows(documents, self.systems, language, on_reply)
         # All systems' sentences go in together, so that a source is encoded once.
-        asked = [
-            Pairs(tuple(t for s in row.summaries.values() for t in s.texts), row.source.texts)
-            for row in batch.rows
-        ]
-        attributions = list(map(_by_system, batch.rows, self.attributor.attribute(asked)))
-        return Traced(batch, attributions, tuple(self.attributor.warnings))
+        attributions = self.attributor.attribute([_pairs(row) for row in batch.rows])
+        rows = list(map(_traced_row, batch.rows, attributions, repeat(language)))
+        return Traced(batch, rows, warnings_of(attributions))
+
+
+def _pairs(row: Row) -> Pairs:
+    summaries = tuple(text for summary in row.summaries.values() for text in summary.texts)
+    return Pairs(summaries, row.source.texts, tuple(s.speaker for s in row.source.sentences))
+
+
+def _traced_row(row: Row, whole: Attribution, language: str) -> TracedRow:
+    found = _by_system(row, whole)
+    links = {n: link(each, row.source, found[n], language) for n, each in row.summaries.items()}
+    weights = {name: source_weights(found[name], links[name].words) for name in found}
+    return TracedRow(row, found, links, {name: each for name, each in weights.items() if each})
 
 
 def _by_system(row: Row, whole: Attribution) -> dict[str, Attribution]:
     ends = np.cumsum([len(summary.sentences) for summary in row.summaries.values()], dtype=int)
-    support = whole.scores.support
-    return {
-        name: Attribution(
-            Scores(whole.scores.pairs[own], None if support is None else support[own]),
-            whole.weights[own],
-            whole.supported[own],
-        )
-        for name, own in zip(row.summaries, map(slice, [0, *ends], ends), strict=True)
-    }
+    return dict(zip(row.summaries, map(whole.rows, map(slice, [0, *ends], ends)), strict=True))

@@ -2,29 +2,32 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from sumtrace.errors import InputError
 from sumtrace.types.base import Ints
-from sumtrace.types.text import Row
-from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.profiles import differences, several_sources
+from sumtrace.verbs.audit.contrasts import differences
+from sumtrace.verbs.audit.figures import Figures
+from sumtrace.verbs.audit.measures.interface import Fields, Totals
+from sumtrace.verbs.audit.measures.parts import Parts
 from sumtrace.verbs.audit.result import Cell, Group
-from sumtrace.verbs.audit.tally import SystemTally, Tallies
+from sumtrace.verbs.audit.worker import TracedRow
 
 LENGTH, SOURCES = "source length", "number of sources"
 _MOST_GROUPS = 30
 
 
 class Breakdowns:
-    def __init__(self, columns: Sequence[str]) -> None:
+    def __init__(self, columns: Sequence[str], several: Parts) -> None:
+        self._several = several
         self._lengths, self._parts = array("i"), array("i")
         self._values: dict[str, list[str | None]] = {column: [] for column in columns}
         self._seen: set[str] = set()
 
-    def add(self, row: Row) -> None:
+    def add(self, number: int, traced: TracedRow) -> None:
+        row = traced.row
         self._lengths.append(len(row.source.sentences))
         self._parts.append(row.source.parts)
         cells = {name.casefold(): value for name, value in row.document.columns.items()}
@@ -32,10 +35,7 @@ class Breakdowns:
         for column, values in self._values.items():
             values.append(cells.get(column.casefold()) or None)
 
-    def result(
-        self, tallies: Tallies, baselines: Mapping[str, SystemTally | None], estimator: Estimator
-    ) -> dict[str, tuple[Group, ...]]:
-        """`baselines` has an entry for each system that is compared, as `differences` takes it."""
+    def fields(self, totals: Totals) -> Fields:
         groupings = {LENGTH: dict(_by_length(np.array(self._lengths)))}
         if max(self._parts) > 1:
             parts = np.array(self._parts)
@@ -43,35 +43,41 @@ class Breakdowns:
         require_columns(self._values, self._seen)
         for column, values in self._values.items():
             groupings[column] = dict(_by_value(values))
-        shifts = {name: differences(tallies[name], other) for name, other in baselines.items()}
+        positions = {name: Figures.of(t.placed, "position") for name, t in totals.tallies.items()}
+        shifts = {
+            name: differences(totals.tallies[name], baseline, totals.informative)
+            for name, baseline in totals.baselines.items()
+        }
 
         def cell(name: str, members: Ints, by: str) -> Cell | None:
-            placed = tallies[name].placed
-            rows = np.isin(placed.documents, members)
-            if not rows.any():
+            if not (own := positions[name].among(members)):
                 return None
             # Groups are corrected just when the whole is, so that they can be compared.
-            chosen = estimator.given(len(placed))
-            shift = None
-            if name in shifts and (paired := np.isin(shifts[name][0], members)).any():
-                shift = chosen.difference(shifts[name][1][paired])
-            several = several_sources(tallies[name], chosen, members) if by == SOURCES else None
-            position = chosen.share(placed["position"][rows])
+            estimator = totals.estimator.given(positions[name].documents)
+            shift = several = None
+            if name in shifts and (paired := shifts[name].among(members)):
+                shift = estimator.difference(paired.apply(lambda values: values[..., 0]))
+            if by == SOURCES:
+                several = self._several.among(name, members, estimator)
             return Cell(
-                documents=rows.sum(), position=position, shift=shift, several_sources=several
+                documents=len(own),
+                position=estimator.share(own),
+                shift=shift,
+                several_sources=several,
             )
 
-        return {
+        breakdowns = {
             by: tuple(
                 Group(
                     label=label,
                     documents=len(members),
-                    systems={name: c for name in tallies if (c := cell(name, members, by))},
+                    systems={name: c for name in positions if (c := cell(name, members, by))},
                 )
                 for label, members in groups.items()
             )
             for by, groups in groupings.items()
         }
+        return Fields(audit={"breakdowns": breakdowns})
 
 
 def require_columns(wanted: Iterable[str], known: Iterable[str]) -> None:

@@ -1,27 +1,27 @@
 """Passages that a summary has to reach, and how often it misses them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 
 from sumtrace.sentences.word_units import words
 from sumtrace.stats.bootstrap import ratio_estimate
 from sumtrace.stats.positions import positions
-from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Bools, Estimate, Floats, Skipped
-from sumtrace.types.text import Row
+from sumtrace.verbs.audit.columns import Columns
+from sumtrace.verbs.audit.measures.interface import Fields, Totals
 from sumtrace.verbs.audit.result import MustCover
-from sumtrace.verbs.audit.tally import Table
+from sumtrace.verbs.audit.worker import TracedRow
 
 
 class Passages:
     def __init__(self) -> None:
-        self._tables: dict[str, Table] = defaultdict(Table)
+        self._tables: dict[str, Columns] = defaultdict(Columns)
         self.skipped: list[Skipped] = []
 
-    def add(self, number: int, row: Row, attributions: Mapping[str, Attribution]) -> None:
+    def add(self, number: int, traced: TracedRow) -> None:
         """A passage is reached if the summary draws on any sentence that it overlaps."""
+        row, attributions = traced.row, traced.attributions
         if not row.document.must_cover:
             return
         sentences = ["".join(f" {word}" for word in words(text)) for text in row.source.texts]
@@ -40,7 +40,12 @@ class Passages:
                 missed[third] += not attribution.weights[:, held].any()
             self._tables[name].add(number, passages=passages, missed=missed)
 
-    def result(self, name: str, seed: int) -> MustCover | None:
+    def fields(self, totals: Totals) -> Fields:
+        seed = totals.estimator.seed
+        systems = {name: {"must_cover": self._missed(name, seed)} for name in totals.tallies}
+        return Fields(systems, skipped=self.skipped)
+
+    def _missed(self, name: str, seed: int) -> MustCover | None:
         if name not in self._tables:
             return None
         passages, missed = self._tables[name]["passages"], self._tables[name]["missed"]

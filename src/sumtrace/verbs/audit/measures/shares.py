@@ -1,17 +1,21 @@
 """Who or what gets left out: each speaker's and section's share of a summary."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 
+from sumtrace.sentences.roles import speaker_roles
 from sumtrace.sentences.word_units import count_words
-from sumtrace.types.base import Bools, Floats
-from sumtrace.types.text import Source
+from sumtrace.types.base import Bools
+from sumtrace.types.text import Sentence
+from sumtrace.verbs.audit.columns import Columns
 from sumtrace.verbs.audit.estimator import Estimator
+from sumtrace.verbs.audit.figures import Figures
+from sumtrace.verbs.audit.measures.interface import Fields, Totals
 from sumtrace.verbs.audit.result import Share
-from sumtrace.verbs.audit.tally import RAW, Drawn, Table
+from sumtrace.verbs.audit.worker import TracedRow
 
 Kind = Literal["speaker", "section"]
 _KINDS: tuple[Kind, ...] = ("speaker", "section")
@@ -21,25 +25,35 @@ _RAREST_SHOWN = 0.1  # of the documents; a rarer name is more likely chance than
 
 class Shares:
     def __init__(self) -> None:
-        self._tables: dict[str, dict[tuple[Kind, str], Table]] = defaultdict(
-            lambda: defaultdict(Table)
+        self._tables: dict[str, dict[tuple[Kind, str], Columns]] = defaultdict(
+            lambda: defaultdict(Columns)
         )
 
-    def add(self, number: int, source: Source, drawn: Mapping[str, Drawn]) -> None:
+    def add(self, number: int, traced: TracedRow) -> None:
+        source = traced.row.source
         if not any(sentence.speaker or sentence.section for sentence in source.sentences):
             return
         words = np.maximum([count_words(text) for text in source.texts], 1)
-        shares = {name: each.shares for name, each in drawn.items()}
         for kind in _KINDS:
-            for label, held in _stretches(source, kind, words):
+            for label, held in _stretches(source.sentences, kind):
                 text = words[held].sum() / words.sum()
-                for name, share in shares.items():
-                    self._tables[name][kind, label].add(number, text=text, share=share @ held)
+                for name, each in traced.weights.items():
+                    share = np.array(
+                        [each.raw @ held, each.corrected @ held, each.share_error(text)]
+                    )
+                    left_out = not share[0]
+                    if kind == "speaker":  # one whom the summary names is not left out
+                        left_out = held.argmax() in traced.links[name].left_out
+                    self._tables[name][kind, label].add(
+                        number, text=text, share=share, left_out=left_out
+                    )
 
-    def result(
-        self, name: str, baseline: str, documents: int, estimator: Estimator
-    ) -> tuple[Share, ...]:
-        tables = self._tables[name]
+    def fields(self, totals: Totals) -> Fields:
+        return Fields({name: {"shares": self._shares(name, totals)} for name in totals.tallies})
+
+    def _shares(self, name: str, totals: Totals) -> tuple[Share, ...]:
+        tables, documents = self._tables[name], len(totals.tallies[name].placed)
+        baseline, estimator = totals.baseline, totals.estimator
         common = sorted(
             (key for key in tables if len(tables[key]) >= _RAREST_SHOWN * documents),
             key=lambda key: -len(tables[key]),
@@ -51,36 +65,29 @@ class Shares:
         return tuple(_share(*key, tables[key], others.get(key), estimator) for key in shown)
 
 
-def _stretches(source: Source, kind: Kind, words: Floats) -> Iterator[tuple[str, Bools]]:
-    """Each speaker's or section's sentences. Names vary between documents, so roles come first."""
-    labels = np.array(
-        [getattr(sentence, kind) or "" for sentence in source.sentences], dtype=object
-    )
-    held = {label: labels == label for label in dict.fromkeys(labels) if label}
-    if kind == "speaker" and len(held) > 1:
-        by_words = sorted(held, key=lambda label: words[held[label]].sum())
-        yield "(first to speak)", next(iter(held.values()))
-        yield "(last to join)", next(reversed(held.values()))
-        yield "(says most)", held[by_words[-1]]
-        yield "(says least)", held[by_words[0]]
-    yield from held.items()
+def _stretches(sentences: Sequence[Sentence], kind: Kind) -> Iterator[tuple[str, Bools]]:
+    """Yield each speaker's or section's sentences. Names vary between documents, so roles lead."""
+    labels = np.array([getattr(sentence, kind) or "" for sentence in sentences], dtype=object)
+    roles = speaker_roles(sentences) if kind == "speaker" else {}
+    for label, name in (roles | {name: name for name in labels if name}).items():
+        yield label, labels == name
 
 
 def _share(
-    kind: Kind, label: str, table: Table, other: Table | None, estimator: Estimator
+    kind: Kind, label: str, table: Columns, other: Columns | None, estimator: Estimator
 ) -> Share:
-    share, text = table["share"], table["text"]
-    estimator = estimator.given(len(table))
-    versus_baseline = None
-    if other and len((rows := table.shared(other))[0]):
-        versus_baseline = estimator.difference(share[rows[0]] - other["share"][rows[1]])
+    share, text = Figures.of(table, "share"), table["text"]
+    estimator = estimator.given(table.documents)
+    paired = share - Figures.of(other, "share") if other else None
+    left_out = estimator.rate(table.documents, table["left_out"], np.ones(len(table)))
     return Share(
         kind=kind,
         label=label,
         documents=len(table),
         text_share=text.mean(),
         share=estimator.share(share),
-        versus_text=estimator.difference(share - text[:, None]),
-        versus_baseline=versus_baseline,
-        left_out=(share[:, RAW] == 0).mean(),
+        versus_text=estimator.difference(share - share.exactly(text)),
+        versus_baseline=estimator.difference(paired) if paired else None,
+        left_out=left_out.value,
+        left_out_rate=left_out,
     )

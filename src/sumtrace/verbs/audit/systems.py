@@ -1,0 +1,114 @@
+"""Each system's finding: its profile, its contrast with the baseline, and its verdict."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from sumtrace.stats.decisions import FEWEST_UNITS
+from sumtrace.types.generation import Usage
+from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit import caveats
+from sumtrace.verbs.audit.contrasts import contrast
+from sumtrace.verbs.audit.estimator import FEWEST_LABELLED
+from sumtrace.verbs.audit.explanations import explain
+from sumtrace.verbs.audit.figures import Figures
+from sumtrace.verbs.audit.measures.interface import Totals
+from sumtrace.verbs.audit.result import EVEN, LABELS, Caveat, Profile, SystemAudit
+from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.verbs.audit.verdicts import judge
+
+
+class Findings:
+    """`uncalibrated` is the method's name, if its error on paraphrase is unknown."""
+
+    def __init__(
+        self,
+        totals: Totals,
+        profiles: Mapping[str, Profile],
+        comparison: Comparison,
+        uncalibrated: str | None,
+        labelled_by: str | None,
+    ) -> None:
+        self._totals, self._profiles, self._uncalibrated = totals, profiles, uncalibrated
+        self._labelled_by = labelled_by
+        self._contrasts = {
+            name: contrast(totals.tallies[name], baseline, totals.informative, totals.estimator)
+            for name, baseline in totals.baselines.items()
+        }
+        self._judgements = judge(self._contrasts, comparison)
+
+    def system(self, name: str, usage: Usage | None) -> SystemAudit:
+        said = [*caveats.cuts(usage), *self._losses(name, "its")]
+        if name not in self._contrasts:
+            return self._baseline(name, usage, said)
+        against, judgement = self._contrasts[name], self._judgements[name]
+        documents = self._totals.tallies[name].placed.documents
+        said += caveats.copies(len(documents), self._totals.estimator.units(documents))
+        baseline = self._totals.baseline if self._totals.baselines[name] else EVEN
+        sides = [name] if baseline == EVEN else [name, baseline]
+        if baseline != EVEN:
+            said += self._losses(baseline, "the baseline's")
+        labelled = against.labelled and all(self._profiles[side].labelled for side in sides)
+        if self._uncalibrated and not labelled:
+            said.append(caveats.uncalibrated(self._uncalibrated))
+        labels = "labelled documents"
+        if self._labelled_by != LABELS:
+            labels = f"model-labelled documents, so it is only as good as {self._labelled_by}"
+        words = explain(judgement, against, baseline, labels)
+        if judgement.verdict == "equivalent" and caveats.too_little_left(self._profiles[name]):
+            judgement = replace(judgement, verdict="inconclusive")
+            words = "What remains shows no shift, but too much is left out to call that a match."
+        return SystemAudit(
+            **dict(self._profiles[name]) | {"corrected": against.corrected},
+            **vars(judgement),
+            baseline=baseline,
+            paired=against.paired,
+            raw_shift=against.raw_shift,
+            length_matched_shift=against.equal_length and against.equal_length.shift,
+            explanation=" ".join([*(caveat.text for caveat in said), words]),
+            pooled=against.pooled,
+            usage=usage,
+            caveats=tuple(said),
+        )
+
+    def losses(self) -> Iterator[str]:
+        """Warn of each system that has much left out."""
+        for name in self._profiles:
+            if said := " ".join(caveat.text for caveat in self._losses(name, "its")):
+                yield f"{'The reference' if name == REFERENCE else name}: {said}"
+
+    def notes(self) -> Iterator[str]:
+        """Warn of each correction that could not be made."""
+        raw = [name for name, each in self._contrasts.items() if not each.corrected]
+        if raw and self._totals.estimator.corrects:
+            yield (
+                f"Under {FEWEST_UNITS} documents are too few to correct for attribution errors, so "
+                f"these shifts are raw: {', '.join(raw)}."
+            )
+        unlabelled = [name for name, profile in self._profiles.items() if not profile.labelled]
+        unlabelled += [name for name, each in self._contrasts.items() if not each.labelled]
+        if self._labelled_by and unlabelled:
+            yield (
+                f"Labels do not correct {', '.join(dict.fromkeys(unlabelled))}. That takes "
+                f"{FEWEST_LABELLED} documents in which both a system and its baseline are labelled."
+            )
+
+    def _losses(self, name: str, whose: str) -> list[Caveat]:
+        tally = self._totals.tallies[name]
+        sourceless = len(tally.summaries) - len(tally.placed)
+        return list(caveats.losses(self._profiles[name], sourceless, whose))
+
+    def _baseline(self, name: str, usage: Usage | None, said: list[Caveat]) -> SystemAudit:
+        places = Figures.of(self._totals.tallies[name].placed, "position")
+        nothing = self._totals.estimator.difference(places.exactly(0))
+        words = "This is the baseline that the others are compared with."
+        return SystemAudit(
+            **dict(self._profiles[name]),
+            **dict.fromkeys(("shift", "raw_shift", "middle_shift"), nothing),
+            **dict.fromkeys(("length_matched_shift", "documents_needed", "pooled")),
+            baseline=name,
+            paired=self._totals.estimator.units(places.documents),
+            verdict="equivalent",
+            explanation=" ".join([*(caveat.text for caveat in said), words]),
+            usage=usage,
+            caveats=tuple(said),
+        )

@@ -1,7 +1,7 @@
 import pytest
 
 from sumtrace.metrics.bertscore import BertScore
-from sumtrace.metrics.settings import Scoring
+from sumtrace.metrics.settings import Scoring, Setup
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.types.settings import Runtime
 
@@ -15,7 +15,7 @@ PAIRS = [
 def score(pairs):
     scoring = Scoring(bertscore_model="Xenova/all-MiniLM-L6-v2", bertscore_layer=4)
     cases = [(None, a if a is None else split_summary(a), split_summary(b)) for a, b in pairs]
-    return BertScore(scoring, Runtime(device="cpu"), True).score(cases)
+    return BertScore(Setup(scoring, runtime=Runtime(device="cpu"))).score(cases)
 
 
 def test_it_equals_a_plain_computation_in_torch():

@@ -1,6 +1,8 @@
 """Slow calls, made concurrently and stored one by one as they finish."""
 
+import logging
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -10,6 +12,7 @@ from sumtrace.errors import DocumentError
 from sumtrace.types.base import Record
 
 _R = TypeVar("_R", bound=Record)
+log = logging.getLogger(__name__)
 
 
 class QuotingError(DocumentError):
@@ -22,6 +25,22 @@ class QuotingError(DocumentError):
 def unquoted(error: DocumentError) -> DocumentError:
     """Return `error` as it may stand in a file that must hold no text."""
     return DocumentError(error.args[0]) if isinstance(error, QuotingError) else error
+
+
+class Failures:
+    """Counts a judge's failures by reason. A reason may be saved, so it quotes no text."""
+
+    def __init__(self, spec: str) -> None:
+        self._spec = spec
+        self.counts: Counter[str] = Counter()
+
+    def add(self, error: DocumentError) -> DocumentError:
+        """Return `error` unquoted. The server's own words are logged, once for each reason."""
+        plain = unquoted(error)
+        if str(plain) not in self.counts and str(plain) != str(error):
+            log.warning("%s: %s", self._spec, error)
+        self.counts[str(plain)] += 1
+        return plain
 
 
 def run_jobs(

@@ -17,10 +17,6 @@ _TOKENS_AT_ONCE = {"cpu": 512, "cuda": 32_768}
 _MOST_PADDING = {"cpu": 0.1, "cuda": 0.5}
 
 
-def settle(runtime: Runtime) -> Runtime:
-    return resolve_runtime(runtime, None)
-
-
 class Session:
     """One model, loaded. It gives token vectors after `layers` layers or, with None, logits."""
 

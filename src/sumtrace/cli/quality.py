@@ -10,6 +10,7 @@ from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, s
 from sumtrace.cli.generation import generation_options, system_option
 from sumtrace.cli.output import progress_bar, say, say_json, say_table
 from sumtrace.cli.reading import reading_options
+from sumtrace.metrics.registry import METRICS
 from sumtrace.metrics.settings import Scoring
 from sumtrace.verbs.quality.result import Quality
 
@@ -31,7 +32,7 @@ scoring_options = options.gathered(
         "--metric",
         "metrics",
         multiple=True,
-        type=click.Choice(["rouge", "bertscore", "geval"]),
+        type=click.Choice(list(METRICS)),
         help="Repeatable. Default: rouge.",
     ),
     bertscore_model=click.option(

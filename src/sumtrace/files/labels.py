@@ -1,7 +1,9 @@
-"""Attribution labels: a row for each summary sentence, or a sheet with a row for each pair."""
+"""Attribution labels: a row for each summary sentence or document, or a sheet of pairs."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,59 +12,93 @@ from sumtrace.cache import digest
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label, as_text, unpacked
 from sumtrace.files.delimited import plain_name
-from sumtrace.files.records import Located, Table, read_records
+from sumtrace.files.records import Located, Tabular, read_records
 from sumtrace.files.spreadsheet import unguarded, write_csv
 from sumtrace.types.attribution import Labelled
 
 _SHEET = ("id", "document_id", "summary_sentence", "source_index", "source_sentence", "is_source")
 _YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}
 _NO = {"", "0", "0.0", "n", "no", "false", "-"}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 
 
-def read_labels(table: Table, encoding: str) -> list[Labelled]:
-    rows = (
-        (where, {plain_name(name): value for name, value in row.items()})
-        for where, row in read_records(table, encoding, {*_SHEET, "document_sentences", "sources"})
-    )
+def read_labels(table: Tabular, encoding: str) -> list[Labelled]:
+    expected = {*_SHEET, "document_sentences", "sources", "claims"}
+    rows = ((where, _plain(row)) for where, row in read_records(table, encoding, expected))
     first = next(rows)
     read = _from_sheet if first[1].keys() & {"is_source", "source_sentence"} else _from_rows
     return list(read(chain([first], rows)))
 
 
 def write_sheet(path: Path, rows: Iterable[Labelled]) -> None:
-    """A row for each pair, with `is_source` left for a person to fill in."""
+    """Write a row for each pair, with `is_source` left for a person to fill in."""
     pairs = (
-        (row.id, row.article, row.sentence, index, text, "")
+        (*map(_one_line, (row.id, row.article, row.sentence)), index, _one_line(text), "")
         for row in rows
         for index, text in enumerate(row.source)
     )
     write_csv(path, chain([_SHEET], pairs))
 
 
+def _one_line(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def _plain(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain_name(name): value for name, value in row.items()}
+
+
 def _from_rows(rows: Iterable[Located]) -> Iterator[Labelled]:
     seen: dict[str, str] = {}
     for number, (where, row) in enumerate(rows):
-        name = as_label(row.get("id")) or str(number)
-        if seen.setdefault(name, where) != where:
-            raise InputError(f"{where}, field id: {name!r} is a duplicate of {seen[name]}.")
         field = f"{where}, field document_sentences"
         source = as_text(_field(row, "document_sentences", where), field)
         if not isinstance(source, tuple) or not source:
             raise InputError(f"{field}: it must be a list of one or more sentences.")
-        sources = unpacked(_field(row, "sources", where))
-        indices = {_index(item) for item in sources} if isinstance(sources, list | tuple) else {-1}
-        if not indices <= set(range(len(source))):
-            raise InputError(
-                f"{where}, field sources: it must be a list of indices from 0 to "
-                f"{len(source) - 1}, such as [0, 2]."
-            )
-        article = as_label(row.get("document_id")) or digest(source).hex()
-        sentence = _sentence(row, "summary_sentence", where)
-        yield Labelled(name, article, source, sentence, tuple(sorted(indices)))
+        document = as_label(row.get("document_id"))
+        name = as_label(row.get("id")) or str(number)
+        claims = [(name, where, row)]
+        if row.get("claims") is not None:
+            name = as_label(row.get("id")) or document or name
+            claims = list(_claims(row, name, where))
+        article = document or digest(source).hex()
+        for own, place, claim in claims:
+            if seen.setdefault(own, where) != where:
+                raise InputError(f"{where}, field id: {name!r} is a duplicate of {seen[own]}.")
+            sentence = _sentence(claim, "summary_sentence", place)
+            yield Labelled(own, article, source, sentence, _sources(claim, len(source), place))
+
+
+def _claims(
+    row: dict[str, Any], name: str, where: str
+) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield the id, the place and the fields of each claim in a document's row."""
+    claims = row["claims"]
+    if isinstance(claims, str):  # a cell of a CSV file
+        with suppress(ValueError, RecursionError):
+            claims = json.loads(claims)
+    if not isinstance(claims, list | tuple) or not all(isinstance(c, Mapping) for c in claims):
+        raise InputError(
+            f"{where}, field claims: it must be a list such as "
+            '[{"summary_sentence": "...", "sources": [0, 2]}].'
+        )
+    for number, claim in enumerate(claims):
+        yield f"{name}/{number}", f"{where}, claim {number}", _plain(claim)
+
+
+def _sources(claim: dict[str, Any], count: int, where: str) -> tuple[int, ...]:
+    sources = unpacked(_field(claim, "sources", where))
+    indices = {_index(item) for item in sources} if isinstance(sources, list | tuple) else {-1}
+    if not all(0 <= index < count for index in indices):
+        raise InputError(
+            f"{where}, field sources: it must be a list of indices from 0 to {count - 1}, such as "
+            "[0, 2]."
+        )
+    return tuple(sorted(indices))
 
 
 def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
-    """The sheet may have been sorted any way while it was filled in."""
+    """Read the sheet, which may have been sorted any way while it was filled in."""
     heads: dict[str, tuple[str, str, str]] = {}
     pairs: dict[str, dict[int, tuple[str, bool]]] = {}
     for where, row in rows:
@@ -95,7 +131,7 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
 
 
 def _index(value: Any) -> int:
-    """3, 3.0 and "3" are all 3. Anything that is not a whole number is -1."""
+    """Read 3, 3.0 or "3" as 3, and anything that is not a whole number as -1."""
     whole = re.fullmatch(r"([0-9]{1,9})(\.0*)?", as_label(value) or "")
     return int(whole[1]) if whole else -1
 
@@ -103,8 +139,9 @@ def _index(value: Any) -> int:
 def _field(row: dict[str, Any], name: str, where: str) -> Any:
     if name not in row:
         raise InputError(
-            f"{where}, field {name}: it is missing. Labels need document_sentences, "
-            "summary_sentence and sources, or the columns that `validate --sheet` writes."
+            f"{where}, field {name}: it is missing. Labels need document_sentences, and "
+            "summary_sentence and sources in the row or in each of its claims; or the columns "
+            "that `validate --sheet` writes."
         )
     return row[name]
 

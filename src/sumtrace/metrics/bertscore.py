@@ -8,22 +8,25 @@ import numpy as np
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import bertscore_layer, locate
 from sumtrace.cache import Cache, digest
-from sumtrace.metrics.settings import Scoring
+from sumtrace.metrics.settings import Setup
+from sumtrace.metrics.unscored import NO_REFERENCE
 from sumtrace.types.base import Floats
-from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Source, Summary
 
 _PAIRS_AT_ONCE = 32
 
 
 class BertScore:
-    def __init__(self, scoring: Scoring, runtime: Runtime, cache: bool) -> None:
+    bounds = (0, 1)
+
+    def __init__(self, setup: Setup) -> None:
+        scoring, runtime = setup.scoring, setup.runtime
         model = scoring.bertscore_model
         layer = scoring.bertscore_layer or bertscore_layer(locate(model))
-        if runtime.precision == "auto":  # published scores differ by less than int8's error
+        if runtime.precision == "auto":  # published scores differ by less than float16's error
             runtime = replace(runtime, precision="float32")
         self._encoder = Encoder(model, layer, runtime)
-        self._cache = Cache("bertscore", enabled=cache)
+        self._cache = Cache("bertscore", enabled=setup.cache)
         found = self._encoder.model
         self.signature = (
             f"{found.name}@{found.revision}|layer {self._encoder.layers}|{runtime.precision}"
@@ -45,16 +48,18 @@ class BertScore:
             self._cache.put({key: repr(score).encode() for key, score in scores.items()})
             known |= scores
         ordered = (known[key] for key in keys)
-        return [{"bertscore": next(ordered)} if reference else {} for _, reference, _ in cases]
+        return [
+            {"bertscore": next(ordered)} if reference else NO_REFERENCE for _, reference, _ in cases
+        ]
 
 
 def _text(summary: Summary) -> str:
-    """The original puts a space first, so that RoBERTa reads the first word like any other."""
+    """Join the sentences with a space first, as the original does for RoBERTa's sake."""
     return "".join(f" {sentence}" for sentence in summary.texts)
 
 
 def _f1(reference: Floats, summary: Floats) -> float:
-    """As in the original, the two marker tokens can be matched but are not scored."""
+    """Score as the original does: the two marker tokens can be matched but are not scored."""
     if min(len(reference), len(summary)) <= 2:
         return 0.0
     a, b = (side / np.linalg.norm(side, axis=1, keepdims=True) for side in (reference, summary))

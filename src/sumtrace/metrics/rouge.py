@@ -7,6 +7,8 @@ from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any
 
+from sumtrace.metrics.settings import Setup
+from sumtrace.metrics.unscored import NO_REFERENCE
 from sumtrace.sentences.word_units import words
 from sumtrace.types.text import Source, Summary
 
@@ -21,6 +23,8 @@ class Rouge:
     Text that is not English goes through a tokenizer for any script, and is not stemmed.
     """
 
+    bounds = (0, 1)
+
     language: str = "en"
     kinds: tuple[str, ...] = KINDS
 
@@ -29,12 +33,12 @@ class Rouge:
         return f"rouge-score {version('rouge-score')}|F1|stemmed in English|{self.language}"
 
     def tokenizer(self, reference: Sequence[str]) -> Callable[[str], list[str]]:
-        """The tokenizer for this reference and whatever is compared with it."""
+        """Return the tokenizer for this reference and whatever is compared with it."""
         english = self.language.lower().startswith("en") and _mostly_ascii("".join(reference))
         return _english_tokens if english else words
 
     def compare(self, reference: Sequence[str], summary: Sequence[str]) -> dict[str, float]:
-        """F1 of each kind, for two lists of sentences."""
+        """Return the F1 of each kind, for two lists of sentences."""
         target, text = ("\n".join(s.replace("\n", " ") for s in t) for t in (reference, summary))
         scores = _scorer(self.kinds, self.tokenizer(reference)).score(target, text)
         return {kind: float(scores[kind].fmeasure) for kind in self.kinds}
@@ -43,13 +47,17 @@ class Rouge:
         self, cases: Sequence[tuple[Source, Summary | None, Summary]]
     ) -> list[dict[str, float]]:
         return [
-            self.compare(reference.texts, summary.texts) if reference else {}
+            self.compare(reference.texts, summary.texts) if reference else NO_REFERENCE
             for _, reference, summary in cases
         ]
 
 
+def rouge(setup: Setup) -> Rouge:
+    return Rouge(setup.language)
+
+
 def _english_tokens(text: str) -> list[str]:
-    """rouge-score's own stemmed tokens, with each word stemmed only once."""
+    """Return rouge-score's own stemmed tokens, with each word stemmed only once."""
     from rouge_score.tokenize import tokenize
 
     return list(tokenize(text, _stemmer()))

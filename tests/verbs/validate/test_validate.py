@@ -1,4 +1,5 @@
 import csv
+import json
 
 import pytest
 
@@ -21,6 +22,31 @@ def test_scores_on_a_worked_example():
     assert result.emd == pytest.approx(1 / 2 - 1 / 3)
     assert result.position_error == pytest.approx((5 / 6 - 1 / 2) / 2)
     assert [skip.id for skip in result.skipped] == ["r4"]
+
+
+def test_a_row_for_each_document_gives_what_a_row_for_each_sentence_does(tmp_path):
+    rows = [row(n, SOURCE[n % 3], [[0], [1, 2], [2], []][n % 4]) for n in range(8)]
+    documents = [
+        {"document_id": n, "document_sentences": SOURCE, "claims": rows[2 * n : 2 * n + 2]}
+        for n in range(4)
+    ]
+    with (tmp_path / "labels.csv").open("w", newline="") as file:
+        cells = [list(map(json.dumps, each.values())) for each in documents]
+        csv.writer(file).writerows([documents[0], *cells])
+    flat = sumtrace.validate(rows, method="bigram")
+    for labels in (documents, tmp_path / "labels.csv"):
+        nested = sumtrace.validate(labels, method="bigram")
+        assert [skip.id for skip in nested.skipped] == ["1/1", "3/1"]
+        assert nested.model_dump(exclude={"skipped"}) == flat.model_dump(exclude={"skipped"})
+
+
+def test_a_sheet_holds_no_control_characters(tmp_path):
+    source = ["The \x1b[2Jpool\x00 opens.", "It \u202eshuts\x85 in\x0cJune."]
+    corpus = [{"id": "a\x07", "document_sentences": source, "reference": source[:1]}]
+    sumtrace.label_sheet(corpus, tmp_path / "sheet.csv")
+    text = (tmp_path / "sheet.csv").read_text("utf-8-sig")
+    assert "shuts" in text
+    assert text.replace("\n", "").isprintable()
 
 
 def test_methods_are_compared_in_pairs():
@@ -57,6 +83,8 @@ def test_a_sheet_is_written_filled_in_sorted_and_read_back(tmp_path):
         ({"summary_sentence": None}, "row 1, field summary_sentence"),
         ({"document_sentences": "Text."}, "row 1, field document_sentences"),
         ({"id": "r0"}, "row 1, field id.*duplicate"),
+        ({"claims": ["A."]}, "row 1, field claims"),
+        ({"claims": [{"summary_sentence": "A."}]}, "row 1, claim 0, field sources: it is missing"),
     ],
 )
 def test_bad_labels_are_located(change, message):

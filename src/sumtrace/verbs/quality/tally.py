@@ -1,19 +1,18 @@
 """Quality over a corpus: scores are added batch by batch, and only numbers are kept."""
 
+import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
+from numbers import Real
 from statistics import fmean, stdev
-from typing import Protocol
 
 import numpy as np
 
 from sumtrace.errors import InputError
-from sumtrace.metrics.bertscore import BertScore
-from sumtrace.metrics.geval import DIMENSIONS, GEval
-from sumtrace.metrics.rouge import Rouge
-from sumtrace.metrics.settings import Scoring
-from sumtrace.protocols import QualityMetric
+from sumtrace.metrics.registry import load_metrics
+from sumtrace.metrics.settings import Scoring, Setup
+from sumtrace.metrics.unscored import Unscored
 from sumtrace.sentences.splitting import SPLITTER
 from sumtrace.sentences.word_units import count_words
 from sumtrace.stats.bootstrap import mean_estimate
@@ -26,13 +25,11 @@ from sumtrace.types.version import VERSION
 from sumtrace.verbs.quality.result import Difference, Quality, SystemQuality
 
 
-class _Metric(QualityMetric, Protocol):
-    @property
-    def signature(self) -> str: ...
-
-
 class QualityTally:
-    """The cache gets scores and no text, so it may stay on in a run that keeps no text."""
+    """Scores rows with each metric, which may also have a `signature`, `bounds` and `notes`.
+
+    The cache gets scores and no text, so it may stay on in a run that keeps no text.
+    """
 
     def __init__(
         self,
@@ -43,14 +40,8 @@ class QualityTally:
         runtime: Runtime = Runtime(),
         cache: bool = True,
     ) -> None:
-        builders: dict[str, Callable[[], _Metric]] = {
-            "rouge": lambda: Rouge(language),
-            "bertscore": lambda: BertScore(scoring, runtime, cache),
-            "geval": lambda: GEval(scoring, generation, runtime, cache),
-        }
-        if not scoring.metrics or not builders.keys() >= set(scoring.metrics):
-            raise InputError(f"metrics must be among {', '.join(builders)}, not {scoring.metrics}.")
-        self._metrics = {name: builders[name]() for name in builders if name in scoring.metrics}
+        self._metrics = load_metrics(Setup(scoring, generation, language, runtime, cache))
+        self._metric_of: dict[str, str] = {}  # by score
         self._baseline = scoring.baseline
         self._documents = 0
         self._words: dict[str, list[int]] = defaultdict(list)
@@ -70,11 +61,15 @@ class QualityTally:
         for _, row, system in summaries:
             self._words[system].append(sum(map(count_words, row.summaries[system].texts)))
         for name, metric in self._metrics.items():
-            for (number, row, system), scores in zip(summaries, metric.score(cases), strict=True):
+            scored = list(metric.score(cases))
+            if len(scored) != len(cases) or not all(isinstance(s, Mapping) for s in scored):
+                raise InputError(f"The metric {name} must return a dict for each case, in a list.")
+            for (number, row, system), scores in zip(summaries, scored, strict=True):
                 for score, value in scores.items():
-                    self._scores.setdefault(score, {}).setdefault(system, {})[number] = value
+                    self._check(name, score, value, row.document.id)
+                    self._scores.setdefault(score, {}).setdefault(system, {})[number] = float(value)
                 if not scores:
-                    why = "the judge gave no score" if name == "geval" else "there is no reference"
+                    why = scores.reason if isinstance(scores, Unscored) else "it gave no score"
                     skip = Skipped(id=row.document.id, system=system, reason=f"no {name}: {why}")
                     self._skipped.append(skip)
 
@@ -82,17 +77,30 @@ class QualityTally:
         if self._baseline is not None and self._baseline not in self._words:
             names = ", ".join(self._words)
             raise InputError(f"The baseline {self._baseline!r} is not among the systems: {names}.")
-        judge = self._metrics.get("geval")
+        metrics = self._metrics.items()
         return Quality(
             signature={"version": VERSION, "splitter": SPLITTER, "seed": str(seed)}
-            | {name: metric.signature for name, metric in self._metrics.items()},
+            | {name: str(getattr(metric, "signature", "your own")) for name, metric in metrics},
             documents=self._documents,
             scores=tuple(self._scores),
             systems={system: self._system(system, seed) for system in self._words},
             comparisons=tuple(d for score in self._scores for d in self._compare(score, seed)),
             skipped=tuple(self._skipped),
-            warnings=tuple(judge.notes) if isinstance(judge, GEval) else (),
+            warnings=tuple(note for _, metric in metrics for note in getattr(metric, "notes", ())),
         )
+
+    def _check(self, name: str, score: str, value: object, document: str) -> None:
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise InputError(
+                f"The metric {name} gave {value!r} as {score} of document {document}. Return a "
+                "number, or an empty dict to skip the summary."
+            )
+        taken = score in SystemQuality.model_fields or hasattr(SystemQuality, str(score))
+        if taken or not isinstance(score, str) or self._metric_of.setdefault(score, name) != name:
+            raise InputError(f"The metric {name} cannot name a score {score!r}. Choose another.")
+
+    def _bounds(self, score: str) -> tuple[float, float]:
+        return getattr(self._metrics[self._metric_of[score]], "bounds", (-math.inf, math.inf))
 
     def _system(self, system: str, seed: int) -> SystemQuality:
         scores = {
@@ -104,7 +112,7 @@ class QualityTally:
             scored={score: len(values) for score, values in scores.items()},
             deviations={score: stdev(v) if len(v) > 1 else None for score, v in scores.items()},
             **{
-                score: mean_estimate(np.array(values), seed, bounds=_bounds(score))
+                score: mean_estimate(np.array(values), seed, bounds=self._bounds(score))
                 for score, values in scores.items()
             },
         )
@@ -136,7 +144,3 @@ class QualityTally:
             )
             for ((baseline, system), test), p in zip(tests.items(), adjusted, strict=True)
         ]
-
-
-def _bounds(score: str) -> tuple[float, float]:
-    return (1, 5) if score in ("geval", *DIMENSIONS) else (0, 1)

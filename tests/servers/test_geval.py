@@ -5,23 +5,25 @@ import pytest
 
 from sumtrace.errors import InputError
 from sumtrace.metrics.geval import DIMENSIONS, GEval
-from sumtrace.metrics.settings import Scoring
+from sumtrace.metrics.settings import Scoring, Setup
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.generation import Generation
-from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Document
 
 
 def judge(server, summary="The ferry is late.", **scoring):
     generation = Generation(base_url=server.url, retries=0, concurrency=1)
-    metric = GEval(Scoring(**{"judge": "openai/j", **scoring}), generation, Runtime(), True)
+    metric = GEval(Setup(Scoring(**{"judge": "openai/j", **scoring}), generation))
     source = split_source(Document("d", ("Fog holds the ferry in port. " * 20,)))
     return metric.score([(source, None, split_summary(summary))])[0], metric
 
 
-def with_logprobs(server, before, chances, after=()):
-    """Every token but the score's own has a likely "1" among its alternatives."""
+def with_logprobs(server, before, chances, after=(), unseen=()):
+    """Every token but the score's own has a likely "1" among its alternatives.
+
+    `unseen` is reasoning that has logprobs and is not in the text.
+    """
 
     def token(text, options):
         top = [{"token": t, "logprob": math.log(p)} for t, p in options.items()]
@@ -30,7 +32,9 @@ def with_logprobs(server, before, chances, after=()):
     tokens = [token(text, {"1": 0.5}) for text in before]
     tokens += [token(max(chances, key=chances.get), chances)]
     tokens += [token(text, {"1": 0.5}) for text in after]
-    return server.reply("".join(t["token"] for t in tokens), logprobs={"content": tokens})
+    text = "".join(t["token"] for t in tokens)
+    reasoning = [token(each, {"1": 0.5}) for each in unseen]
+    return server.reply(text, logprobs={"content": reasoning + tokens})
 
 
 @pytest.mark.parametrize(
@@ -39,6 +43,8 @@ def with_logprobs(server, before, chances, after=()):
         ([], []),
         (["Score", " (", "1", "-", "5", "):", " "], ["/", "5"]),
         (["<think>", "maybe ", "2", "</think>", "\n"], ["."]),
+        (["It", " makes ", "4", " claims", ".", " Rating", ": "], []),
+        (["**Score:** "], ["\n", "It", " misses ", "4", " names", "."]),
     ],
 )
 def test_the_score_tokens_own_logprobs_are_weighted(server, before, after):
@@ -49,6 +55,33 @@ def test_the_score_tokens_own_logprobs_are_weighted(server, before, after):
     assert metric.signature.endswith("|logprobs")
     assert judge(server)[0] == scores
     assert len(server.bodies) == 5
+
+
+def test_reasoning_that_only_the_logprobs_show_is_not_the_score(server):
+    unseen = ["Score", ": ", "4", "? Or ", "2", "."]
+    server.answer = lambda body: with_logprobs(server, [], {"4": 0.75, "5": 0.25}, unseen=unseen)
+    assert judge(server)[0]["geval"] == pytest.approx(4.25)
+
+
+def test_logprobs_of_some_other_text_are_not_used(server):
+    def answer(body):
+        status, reply, headers = with_logprobs(server, ["Maybe "], {"4": 0.6, "1": 0.4})
+        reply["choices"][0]["message"]["content"] = "Score: 4"
+        return status, reply, headers
+
+    server.answer = answer
+    assert judge(server, judge_samples=1)[0]["geval"] == 4
+
+
+def test_a_server_that_gives_few_alternatives_is_asked_for_few(server):
+    refusal = "Invalid value for 'top_logprobs': must be less than or equal to 5."
+    server.answer = lambda body: (
+        server.error(400, refusal)
+        if body["top_logprobs"] > 5
+        else with_logprobs(server, [], {"4": 0.75, "5": 0.25})
+    )
+    assert judge(server)[0]["geval"] == pytest.approx(4.25)
+    assert len(server.bodies) == 6
 
 
 def test_without_logprobs_it_samples_and_says_so(server):
@@ -64,22 +97,33 @@ def test_without_logprobs_it_samples_and_says_so(server):
     assert "gave no logprobs" in metric.notes[0]
 
 
-def test_a_judge_that_reasons_gets_room(server):
-    server.answer = lambda body: (
-        server.reply("5") if body["max_tokens"] > 1000 else server.reply(None, "length")
-    )
+@pytest.mark.parametrize("short", ["empty", "digits first", "400"])
+def test_a_judge_that_reasons_gets_room(server, short):
+    spent = "Could not finish the message because max_tokens or model output limit was reached."
+    cut_off = {
+        "empty": server.reply(None, "length"),
+        "digits first": server.reply("Step by step. Names wrong:\n2", "length"),
+        "400": server.error(400, spent),
+    }
+    server.answer = lambda body: server.reply("5") if body["max_tokens"] > 1000 else cut_off[short]
     assert judge(server, judge_samples=1)[0]["geval"] == 5
     assert len(server.bodies) == 6
 
 
 @pytest.mark.parametrize(
-    ("text", "counted", "note"), [("It gets 10.", None, "no score"), ("4", 20, "was cut")]
+    ("reply", "reason"),
+    [
+        ({"text": "It has 2 errors."}, "no score"),
+        ({"text": "4", "prompt_tokens": 20}, "was cut by"),
+        ({"text": "So far, score: 3", "finish": "length"}, "was cut off"),
+    ],
 )
-def test_no_score_is_made_up(server, text, counted, note):
-    server.answer = lambda body: server.reply(text, prompt_tokens=counted)
+def test_no_score_is_made_up(server, reply, reason):
+    server.answer = lambda body: server.reply(**reply)
     scores, metric = judge(server, judge_samples=1)
     assert scores == {}
-    assert note in metric.notes[0]
+    assert reason in scores.reason
+    assert reason in metric.notes[0]
 
 
 def test_a_summary_cannot_close_its_own_tag(server):

@@ -33,7 +33,7 @@ class Attributor:
     def __init__(self, method: Method | str | PairScorer = "fast", cache: bool = True) -> None:
         method = as_method(method)
         self.method = replace(method, language=language_code(method.language))
-        self.spec = self.recipe = method_spec(self.method)
+        self.spec = self.recipe = method_spec(self.method, cache)
         self._model = locate(self.spec.model) if self.spec.model else None
         self.runtime = resolve_runtime(method.runtime, self._model)
         self._selector = method.selector or ("threshold" if self.spec.limits else "elbow")
@@ -70,10 +70,13 @@ class Attributor:
         """
         warnings = [(*self._settings_warnings, *self._check_text(pairs)) for pairs in batch]
         self.warn(*(message for own in warnings for message in own))
-        return [
-            replace(self._select(pairs, scores, gate), warnings=own)
-            for pairs, scores, own in zip(batch, self._scorer.score(batch), warnings, strict=True)
-        ]
+        found = []
+        for pairs, scores, own in zip(batch, self._scorer.score(batch), warnings, strict=True):
+            reasons = dict.fromkeys(filter(None, scores.skipped))
+            skips = [f"Some sentences were skipped, and have no sources: {r}." for r in reasons]
+            self.warn(*skips)
+            found.append(replace(self._select(pairs, scores, gate), warnings=(*own, *skips)))
+        return found
 
     def _select(self, pairs: Pairs, scores: Scores, gate: bool) -> Attribution:
         kinds: dict[str, int] = {}

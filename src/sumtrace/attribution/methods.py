@@ -11,9 +11,11 @@ from sumtrace.attribution.bigram import Bigram
 from sumtrace.attribution.cross import EveryPair
 from sumtrace.attribution.custom import CheckedScorer, CustomMethod
 from sumtrace.attribution.fast import Fast
+from sumtrace.attribution.judge import JudgeScorer
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import bertscore_layer, locate
+from sumtrace.backends.language_model import names_model
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
 from sumtrace.types.settings import Method
@@ -94,6 +96,13 @@ def _bertscore(method: Method) -> MethodSpec:
     )
 
 
+def _judge(method: Method, cache: bool) -> MethodSpec:
+    if method.model or method.selector:
+        raise InputError(f"{method.name} names its own sources. Leave out --model and --selector.")
+    judge = JudgeScorer(method, cache)  # now, so that a missing key stops a run before it starts
+    return MethodSpec(lambda: judge, None, documents=8, weights="prompts 1", reads="given")
+
+
 METHODS: dict[str, Callable[[Method], MethodSpec]] = {
     "fast": _fast,
     "accurate": _accurate,
@@ -103,10 +112,15 @@ METHODS: dict[str, Callable[[Method], MethodSpec]] = {
 }
 
 
-def method_spec(method: Method) -> MethodSpec:
+def method_spec(method: Method, cache: bool = True) -> MethodSpec:
     """Look `method` up. A user's scorer may change at any time, so it is never cached."""
     if isinstance(method, CustomMethod):
         return MethodSpec(lambda: CheckedScorer(method), None, documents=32, cached=False)
+    if names_model(method.name):
+        return _judge(method, cache)
     if method.name not in METHODS:
-        raise InputError(f"No method is named {method.name!r}. Choose {', '.join(METHODS)}.")
+        raise InputError(
+            f"No method is named {method.name!r}. Choose {', '.join(METHODS)}, or an LLM as "
+            "openai/MODEL or hf/MODEL."
+        )
     return METHODS[method.name](method)

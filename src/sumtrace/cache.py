@@ -1,5 +1,6 @@
 """Finished work, kept on disk under a digest of everything that decided it."""
 
+import errno
 import hashlib
 import json
 import logging
@@ -18,6 +19,19 @@ from sumtrace.errors import InputError
 
 FORMAT = 1
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+_REMEDIES = {
+    ("ENOSPC", "EDQUOT", "EFBIG", "SQLITE_FULL"): "Free some space",
+    (
+        "EROFS",
+        "EACCES",
+        "EPERM",
+        "SQLITE_READONLY",
+        "SQLITE_PERM",
+    ): "It is read-only: allow writing",
+    ("ENOTDIR", "EEXIST"): "A file stands where its folder should be: move that",
+    ("SQLITE_CANTOPEN",): "Check that it is a file that you may read and write",
+    ("SQLITE_BUSY", "SQLITE_LOCKED"): "Close the program that has it open",
+}
 _T = TypeVar("_T")
 log = logging.getLogger(__name__)
 
@@ -27,7 +41,7 @@ def cache_folder() -> Path:
 
 
 def digest(*parts: object) -> bytes:
-    """A key for values that JSON can hold."""
+    """Return a key for values that JSON can hold."""
     return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).digest()
 
 
@@ -44,7 +58,7 @@ class Cache:
         self._lock = threading.Lock()
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        """The entries that exist among `keys`."""
+        """Return the entries that exist among `keys`."""
         if not self.enabled:
             return {}
         wanted = list(keys)
@@ -60,13 +74,16 @@ class Cache:
         return int(self._run(lambda db: db.execute("SELECT count(*) FROM entries").fetchone()[0]))
 
     def clear(self) -> None:
-        with FileLock(self.path.with_suffix(".lock")):
-            for ending in (".sqlite", ".sqlite-journal"):
-                self.path.with_suffix(ending).unlink(missing_ok=True)
+        try:
+            with FileLock(self.path.with_suffix(".lock")):
+                for ending in (".sqlite", ".sqlite-journal"):
+                    self.path.with_suffix(ending).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot clear it ({error.strerror}).") from error
 
     @classmethod
     def every(cls) -> list["Cache"]:
-        """A database with no lock file beside it is someone else's, in a shared folder."""
+        """List the cache's parts. A database with no lock file beside it is someone else's."""
         paths = sorted(cache_folder().glob("*.sqlite"))
         return [cls(path.stem) for path in paths if path.with_suffix(".lock").exists()]
 
@@ -85,8 +102,8 @@ class Cache:
                     return self._transact(work)
         except (OSError, sqlite3.Error) as error:
             raise InputError(
-                f"{self.path}: cannot use the cache ({error}). What it holds is kept. Free some "
-                "space, set SUMTRACE_CACHE to another folder, or pass --no-cache."
+                f"{self.path}: cannot use the cache ({error}). What it holds is kept. "
+                f"{_remedy(error)}, set SUMTRACE_CACHE to another folder, or pass --no-cache."
             ) from error
 
     def _transact(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
@@ -101,3 +118,12 @@ class Cache:
                 db.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)")
                 db.execute(f"PRAGMA user_version = {FORMAT}")
             return work(db)
+
+
+def _remedy(error: OSError | sqlite3.Error) -> str:
+    if isinstance(error, OSError):
+        cause = errno.errorcode.get(error.errno or 0, "")
+    else:
+        cause = getattr(error, "sqlite_errorname", "")
+    remedies = (remedy for causes, remedy in _REMEDIES.items() if cause.startswith(causes))
+    return next(remedies, "Check its disk")

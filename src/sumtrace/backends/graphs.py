@@ -9,7 +9,7 @@ from filelock import FileLock
 from sumtrace.backends.hub import Model
 from sumtrace.backends.libraries import first_line, has_torch
 from sumtrace.cache import digest
-from sumtrace.errors import ModelError, SumtraceError, missing_extra
+from sumtrace.errors import InputError, ModelError, SumtraceError, missing_extra
 from sumtrace.files.atomic import replacing
 
 FORMAT = 1
@@ -19,7 +19,10 @@ log = logging.getLogger(__name__)
 def graph_folder() -> Path:
     from huggingface_hub import cached_assets_path
 
-    return cached_assets_path("sumtrace")
+    try:
+        return cached_assets_path("sumtrace")
+    except OSError as error:
+        raise _unwritable(error) from error
 
 
 def graph(model: Model, layers: int | None, precision: str) -> Path:
@@ -29,12 +32,22 @@ def graph(model: Model, layers: int | None, precision: str) -> Path:
         return path
     if layers is None and precision == "float32" and (published := model.find("onnx/model.onnx")):
         return published
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            log.info("Preparing %s, which happens once.", model.name)
-            with replacing(path) as scratch:
-                _derive(model, layers, precision, scratch)
+    try:
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                log.info("Preparing %s, which happens once.", model.name)
+                with replacing(path) as scratch:
+                    _derive(model, layers, precision, scratch)
+    except OSError as error:
+        raise _unwritable(error) from error
     return path
+
+
+def _unwritable(error: OSError) -> InputError:
+    return InputError(
+        f"{error.filename}: cannot keep a prepared model here ({error.strerror}). Set "
+        "HF_ASSETS_CACHE to a folder that you may write in."
+    )
 
 
 def _derive(model: Model, layers: int | None, precision: str, out: Path) -> None:

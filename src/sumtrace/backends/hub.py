@@ -1,5 +1,6 @@
 """Model files, from huggingface.co at a recorded revision or from a folder."""
 
+import errno
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _PINNED = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
 }
+_DISK_FAULTS = (errno.EACCES, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,11 @@ def _fetch(name: str, revision: str, filename: str) -> Path | None:
             "log in with `hf auth login` or set HF_TOKEN."
         ) from error
     except Exception as error:  # the hub client raises its HTTP library's errors too
+        if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
+            raise ModelError(
+                f"Cannot save the model {name} ({error}). Set HF_HOME to a folder that has room "
+                "and that you may write in."
+            ) from error
         raise ModelError(
             f"Cannot load the model {name} ({filename}): {first_line(error)} Check the name and "
             "your connection to huggingface.co, or give a folder that holds the model. A private "

@@ -7,7 +7,7 @@ import click
 
 from sumtrace.cache import Cache, cache_folder
 from sumtrace.cli import options
-from sumtrace.cli.output import complain, say, say_table
+from sumtrace.cli.output import complain, say
 
 
 @click.command()
@@ -36,7 +36,8 @@ def command(names: tuple[str, ...], clear: bool, as_json: bool) -> None:
         say(json.dumps({"folder": str(cache_folder()), "bytes": sizes, "cleared": clear}))
         return
     say(f"{'Cleared from' if clear else 'In'} {cache_folder()} (models: {graph_folder()}):")
-    say_table(["part", "MB"], ([name, f"{size / 1e6:,.1f}"] for name, size in sizes.items()))
+    for name, size in sizes.items():
+        say(f"  {name:<12} {size / 1e6:>9,.1f} MB")
 
 
 def _size(paths: list[Path]) -> int:

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped, say_tokens
+from sumtrace.cli.estimates import interval, p_value
 from sumtrace.cli.generation import generation_options, system_option
-from sumtrace.cli.output import progress_bar, say, say_json, say_table
+from sumtrace.cli.output import progress_bar, say, say_json, say_page, say_table
 from sumtrace.cli.reading import reading_options
 from sumtrace.metrics.registry import METRICS
 from sumtrace.metrics.settings import Scoring
@@ -73,8 +73,11 @@ scoring_options = options.gathered(
 @options.text_option
 @options.out_option
 @options.overwrite_option
+@options.details_option
 @options.json_option
-def command(scoring: Scoring, baseline: str | None, as_json: bool, **settings: Any) -> None:
+def command(
+    scoring: Scoring, baseline: str | None, details: bool, as_json: bool, **settings: Any
+) -> None:
     """Score the summaries stored in CORPUS, and those of each --system."""
     from sumtrace.verbs.quality.run import quality
 
@@ -82,13 +85,8 @@ def command(scoring: Scoring, baseline: str | None, as_json: bool, **settings: A
         result = quality(scoring=replace(scoring, baseline=baseline), progress=progress, **settings)
     if as_json:
         say_json(result)
-        return
-    say_quality(result)
-    say_tokens(result.usage)
-    say_skipped(result.skipped)
-    for name, value in result.signature.items():
-        say(f"{name}: {value}")
-    say_report(settings["out"])
+    else:
+        say_page(result, details, settings["out"])
 
 
 def say_quality(result: Quality) -> None:

@@ -7,16 +7,16 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value, say_report, say_skipped
-from sumtrace.cli.output import progress_bar, say, say_json, say_table
+from sumtrace.cli.judge import judge_options
+from sumtrace.cli.output import progress_bar, say, say_json, say_page, say_skipped
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.reading import Reading
-from sumtrace.verbs.validate.result import Accuracy, Validation
 
 
 @click.command()
 @click.argument("labelled")
 @options.method_options
+@judge_options
 @click.option(
     "--compare",
     multiple=True,
@@ -34,8 +34,11 @@ from sumtrace.verbs.validate.result import Accuracy, Validation
 @options.cache_option
 @options.out_option
 @options.overwrite_option
+@options.details_option
 @options.json_option
-def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any) -> None:
+def command(
+    sheet: Path | None, reading: Reading, details: bool, as_json: bool, **settings: Any
+) -> None:
     """Score an attribution method against the sources in LABELLED."""
     from sumtrace.verbs.validate.run import validate
     from sumtrace.verbs.validate.sheets import label_sheet
@@ -61,29 +64,5 @@ def command(sheet: Path | None, reading: Reading, as_json: bool, **settings: Any
         result = validate(encoding=reading.encoding, progress=progress, **settings)
     if as_json:
         say_json(result)
-        return
-    _say_validation(result)
-    say_report(settings["out"])
-
-
-def _say_validation(result: Validation) -> None:
-    first = result.signature.method
-    methods: dict[str, Accuracy] = {first: result}
-    methods |= {f"{name} " if name == first else name: r for name, r in result.compared.items()}
-    say(f"{result.rows:,} summary sentences of {result.articles:,} articles, with 95% intervals.\n")
-    rows = [
-        [key.replace("_", " "), *(interval(each.intervals[key]) for each in methods.values())]
-        for key in result.intervals
-    ]
-    say_table(["", *methods], [*rows, ["emd", *(f"{each.emd:.3f}" for each in methods.values())]])
-    say()
-    if result.compared:
-        gaps = (
-            [name, key, interval(gap, "+.3f"), p_value(gap.p)]
-            for name, rival in result.compared.items()
-            for key, gap in rival.differences.items()
-        )
-        say_table(["method", "score", f"minus {first}", "p (Holm)"], gaps)
-        say()
-    say_skipped(result.skipped)
-    say(f"Signature: {result.signature}")
+    else:
+        say_page(result, details, settings["out"])

@@ -10,7 +10,7 @@ from sumtrace.errors import InputError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path to write to, which becomes `path` if the block ends well."""
+    """Yield a scratch path to write to, which becomes `path` if the block ends well."""
     scratch = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

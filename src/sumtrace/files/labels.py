@@ -1,9 +1,7 @@
 """Attribution labels: a row for each summary sentence or document, or a sheet of pairs."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -58,7 +56,7 @@ def _from_rows(rows: Iterable[Located]) -> Iterator[Labelled]:
         document = as_label(row.get("document_id"))
         name = as_label(row.get("id")) or str(number)
         claims = [(name, where, row)]
-        if row.get("claims") is not None:
+        if unpacked(row.get("claims")) not in (None, ""):
             name = as_label(row.get("id")) or document or name
             claims = list(_claims(row, name, where))
         article = document or digest(source).hex()
@@ -73,10 +71,7 @@ def _claims(
     row: dict[str, Any], name: str, where: str
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Yield the id, the place and the fields of each claim in a document's row."""
-    claims = row["claims"]
-    if isinstance(claims, str):  # a cell of a CSV file
-        with suppress(ValueError, RecursionError):
-            claims = json.loads(claims)
+    claims = unpacked(row["claims"])
     if not isinstance(claims, list | tuple) or not all(isinstance(c, Mapping) for c in claims):
         raise InputError(
             f"{where}, field claims: it must be a list such as "

@@ -1,12 +1,14 @@
 """A saved run: the result in run.json, and an audit's traced documents in documents.sqlite."""
 
 import json
+import logging
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -18,6 +20,8 @@ from sumtrace.types.traced import TracedDocument
 
 FORMAT = 1
 RESULT, DOCUMENTS, REPORT = "run.json", "documents.sqlite", "report.html"
+_UNFINISHED = ".unfinished"  # stands in the folder from just before run.json until the command ends
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,11 @@ class Run:
         return signature.seed if isinstance(signature, Signature) else 0
 
     def shifts(self) -> list[float]:
-        """For each traced document, the largest shift of any system, without its sign."""
+        """Return for each traced document the largest shift of any system, without its sign."""
         return [shift for (shift,) in self._query("SELECT shift FROM documents ORDER BY number")]
 
     def documents(self, numbers: Iterable[int] | None = None) -> Iterator[TracedDocument]:
-        """All traced documents, or those at `numbers`, one at a time."""
+        """Yield all traced documents, or those at `numbers`, one at a time."""
         wanted = json.dumps(list(range(self.traced) if numbers is None else numbers))
         query = "SELECT record FROM json_each(?) JOIN documents ON number = value ORDER BY key"
         for (record,) in self._query(query, wanted):
@@ -50,12 +54,24 @@ class Run:
             return
         path = self.folder / DOCUMENTS
         try:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+            with closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True)) as db:
                 if db.execute("SELECT count(*) FROM documents").fetchone() != (self.traced,):
                     raise _damaged(path, f"it does not belong with {RESULT}")
                 yield from db.execute(query, values)
         except sqlite3.Error as error:
-            raise _damaged(path, str(error)) from error
+            if (
+                error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_BUSY"))
+                and path.exists()
+            ):
+                raise InputError(
+                    f"{path}: cannot open it ({error}). Check its permissions."
+                ) from error
+            raise _damaged(path, str(error) if path.exists() else "it is missing") from error
+
+
+def read_only_uri(path: PurePath) -> str:
+    """Return SQLite's name for `path`. It takes no host, so a Windows share's goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri()) + "?mode=ro"
 
 
 def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
@@ -74,6 +90,8 @@ def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
         return Run(result, path.parent, int(saved["traced"]))
     except InputError:
         raise
+    except PermissionError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror}).") from error
     except OSError as error:
         raise InputError(
             f"{path}: there is no saved run here ({error.strerror}). Make one with --out."
@@ -117,6 +135,7 @@ class RunWriter:
         saved = {"format": FORMAT, "kind": kind, "traced": self._count}
         with replacing(self._folder / RESULT) as scratch:
             write_text(scratch, json.dumps(saved | {"result": result.model_dump(mode="json")}))
+            (self._folder / _UNFINISHED).touch()
             # A kill from here on leaves no run, rather than parts of two.
             for name in (RESULT, DOCUMENTS, REPORT):
                 (self._folder / name).unlink(missing_ok=True)
@@ -126,7 +145,10 @@ class RunWriter:
 
 @contextmanager
 def writing_run(folder: Path, overwrite: bool) -> Iterator[RunWriter]:
-    """Claims the folder at once, so that no work is done for a run that cannot be saved."""
+    """Claim the folder at once, so that no work is done for a run that cannot be saved.
+
+    Write the report inside the block. A run that was stopped before then may be replaced unasked.
+    """
     with ExitStack() as claim, ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -138,9 +160,14 @@ def writing_run(folder: Path, overwrite: bool) -> Iterator[RunWriter]:
             raise InputError(f"{folder}: another run is saving here. Change --out.") from error
         except OSError as error:
             raise InputError(f"{folder}: cannot save a run here ({error.strerror}).") from error
-        if not overwrite and any((folder / name).exists() for name in (RESULT, REPORT)):
+        unfinished = (folder / _UNFINISHED).exists()
+        kept = (REPORT,) if unfinished else (RESULT, REPORT)
+        if not overwrite and any((folder / name).exists() for name in kept):
             raise InputError(
                 f"{folder}: it already holds a run or a report. Choose another folder, or pass "
                 "--overwrite."
             )
+        if unfinished and not overwrite:
+            log.info("%s: replacing a run that was stopped before it had its report.", folder)
         yield RunWriter(folder, stack)
+        (folder / _UNFINISHED).unlink(missing_ok=True)

@@ -5,6 +5,7 @@ import logging
 from sumtrace.errors import InputError, ModelError
 from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
+from sumtrace.metrics.unscored import NO_REFERENCE
 from sumtrace.protocols import Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
@@ -36,7 +37,24 @@ def quality(
     keep_text: bool = True,
     progress: Progress | None = None,
 ) -> Quality:
-    """Score the corpus's stored summaries, and those of `systems`, which are run here."""
+    """Score the corpus's stored summaries, and those of `systems`, which are run here.
+
+    Args:
+        corpus: A file, a folder, a hub data set or rows.
+        systems: Summarizers to run on each document.
+        scoring: Which metrics to compute. A `QualityMetric` of your own goes in its `metrics`.
+        generation: How the systems are run, and how the judge's server is reached.
+        reading: How the corpus's columns are read.
+        language: The texts' language, as a code such as de.
+        runtime: Where and how models run.
+        limit: Use only the first so many documents.
+        seed: Seeds the systems and the bootstrap.
+        out: A folder to save the run and its report in.
+        overwrite: Replace a run that `out` already holds.
+        cache: Read and write the cache.
+        keep_text: If False, no source or summary reaches the cache or the saved run.
+        progress: Hears what is being done, how much is done, and of how much.
+    """
     loaded = load_systems(
         systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
     )
@@ -79,6 +97,9 @@ def _require_scores(scored: Quality) -> None:
         )
     if not scored.scores and scored.warnings:
         raise ModelError(scored.warnings[0])
+    reasons = {skip.reason for skip in scored.skipped}
+    if not scored.scores and (others := {r for r in reasons if NO_REFERENCE.reason not in r}):
+        raise InputError(f"No summary could be scored: {min(others)}.")
     if not scored.scores:
         raise InputError(
             "ROUGE and BERTScore need references, and no summary has one. Name their column with "

@@ -7,7 +7,7 @@ from sumtrace.types.base import Bools
 
 
 def row_scores(attribution: Attribution, truth: Bools) -> dict[str, float]:
-    """For an attribution of one summary sentence, with at least one labelled source."""
+    """Score an attribution of one summary sentence, which has at least one labelled source."""
     picked = attribution.weights[0] > 0
     hits = int((picked & truth).sum())
     # Tied sentences share the mean of their gains, so the order of the source plays no part.
@@ -16,7 +16,7 @@ def row_scores(attribution: Attribution, truth: Bools) -> dict[str, float]:
     gains = np.repeat(np.bincount(tie, truth) / sizes, sizes)
     discounts = 1 / np.log2(np.arange(len(truth)) + 2)
     return {
-        "precision": hits / picked.sum(),
+        "precision": hits / max(picked.sum(), 1),
         "recall": hits / truth.sum(),
         "f1": 2 * hits / (picked.sum() + truth.sum()),
         "ndcg": gains @ discounts / discounts[: truth.sum()].sum(),

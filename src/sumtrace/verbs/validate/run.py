@@ -1,34 +1,35 @@
 """How well an attribution method finds labelled sources."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from sumtrace.attribution.attributor import Attributor
-from sumtrace.errors import InputError
+from sumtrace.attribution.attributor import Attributor, warnings_of
+from sumtrace.errors import InputError, ModelError
 from sumtrace.files.labels import read_labels
-from sumtrace.files.records import Table
-from sumtrace.protocols import Progress
+from sumtrace.files.published import LABELLED, data_set
+from sumtrace.files.records import Tabular
+from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.stats.decisions import FEWEST_UNITS
-from sumtrace.stats.positions import spread
 from sumtrace.summarizers.rows import checked_limit
+from sumtrace.types.attribution import Labelled
 from sumtrace.types.base import Skipped
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
-from sumtrace.verbs.validate.result import BINS, Rival, Validation
-from sumtrace.verbs.validate.scores import accuracy, label_weights, paired_tests, score_rows
+from sumtrace.verbs.validate.documents import attribute, gather
+from sumtrace.verbs.validate.result import Rival, Validation
+from sumtrace.verbs.validate.scores import Scored, accuracy, histogram, label_weights, paired_tests
 
+_MANY_UNSUPPORTED = 0.1
 log = logging.getLogger(__name__)
 
 
 def validate(
-    labelled: Table,
+    labelled: Tabular,
     *,
-    method: Method | str = "fast",
-    compare: Sequence[Method | str] = (),
+    method: Method | str | PairScorer = "fast",
+    compare: Sequence[Method | str | PairScorer] = (),
     encoding: str = UTF8,
     limit: int | None = None,
     seed: int = 0,
@@ -39,55 +40,109 @@ def validate(
 ) -> Validation:
     """Score `method` against labelled sources, and test each of `compare` against it.
 
-    A name in `compare` may be METHOD:SELECTOR, and `limit` counts articles.
-    The support threshold is ignored.
+    Picks are scored whether or not a sentence is supported. Position errors are an audit's own.
+
+    Args:
+        labelled: A file or rows of labels, or the name of a published set.
+        method: The attribution method, which may be an LLM as openai/MODEL or hf/MODEL.
+        compare: Other methods. A name may be METHOD:SELECTOR, and takes `method`'s other settings.
+        encoding: The file's encoding.
+        limit: Use only the first so many articles.
+        seed: Seeds the bootstrap.
+        out: A folder to save the run and its report in.
+        overwrite: Replace a run that `out` already holds.
+        cache: Read and write the cache.
+        progress: Hears what is being done, how much is done, and of how much.
     """
-    every = read_labels(labelled, encoding)
-    articles = set(list(dict.fromkeys(row.article for row in every))[: checked_limit(limit)])
-    every = [row for row in every if row.article in articles]
-    rows = [row for row in every if row.sources]
-    if not rows:
-        raise InputError("No summary sentence has a labelled source. Mark each source with an x.")
-    skipped = [
-        Skipped(id=row.id, system=None, reason="no source is labelled")
-        for row in every
-        if not row.sources
-    ]
+    rows, skipped = _read(labelled, encoding, limit)
     with saving(out, overwrite) as saver:
         first = Attributor(method, cache)
-        others = [compare] if isinstance(compare, str | Method) else compare
+        others = compare if isinstance(compare, list | tuple) else [compare]
         rivals = dict(_rival(other, first.method, cache) for other in others)
-        article = np.unique([row.article for row in rows], return_inverse=True)[1]
-        scored, *rest = (score_rows(each, rows, progress) for each in (first, *rivals.values()))
-        tests = paired_tests(rest, scored, article, seed)
-        compared = {
-            name: Rival(**dict(accuracy(each, rows, article, seed)), differences=differences)
-            for name, each, differences in zip(rivals, rest, tests, strict=True)
-        }
-        warnings = dict.fromkeys(w for each in (first, *rivals.values()) for w in each.warnings)
-        if len(rows) < FEWEST_UNITS and first.recipe.limits:
-            note = f"Under {FEWEST_UNITS} rows are too few to correct, so position_error is raw."
+        scored, unanswered = _score([first, *rivals.values()], rows, seed, progress)
+        tests = paired_tests(scored[1:], scored[0])
+        notes = list(_notes(scored[0], first, len(unanswered)))
+        for note in notes:
             log.warning(note)
-            warnings[note] = None
+        rows = scored[0].rows
         result = Validation(
-            **dict(accuracy(scored, rows, article, seed)),
+            **dict(accuracy(scored[0])),
             rows=len(rows),
-            articles=article.max() + 1,
-            label_histogram=tuple(
-                np.mean([spread(label_weights(row), BINS) for row in rows], axis=0)
-            ),
-            compared=compared,
-            skipped=tuple(skipped),
-            warnings=tuple(warnings),
+            articles=len({row.article for row in rows}),
+            label_histogram=histogram(list(map(label_weights, rows))),
+            compared={
+                name: Rival(**dict(accuracy(each)), differences=differences)
+                for name, each, differences in zip(rivals, scored[1:], tests, strict=True)
+            },
+            skipped=(*skipped, *unanswered),
+            warnings=(*warnings_of(a for each in scored for a in each.attributions), *notes),
         )
         saver.finish(result)
     return result
 
 
-def _rival(given: Method | str, first: Method, cache: bool) -> tuple[str, Attributor]:
+def _read(
+    labelled: Tabular, encoding: str, limit: int | None
+) -> tuple[list[Labelled], list[Skipped]]:
+    if isinstance(labelled, str) and labelled in LABELLED:
+        labelled = data_set(labelled)
+    every = read_labels(labelled, encoding)
+    articles = set(list(dict.fromkeys(row.article for row in every))[: checked_limit(limit)])
+    every = [row for row in every if row.article in articles]
+    if not any(row.sources for row in every):
+        raise InputError("No summary sentence has a labelled source. Mark each source with an x.")
+    unlabelled = (row for row in every if not row.sources)
+    skipped = [
+        Skipped(id=row.id, system=None, reason="no source is labelled") for row in unlabelled
+    ]
+    return [row for row in every if row.sources], skipped
+
+
+def _rival(given: Method | str | PairScorer, first: Method, cache: bool) -> tuple[str, Attributor]:
     if isinstance(given, str):
-        name, _, selector = given.partition(":")
-        model = first.model if name == first.name else None
-        given = replace(first, name=name, selector=selector or None, model=model)
-    label = ":".join(filter(None, [given.name, given.selector, given.model]))
-    return label, Attributor(given, cache)
+        # A model's own name may hold a colon, as Ollama's do.
+        name, _, selector = (given, "", "") if "/" in given else given.partition(":")
+        model, support = (first.model, first.support) if name == first.name else (None, None)
+        shared = Method(language=first.language, runtime=first.runtime, generation=first.generation)
+        given = replace(shared, name=name, selector=selector or None, model=model, support=support)
+    attributor = Attributor(given, cache)
+    own = attributor.method
+    return ":".join(filter(None, [own.name, own.selector, own.model])), attributor
+
+
+def _score(
+    attributors: list[Attributor], rows: list[Labelled], seed: int, progress: Progress | None
+) -> tuple[list[Scored], list[Skipped]]:
+    """Attribute with each method. A row that one of them skips is left out for all of them."""
+    summaries = gather(rows, attributors[0].method.language)
+    found = [attribute(each, summaries, progress) for each in attributors]
+    skipped = [
+        Skipped(id=row.id, system=attributor.method.name, reason=reason)
+        for attributor, attributions in zip(attributors, found, strict=True)
+        for summary, attribution in zip(summaries, attributions, strict=True)
+        for row, reason in zip(summary.rows, attribution.scores.skipped, strict=False)
+        if reason
+    ]
+    lost = {skip.id for skip in skipped}
+    if len(lost) == len(rows):
+        raise ModelError(f"Every sentence was skipped. {skipped[0].system}: {skipped[0].reason}.")
+    kept = [[row.id not in lost for row in summary.rows] for summary in summaries]
+    scored = [
+        Scored(attributor.signature(seed), summaries, attributions).only(kept)
+        for attributor, attributions in zip(attributors, found, strict=True)
+    ]
+    return scored, skipped
+
+
+def _notes(scored: Scored, attributor: Attributor, unanswered: int) -> Iterator[str]:
+    rows = len(scored.rows)
+    if unanswered:
+        yield f"{unanswered:,} answers are missing, so the scores rest on the other {rows:,} rows."
+    unsupported = sum(told is False for found in scored.attributions for told in found.supported)
+    if unsupported > _MANY_UNSUPPORTED * rows:
+        yield (
+            f"{attributor.method.name} finds no source for {unsupported:,} of {rows:,} sentences "
+            "that have one. An audit would leave them out."
+        )
+    if len(scored.summaries) < FEWEST_UNITS and attributor.spec.limits:
+        yield f"Under {FEWEST_UNITS} articles are too few to correct, so position_error is raw."

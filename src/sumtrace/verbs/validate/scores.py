@@ -1,18 +1,20 @@
-"""One method's scores on labelled rows, with intervals by article."""
+"""One method's scores on labelled summaries, with intervals by article."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from sumtrace.attribution.attributor import Attributor
-from sumtrace.attribution.correction import corrected, with_doubt
-from sumtrace.protocols import Progress
-from sumtrace.stats.bootstrap import estimate, ratio_estimate, resampled_means
+from sumtrace.attribution.spans import link
+from sumtrace.attribution.weighing import labelled_weights, source_weights
+from sumtrace.errors import ModelError
+from sumtrace.stats.bootstrap import ratio_estimate
 from sumtrace.stats.decisions import FEWEST_UNITS, holm
 from sumtrace.stats.positions import positions, spread
-from sumtrace.types.attribution import Attribution, Labelled, Pairs
-from sumtrace.types.base import Estimate, Floats, Ints
+from sumtrace.types.attribution import Attribution, Labelled, Scores
+from sumtrace.types.base import Estimate, Floats, Signature
+from sumtrace.verbs.validate.documents import LabelledSummary
 from sumtrace.verbs.validate.result import BINS, Accuracy
 from sumtrace.verbs.validate.row_scores import row_scores
 
@@ -21,79 +23,125 @@ PER_ROW = ("precision", "recall", "f1", "ndcg")
 
 @dataclass(frozen=True)
 class Scored:
-    attributor: Attributor
-    attributions: list[Attribution]
-    values: dict[str, Floats]  # each (rows,)
+    """One method's attribution of each of `summaries`."""
+
+    signature: Signature
+    summaries: Sequence[LabelledSummary]
+    attributions: Sequence[Attribution]
+
+    @property
+    def rows(self) -> list[Labelled]:
+        return [row for summary in self.summaries for row in summary.rows]
+
+    def only(self, kept: Sequence[Sequence[bool]]) -> "Scored":
+        """Keep the rows of each summary that `kept` marks."""
+        summaries, attributions = [], []
+        for summary, found, own in zip(self.summaries, self.attributions, kept, strict=True):
+            if at := np.flatnonzero(own).tolist():
+                support = None if found.scores.support is None else found.scores.support[at]
+                scores, told = (
+                    Scores(found.scores.pairs[at], support),
+                    compress(found.supported, own),
+                )
+                summaries.append(replace(summary, rows=list(compress(summary.rows, own))))
+                attributions.append(
+                    Attribution(scores, found.weights[at], tuple(told), warnings=found.warnings)
+                )
+        return Scored(self.signature, summaries, attributions)
+
+    def row_values(self) -> dict[str, Floats]:
+        """Return each of PER_ROW, for each row."""
+        singles = (
+            found.rows(slice(number, number + 1))
+            for found in self.attributions
+            for number in range(len(found.weights))
+        )
+        truths = (label_weights(row) > 0 for row in self.rows)
+        each = list(map(row_scores, singles, truths))
+        return {key: np.array([scores[key] for scores in each]) for key in PER_ROW}
 
 
 def label_weights(row: Labelled) -> Floats:
     return np.isin(np.arange(len(row.source)), row.sources) / len(row.sources)
 
 
-def _attribute(
-    attributor: Attributor, rows: list[Labelled], progress: Progress | None
-) -> Iterator[Attribution]:
-    step = 4 * attributor.recipe.documents
-    for start in range(0, len(rows), step):
-        asked = [Pairs((row.sentence,), row.source) for row in rows[start : start + step]]
-        yield from attributor.attribute(asked, gate=False)
-        if progress:
-            progress(f"Scoring {attributor.method.name}", start + len(asked), len(rows))
+def histogram(weights: Sequence[Floats]) -> tuple[float, ...]:
+    return tuple(np.mean([spread(row, BINS) for row in weights], axis=0))
 
 
-def score_rows(attributor: Attributor, rows: list[Labelled], progress: Progress | None) -> Scored:
-    attributions = list(_attribute(attributor, rows, progress))
-    corrects = attributor.recipe.limits and len(rows) >= FEWEST_UNITS
-    each = []
-    for row, found in zip(rows, attributions, strict=True):
-        labels, place = label_weights(row), positions(len(row.source))
-        better = corrected(found.weights, found.scores.pairs) if corrects else found.weights
-        errors = {
-            "position_error": (better[0] - labels) @ place,
-            "raw_position_error": (found.weights[0] - labels) @ place,
-        }
-        each.append(row_scores(found, labels > 0) | errors)
-    values = {key: np.array([scores[key] for scores in each]) for key in each[0]}
-    return Scored(attributor, attributions, values)
-
-
-def accuracy(scored: Scored, rows: list[Labelled], article: Ints, seed: int) -> Accuracy:
+def accuracy(scored: Scored) -> Accuracy:
     from scipy.stats import wasserstein_distance
 
-    means = {key: float(values.mean()) for key, values in scored.values.items()}
-    limits, counts = scored.attributor.recipe.limits, np.bincount(article)
-    intervals = {}
-    for key, values in scored.values.items():
-        sums = resampled_means(np.column_stack([np.bincount(article, values), counts]), seed)
-        replicates: Floats = sums[:, 0] / sums[:, 1]
-        if key == "position_error" and limits:
-            correction = means[key] - means["raw_position_error"]
-            replicates = with_doubt(replicates, correction, limits.spread, seed)
-        bounds = (0 if key in PER_ROW else -1, 1)
-        intervals[key] = estimate(means[key], replicates, len(counts), bounds=bounds)
-    picks = [found.weights[0] for found in scored.attributions]
+    seed, rows = scored.signature.seed, scored.rows
+    picks = [row for found in scored.attributions for row in found.weights if row.any()]
+    if not picks:
+        raise ModelError(f"{scored.signature.method} named no source for any labelled sentence.")
+    intervals = {
+        key: _by_article(values, [row.article for row in rows], seed, bounds=(0, 1))
+        for key, values in scored.row_values().items()
+    }
+    placed = _position_errors(scored, gate=True) or _position_errors(scored, gate=False)
+    articles, raw, corrected = zip(*placed, strict=True)
+    if len(placed) < FEWEST_UNITS:  # as in an audit: the correction holds only on average
+        corrected = raw
+    for key, errors in {"position_error": corrected, "raw_position_error": raw}.items():
+        intervals[key] = _by_article(np.array(errors), articles, seed, bounds=(-1, 1))
     pooled = (
         np.concatenate([np.flatnonzero(row) / max(len(row) - 1, 1) for row in chosen])
         for chosen in (picks, map(label_weights, rows))
     )
     return Accuracy(
-        signature=scored.attributor.signature(seed),
-        **means,
+        signature=scored.signature,
+        **{key: found.value for key, found in intervals.items()},
         emd=wasserstein_distance(*pooled),
         intervals=intervals,
-        histogram=tuple(np.mean([spread(weights, BINS) for weights in picks], axis=0)),
+        histogram=histogram(picks),
     )
 
 
-def paired_tests(
-    rivals: list[Scored], first: Scored, article: Ints, seed: int
-) -> list[dict[str, Estimate]]:
-    """Paired by row and resampled by article, with Holm's correction over the rivals."""
+def paired_tests(rivals: list[Scored], first: Scored) -> list[dict[str, Estimate]]:
+    """Test each rival against `first`, paired by row, with Holm's correction over the rivals."""
     tests: list[dict[str, Estimate]] = [{} for _ in rivals]
-    counts = np.bincount(article).astype(float)
+    articles, seed = [row.article for row in first.rows], first.signature.seed
+    own, *others = (scored.row_values() for scored in (first, *rivals))
     for key in PER_ROW:
-        sums = (np.bincount(article, r.values[key] - first.values[key]) for r in rivals)
-        family = [ratio_estimate(each.astype(float), counts, seed, test=True) for each in sums]
+        family = [_by_article(other[key] - own[key], articles, seed, test=True) for other in others]
         for test, found, p in zip(tests, family, holm([e.p or 1 for e in family]), strict=True):
             test[key] = found.model_copy(update={"p": found.p and p})
     return tests
+
+
+def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float, float]]:
+    """Return the article, and the audit's raw and corrected position minus the labels'.
+
+    With `gate`, an unsupported sentence has no position, as in an audit.
+    """
+    errors, language = [], scored.signature.language
+    for labelled, found in zip(scored.summaries, scored.attributions, strict=True):
+        if gate:
+            kept = np.array([told is not False for told in found.supported])
+            found = replace(found, weights=found.weights * kept[:, None])
+        summary, size = labelled.summary, len(labelled.source.sentences)
+        weights = source_weights(found, link(summary, labelled.source, found, language).words)
+        sources = [row.sources for row in labelled.rows]
+        if found.scores.support is None:  # such a method weighs sentences, so its labels do too
+            truth: Floats | None = np.mean([label_weights(row) for row in labelled.rows], axis=0)
+        else:
+            truth = labelled_weights(summary.texts, sources, size, language)
+        if weights and truth is not None:
+            raw, corrected = (np.array([weights.raw, weights.corrected]) - truth) @ positions(size)
+            errors.append((labelled.rows[0].article, raw, corrected))
+    return errors
+
+
+def _by_article(
+    values: Floats,
+    articles: Sequence[str],
+    seed: int,
+    *,
+    test: bool = False,
+    bounds: tuple[float, float] = (-np.inf, np.inf),
+) -> Estimate:
+    unit = np.unique(articles, return_inverse=True)[1]
+    totals, counts = np.bincount(unit, values).astype(float), np.bincount(unit).astype(float)
+    return ratio_estimate(totals, counts, seed, test=test, bounds=bounds)

@@ -21,9 +21,20 @@ def label_sheet(
     limit: int | None = None,
     overwrite: bool = False,
 ) -> tuple[int, list[Skipped]]:
-    """Write a CSV file for a person to mark sources in. Returns its number of summary sentences.
+    """Write a CSV file for a person to mark sources in, which `validate` then reads.
 
     It shows no method's picks, which would sway the labels.
+
+    Args:
+        corpus: The documents, with their references or stored summaries.
+        path: The .csv file to write.
+        reading: How the corpus's columns are read.
+        language: The texts' language, as a code such as de.
+        limit: Use only the first so many documents.
+        overwrite: Replace the file if it exists.
+
+    Returns:
+        The number of summary sentences in the sheet, and what was skipped.
     """
     path = Path(path).expanduser()
     if path.suffix.lower() != ".csv":

@@ -6,6 +6,7 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.generation import generation_options, system_option
+from sumtrace.cli.key_points import key_points_option, points_out_option
 from sumtrace.cli.output import progress_bar, say_json, say_page
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
@@ -62,6 +63,8 @@ engine_options = options.gathered(
     callback=lambda ctx, param, files: files or None,
     help="Correct the figures with a labelled sample, such as a run's to-label.csv. Repeatable.",
 )
+@key_points_option
+@points_out_option
 @options.limit_option
 @click.option(
     "--balance",

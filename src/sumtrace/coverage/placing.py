@@ -51,15 +51,17 @@ def place(
 ) -> list[list[Point]]:
     """Place each source's points: a quote where it stands, and other words by attribution."""
     language = attributor.method.language
-    placed = []
-    for (texts, source), found in zip(asked, attribute(asked, attributor), strict=True):
+    placed: list[list[Point]] = [[] for _ in asked]
+    given = [(texts, source) for texts, source in asked if texts]
+    lists = (points for points, (texts, _) in zip(placed, asked, strict=True) if texts)
+    for points, (texts, source), found in zip(
+        lists, given, attribute(given, attributor), strict=True
+    ):
         sentences = ["".join(f" {word}" for word in words(text)) for text in source.texts]
-        points = []
         for text, sources in zip(texts, sureness(found), strict=True):
             held = _overlapped(text, sentences)
             quoted = held.any() and (len(words(text)) >= _SHORTEST_QUOTE or not sources.any())
             points.append(Point(read_clauses(text, language), 1.0 * held if quoted else sources))
-        placed.append(points)
     return placed
 
 

@@ -10,6 +10,7 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
 from sumtrace.backends.static import static_vectors
+from sumtrace.cache import digest
 from sumtrace.coverage.conflicts import Conflicts
 from sumtrace.coverage.features import features
 from sumtrace.coverage.lexicon import Lexicon
@@ -25,6 +26,7 @@ COVERED = 0.5  # a point is covered at this probability
 _IN_CONFLICT = 0.4  # what a conflict leaves of a probability
 _WORD_PAIRS_AT_ONCE = 4_000_000
 _DECIMALS = 4
+_RULES = 1  # raise this when a change to the code changes any probability
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,12 @@ class Scorer:
                     judged = _judge(part, summary, worded[:, column], read, index, conflicts)
                     scores.probabilities[rows, column], scores.rivals[rows, column] = judged
         return scores
+
+
+def scorer_digest() -> str:
+    """Identify the scorer, so that figures from two different ones are never compared."""
+    models = [fitted_model(has_vectors).model_dump() for has_vectors in (True, False)]
+    return digest(_RULES, models).hex()
 
 
 def covered_records(probabilities: Floats) -> tuple[Covered, ...]:

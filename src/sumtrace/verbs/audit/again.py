@@ -1,6 +1,7 @@
 """A saved audit as a corpus, to audit its texts again with today's method."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby, islice
@@ -11,6 +12,7 @@ from sumtrace.errors import InputError
 from sumtrace.files.runs import DOCUMENTS, RESULT, read_run
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Usage
+from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Document, Mark
 from sumtrace.types.traced import TracedDocument
 from sumtrace.verbs.audit.auditor import SOURCELESS
@@ -56,6 +58,10 @@ class SavedAudit:
         )
 
     def documents(self) -> Iterator[Document]:
+        unusable, column = defaultdict(list), self._points_column()
+        for skip in self.result.skipped:
+            if skip.system not in (None, REFERENCE):
+                unusable[skip.id].append(skip.system)
         for saved in islice(self._run.documents(), self.total):
             if not any(sentence.text for sentence in saved.source):
                 raise InputError(
@@ -63,7 +69,25 @@ class SavedAudit:
                     "again. Audit its corpus instead."
                 )
             self._ids.add(saved.id)
-            yield _document(saved)
+            document = _document(saved)
+            # A summary that was skipped still covers no key point.
+            summaries = dict.fromkeys(unusable[saved.id]) | dict(document.summaries)
+            points = {column: tuple(point.text for point in saved.points)} if column else {}
+            yield replace(document, summaries=summaries, **points)
+
+    def _points_column(self) -> str | None:
+        """Name the column that takes the saved key points, unless they can be drawn again."""
+        origins = {
+            each.key_points.origin for each in self.result.systems.values() if each.key_points
+        }
+        if not origins - {REFERENCE, PEERS}:
+            return None
+        return MUST_COVER if MUST_COVER in origins else KEY_POINTS
+
+    def with_reasons(self, skipped: list[Skipped]) -> list[Skipped]:
+        """Join this audit's skips to the saved ones, whose first reasons stand."""
+        known = {(skip.id, skip.system) for skip in self.skipped()}
+        return self.skipped() + [skip for skip in skipped if (skip.id, skip.system) not in known]
 
     def skipped(self) -> list[Skipped]:
         """List what was skipped before any tracing, once the documents have been read."""

@@ -96,6 +96,8 @@ class Profile(Record):
     coverage: Estimate | None = None  # the share of key points that a summary holds
     coverage_thirds: ByThird | None = None  # of the points in each third of the source
     key_points: CoverageDetails | None = None
+    # Sums of each figure over fixed groups of documents, by which `check` pairs two runs.
+    by_group: dict[str, tuple[float, ...]] = Field(default_factory=dict)
 
 
 class Pooled(Record):
@@ -133,8 +135,6 @@ class SystemAudit(Profile):
     usage: Usage | None = None  # of a system that was run here
     caveats: tuple[Caveat, ...] = ()  # what undermines the verdict; `explanation` begins with them
     labels_needed: int | None = None  # more labelled documents, to settle an inconclusive verdict
-    # Sums of each figure over fixed groups of documents, by which `check` pairs two runs.
-    by_group: dict[str, tuple[float, ...]] = Field(default_factory=dict)
 
     @property
     def finding(self) -> str:

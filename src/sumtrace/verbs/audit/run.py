@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
+from sumtrace.coverage.origins import choose_origin
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
@@ -14,14 +15,18 @@ from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import Ledger, balanced, batch_size, batched, open_corpus
+from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document
 from sumtrace.verbs.audit.again import SavedAudit, is_run
 from sumtrace.verbs.audit.auditor import Auditor, require_baseline
+from sumtrace.verbs.audit.decision import recommend
 from sumtrace.verbs.audit.labelling import Labelling, LabelTables
 from sumtrace.verbs.audit.measures.breakdowns import require_columns
+from sumtrace.verbs.audit.measures.coverage import Coverage
+from sumtrace.verbs.audit.measures.coverage_records import writing_points
 from sumtrace.verbs.audit.measures.table import measures
 from sumtrace.verbs.audit.records import anonymous, saved_document, typed
 from sumtrace.verbs.audit.result import Audit
@@ -41,6 +46,8 @@ def audit(
     generation: Generation = Generation(),
     quality: Scoring | bool = False,
     labels: LabelTables | None = None,
+    key_points: Spec | None = None,
+    points_out: Out = None,
     engine: Engine | str = "local",
     limit: int | None = None,
     balance: int | None = None,
@@ -65,6 +72,10 @@ def audit(
         quality: whether to score the summaries too, or with which metrics.
         labels: a file, several files or rows of `id`, `system`, `sentence` and `sources`, for a
             random sample of the documents. They correct positions, thirds and shifts.
+        key_points: where key points come from: "reference", "peers", "none", or a SPEC or
+            function that summarizes each piece of a source alone. None is the `key_points` or
+            `must_cover` column, else the references, else the peers.
+        points_out: a JSON Lines file that gets a row for every key point and system.
         engine: where the work runs.
         limit: use only the first so many documents.
         balance: sample so many rows for each number of sources.
@@ -80,15 +91,16 @@ def audit(
     tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
     comparison = earlier.comparison(comparison) if earlier else comparison
-    with saving(out, overwrite) as saver:
-        running = load_systems(
-            systems,
-            _for_each_worker(generation, engine),
+    with saving(out, overwrite) as saver, writing_points(points_out, keep_text, corpus) as write:
+        load = partial(
+            load_systems,
+            generation=_for_each_worker(generation, engine),
             seed=seed,
             runtime=method.runtime,
             cache=cache,
             keep_text=keep_text,
         )
+        running = load(systems)
         labelling = Labelling(labels, reading.encoding, method.language, seed)
 
         def vet(columns: set[str], stored: set[str]) -> None:
@@ -104,10 +116,14 @@ def audit(
         if balance is not None:
             documents = balanced(documents, balance, seed)
             total = len(documents)
-        worker, ledger = Worker(running, method, cache), Ledger(running)
+        origin, documents = choose_origin(key_points, documents, running, load)
+        coverage = Coverage(origin)
+        worker, ledger = Worker(running, method, cache, origin), Ledger(running)
         attributor = worker.attributor
         calibrated = attributor.spec.limits is not None
-        auditor = Auditor(comparison, attributor.signature(seed), calibrated, measures(comparison))
+        auditor = Auditor(
+            comparison, attributor.signature(seed), calibrated, measures(comparison, coverage)
+        )
         scores = None
         if quality:
             from sumtrace.verbs.quality.tally import QualityTally  # it is slow to import
@@ -134,6 +150,7 @@ def audit(
             rows = traced.rows if keep_text else list(map(anonymous, traced.rows))
             for row in rows:
                 labelling.add(auditor, auditor.add(row), row)
+                write(row)
             saver.add(
                 saved_document(r, auditor.baseline_so_far, comparison, keep_text) for r in rows
             )
@@ -145,7 +162,7 @@ def audit(
         usage, skipped, read = ledger.usage(), ledger.skipped, ledger.documents
         failed = tuple(name for name, used in usage.items() if not used.replies)
         if earlier:
-            usage, skipped = earlier.usage() | usage, earlier.skipped() + skipped
+            usage, skipped = earlier.usage() | usage, earlier.with_reasons(skipped)
             read += sum(skip.system is None for skip in earlier.skipped())
         notes = labelling.finish()
         result = auditor.result(read, skipped, usage, labelling.by)
@@ -155,6 +172,7 @@ def audit(
         finished = {
             "warnings": (*warnings, *result.warnings, *notes),
             "failed": failed,
+            "recommendation": recommend(result),
             "quality": scores and scores.result(seed),
             "label_sample": labelling.sample,
             "label_sheet": folder and labelling.write_sheet(folder),

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
 from sumtrace.attribution.attributor import Attributor, warnings_of
 from sumtrace.attribution.spans import Links, link
 from sumtrace.attribution.weighing import SourceWeights, source_weights
+from sumtrace.coverage.finder import PlacedPoints, PointFinder, RowPoints
+from sumtrace.coverage.origins import Origin
 from sumtrace.summarizers.rows import Batch, make_rows
 from sumtrace.summarizers.running import System
 from sumtrace.types.attribution import Attribution, Pairs
@@ -24,6 +25,7 @@ class TracedRow:
     attributions: Mapping[str, Attribution]
     links: Mapping[str, Links]
     weights: Mapping[str, SourceWeights]  # of the summaries that have a source
+    points: RowPoints
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,16 @@ class Traced:
 
 
 class Worker:
-    def __init__(self, systems: Mapping[str, System], method: Method, cache: bool) -> None:
-        self.systems, self.asked = systems, method
+    def __init__(
+        self,
+        systems: Mapping[str, System],
+        method: Method,
+        cache: bool,
+        origin: Origin | None = None,
+    ) -> None:
+        self.systems, self.asked, self.origin = systems, method, origin
         self.attributor = Attributor(method, cache)
+        self._finder = PointFinder(origin or Origin(), self.attributor, list(systems))
 
     def __call__(
         self, documents: Sequence[Document], on_reply: Callable[[str, int], None] | None = None
@@ -45,20 +54,19 @@ class Worker:
         batch = make_rows(documents, self.systems, language, on_reply)
         # All systems' sentences go in together, so that a source is encoded once.
         attributions = self.attributor.attribute([_pairs(row) for row in batch.rows])
-        rows = list(map(_traced_row, batch.rows, attributions, repeat(language)))
+        rows = list(map(self._traced_row, batch.rows, attributions, self._finder.place(batch.rows)))
         return Traced(batch, rows, warnings_of(attributions))
+
+    def _traced_row(self, row: Row, whole: Attribution, placed: PlacedPoints) -> TracedRow:
+        found, language = _by_system(row, whole), self.attributor.method.language
+        links = {n: link(each, row.source, found[n], language) for n, each in row.summaries.items()}
+        weights = {n: each for n in found if (each := source_weights(found[n], links[n].words))}
+        return TracedRow(row, found, links, weights, self._finder.find(row, placed, found, links))
 
 
 def _pairs(row: Row) -> Pairs:
     summaries = tuple(text for summary in row.summaries.values() for text in summary.texts)
     return Pairs(summaries, row.source.texts, tuple(s.speaker for s in row.source.sentences))
-
-
-def _traced_row(row: Row, whole: Attribution, language: str) -> TracedRow:
-    found = _by_system(row, whole)
-    links = {n: link(each, row.source, found[n], language) for n, each in row.summaries.items()}
-    weights = {name: source_weights(found[name], links[name].words) for name in found}
-    return TracedRow(row, found, links, {name: each for name, each in weights.items() if each})
 
 
 def _by_system(row: Row, whole: Attribution) -> dict[str, Attribution]:

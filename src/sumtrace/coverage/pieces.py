@@ -1,0 +1,36 @@
+"""A system's summary of each piece of a source alone, so that position cannot sway its choice."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from sumtrace.errors import DocumentError
+from sumtrace.sentences.cleaning import split_summary
+from sumtrace.summarizers.balancing.pieces import cut
+from sumtrace.summarizers.running import System
+from sumtrace.summarizers.stretches import stretch
+from sumtrace.types.text import Reply, Source, Summary
+
+
+def summarize_pieces(
+    system: System, sources: Sequence[Source], language: str
+) -> list[Summary | DocumentError]:
+    """Return the summaries of each source's pieces as one, in order.
+
+    If any piece fails, so does its source, since the rest would favour the other positions.
+    """
+    pieces = [[stretch(source, *span) for span in cut(source)] for source in sources]
+    replies = iter(system.run([piece for own in pieces for piece in own]))
+    return [_joined(list(islice(replies, len(own))), language) for own in pieces]
+
+
+def _joined(replies: list[Reply | DocumentError], language: str) -> Summary | DocumentError:
+    sentences: list[str] = []
+    for reply in replies:
+        if isinstance(reply, DocumentError):
+            return reply
+        summary = split_summary(reply.text, language)
+        if not summary.sentences:
+            return DocumentError(summary.unusable or "empty summary")
+        # A reply that ran out of tokens ends in half a sentence.
+        sentences += summary.texts[:-1] or summary.texts if reply.unfinished else summary.texts
+    return split_summary(tuple(sentences), language)

@@ -1,0 +1,161 @@
+"""Which system to ship, or what to do next, in one sentence."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from sumtrace.stats.decisions import FEWEST_UNITS
+from sumtrace.types.base import Estimate
+from sumtrace.types.points import PEERS, CoverageDetails
+from sumtrace.verbs.audit.caveats import MOST_SKIPPED, MOST_UNSUPPORTED
+from sumtrace.verbs.audit.result import Audit, SystemAudit
+
+_LONGER = 1.05  # a smaller ratio of lengths is no price
+_WORSE = 0.02  # nor is a smaller rise in the share of sentences that are in doubt
+_MOST_NAMED = 4
+
+
+def recommend(audit: Audit) -> str | None:
+    """Word the audit's ranking as advice, with the winner's lead and its price."""
+    if not audit.systems:
+        return None
+    details = [each.key_points for each in audit.systems.values() if each.key_points]
+    if not details:
+        return (
+            "To learn what the summaries drop, add a key_points column, references or a second "
+            "system's summaries, or pass --key-points SPEC."
+        )
+    if not audit.ranking:
+        return (
+            f"No system is recommended yet: {max(each.documents for each in details)} distinct "
+            f"documents have key points, and a decision needs {FEWEST_UNITS}."
+        )
+    tied = [name for name in audit.ranking if _details(audit, name).tied]
+    if len(audit.ranking) == 1:
+        words = _next_step(audit, audit.ranking[0])
+    else:
+        words = _tie(audit, tied) if tied else _win(audit)
+    if unranked := [name for name in audit.systems if name not in audit.ranking]:
+        words += f"; too few documents rank {_listed(unranked)}"
+    return f"{words}."
+
+
+def _win(audit: Audit) -> str:
+    first, second = audit.ranking[:2]
+    best, other = audit.systems[first], audit.systems[second]
+    lead = f"{_covers(audit, first)}, {_lead(_details(audit, second), second)}"
+    prices = list(_prices(best, other))
+    price = f"at the price of {_listed(prices)}" if prices else "and is no longer"
+    if not prices:
+        price += f" ({best.words:,.0f} words against {other.words:,.0f})"
+    if faults := list(_faults(best)):
+        return f"{first} {lead}, {price}, but do not ship it unread, as {_listed(faults)}"
+    if _won_by_length(best, other):
+        return f"Ship {first} if its length suits you: it {lead}, {price}"
+    return f"Ship {first}: it {lead}, {price}"
+
+
+def _tie(audit: Audit, tied: Sequence[str]) -> str:
+    first, second = tied[:2]
+    if _details(audit, second).behind_best is None:
+        return (
+            f"No lead is shown between {first} and {second}, as they share under {FEWEST_UNITS} "
+            "documents: run both on the same ones"
+        )
+    words = (
+        f"{_listed(tied)} tie, as no lead is shown: {first} {_covers(audit, first)}, "
+        f"{_lead(_details(audit, second), second)}"
+    )
+    faults = {name: list(_faults(audit.systems[name])) for name in tied}
+    sound = [audit.systems[name].words for name in tied if not faults[name]]
+    if len(sound) > 1 and max(sound) > _LONGER * min(sound):
+        shortest = min((n for n in tied if not faults[n]), key=lambda n: audit.systems[n].words)
+        lengths = f"{min(sound):,.0f} words, against up to {max(sound):,.0f}"
+        words += f"; {shortest} is the shortest ({lengths})"
+    for name in tied:
+        if faults[name]:
+            words += f"; do not ship {name} unread, as {_listed(faults[name])}"
+    if len(sound) == len(tied):
+        words += "; choose by cost, or add documents"
+    return words
+
+
+def _next_step(audit: Audit, name: str) -> str:
+    system, details = audit.systems[name], _details(audit, name)
+    words = f"{name} {_covers(audit, name)}"
+    if faults := list(_faults(system)):
+        return f"{words}, but {_listed(faults)}: fix that first"
+    if details.weakest_third:
+        fix = "a version of it with more room"
+        if not name.startswith("balanced/"):
+            spec = name if system.usage and "/" in name else "SPEC"
+            fix = f"--system {shlex.quote(f'balanced/{spec}')}"
+        return (
+            f"{words}, and least in the {details.weakest_third} third: next, audit {fix} beside it"
+        )
+    if not details.missed:
+        return f"{words}: hold it there with `sumtrace check --min-coverage`"
+    return f"{words}: next, read what it missed (--points-out), and audit a second prompt beside it"
+
+
+def _details(audit: Audit, name: str) -> CoverageDetails:
+    details = audit.systems[name].key_points
+    assert details
+    return details
+
+
+def _covers(audit: Audit, name: str) -> str:
+    pooled = _details(audit, name).origin == PEERS
+    points = "the points that any system makes" if pooled else "the key points"
+    return f"covers {_value(audit.systems[name].coverage):.0%} of {points}"
+
+
+def _lead(behind: CoverageDetails, name: str) -> str:
+    lead = behind.behind_best
+    assert lead and lead.low is not None and lead.high is not None
+    return (
+        f"{100 * lead.value:.1f} percentage points more than {name} "
+        f"(95% interval {100 * lead.low:.1f} to {100 * lead.high:.1f})"
+    )
+
+
+def _won_by_length(best: SystemAudit, other: SystemAudit) -> bool:
+    """Tell whether the winner is longer, and covers no more for each word."""
+    longer = best.words > _LONGER * other.words
+    return (
+        longer
+        and _value(best.coverage) * other.words <= _LONGER * _value(other.coverage) * best.words
+    )
+
+
+def _prices(best: SystemAudit, other: SystemAudit) -> Iterator[str]:
+    if best.words > _LONGER * other.words:
+        yield (
+            f"longer summaries ({best.words:,.0f} words against {other.words:,.0f}"
+            f"{', which may be all of its lead' * _won_by_length(best, other)})"
+        )
+    for what, ours, theirs in (
+        ("unsupported sentences", best.unsupported_rate, other.unsupported_rate),
+        ("sentences with unmatched details", best.unmatched_rate, other.unmatched_rate),
+    ):
+        if _value(ours) > _value(theirs) + _WORSE:
+            yield f"more {what} ({_value(ours):.0%} against {_value(theirs):.0%})"
+
+
+def _faults(system: SystemAudit) -> Iterator[str]:
+    for rate, most, what in (
+        (system.skipped_rate, MOST_SKIPPED, "summaries were skipped"),
+        (system.unsupported_rate, MOST_UNSUPPORTED, "sentences have no source"),
+        (system.unmatched_rate, MOST_UNSUPPORTED, "sentences have a detail that the source lacks"),
+    ):
+        if _value(rate) > most:
+            yield f"{_value(rate):.0%} of its {what}"
+
+
+def _value(estimate: Estimate | None) -> float:
+    return estimate.value if estimate else 0
+
+
+def _listed(items: Sequence[str]) -> str:
+    if len(items) > _MOST_NAMED:
+        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -9,7 +9,6 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
 from sumtrace.attribution.spans import Links, link
 from sumtrace.coverage.origins import Origin, offered
-from sumtrace.coverage.pieces import summarize_pieces
 from sumtrace.coverage.placing import Point, attribute, clause_points, place
 from sumtrace.coverage.pooling import grounded_points, pool
 from sumtrace.coverage.scoring import ReadSummary, Scorer
@@ -62,6 +61,8 @@ class PointFinder:
         if self._origin.name == KEY_POINTS:
             points = place([(r.document.key_points, r.source) for r in rows], self._attributor)
         elif self._origin.system:
+            from sumtrace.coverage.pieces import summarize_pieces
+
             sources = [row.source for row in rows]
             drafts = summarize_pieces(self._origin.system, sources, self._language)
             points = [self._drawn(row, draft) for row, draft in zip(rows, drafts, strict=True)]

@@ -31,8 +31,8 @@ class Lexicon:
         known = self._known  # another thread may replace it meanwhile
         if new := list(set(words).difference(known)):
             vectors, rarity = self._vectors.words(new)
-            # Any two numbers have like vectors, and one is no paraphrase of another.
-            vectors[[word[:1].isdigit() for word in new]] = 0
+            # Any two numbers or codes have like vectors, and one is no paraphrase of another.
+            vectors[[not word.isalpha() and any(map(str.isdigit, word)) for word in new]] = 0
             known.update(zip(new, np.column_stack([vectors, rarity]), strict=True))
         rows = np.array([known[word] for word in words])
         return rows[:, :-1], rows[:, -1]

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sumtrace.sentences.cleaning import split_summary
@@ -61,7 +61,7 @@ def test_what_surrounds_a_summary_is_set_aside(text, kinds, newline):
     ],
 )
 def test_claims_are_kept(text):
-    assert split_summary(text).texts == (text,)
+    assert [sentence.text for sentence in split_summary(text).sentences] == [text]
 
 
 @pytest.mark.parametrize(
@@ -93,13 +93,16 @@ def test_given_sentences_are_not_split_again():
 
 
 PIECES = [*".:\n\r #*-🙂", "<think>", "</think>", "Summary", "Here is a ", "Sure!", "claim", "```"]
+PIECES += ["|", "\n|-|\n", "[1]", "\nSources:\n", "<n>", "===", "**"]
 
 
+@settings(derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text())
 def test_every_claim_is_a_sentence_or_set_aside_and_never_both(text):
     summary = split_summary(text)
     assert bool(summary.sentences) != bool(summary.unusable)
     assert all(summary.text[s.start : s.end] == s.text for s in summary.sentences)
-    spans = sorted((span.start, span.end) for span in (*summary.sentences, *summary.set_aside))
+    apart = [stretch for stretch in summary.set_aside if stretch.kind != "citation marker"]
+    spans = sorted((span.start, span.end) for span in (*summary.sentences, *apart))
     assert all(a[1] <= b[0] for a, b in pairwise(spans))
     assert sum(text[start:end].count("claim") for start, end in spans) == text.count("claim")

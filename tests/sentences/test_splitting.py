@@ -48,6 +48,17 @@ def split(*sources, language="en", marks=()):
         '" it is late . " ¦he left . ¦" why ? " she asked .',
         "`` it is late . '' ¦he left .",
         "it rained. ¦we stayed in.",
+        "Roe et al. [7] found rot. ¦See Eq. [3] for it.[4] ¦It spread. [5, 6] ¦We left.",
+        "It is barred by Cal. Civ. Proc. Code § 335.1. ¦See Fed. R. Evid. 403. ¦Id. at 12.",
+        "See Tex. Bus. & Com. Code Ann. § 17.50 (West 2011). ¦It applies.",
+        "Roe Mfg. Co. v. Am. Pier Ass'n, 12 Cal. App. 4th 55, 60 (1993), agrees. ¦We do not.",
+        "See 85 Fed. Reg. 1200 and Treas. Reg. § 1.61-1. ¦Both apply.",
+        "It is in J. Mar. Eng. 12, 3 (2019). ¦We read it.",
+        "Sales were EUR 4 mln. against 3 bln. last year, excl. tax. ¦Est. $2 is owed.",
+        "It cost 5 mn. ¦Nobody paid approx. 20% of it. ¦The govt. paid.",
+        "We met in Lisbon. ¦40 people came. ¦They thanked Tom. ¦Dr. Roe, 45, left.",
+        "It was made in the U.S. ¦In 2015 it broke.",
+        "We saw the pier. ¦it was rotten. ¦nobody minded.",
     ],
 )
 def test_running_text(case):
@@ -173,16 +184,91 @@ def test_a_sentence_takes_the_mark_at_its_start():
     assert [s.page for s in source.sentences] == [1, 1, 2]
 
 
-@pytest.mark.parametrize("language", ["de", "DE", "de-AT", "de_DE"])
+@pytest.mark.parametrize("language", ["de", "DE", "de-AT", "de_DE", "deu", "ger"])
 def test_the_language_picks_the_abbreviations(language):
     text = "Am 3. Mai kam sie bzw. Dr. Roe. Das war gut."
     assert len(split(text, language=language).texts) == 2
     assert len(split(text).texts) > 2
 
 
-def test_a_language_name_is_refused():
+@pytest.mark.parametrize("language", ["German", "zz", "und"])
+def test_what_is_no_language_code_is_refused(language):
     with pytest.raises(InputError, match="language code"):
-        split("Gut.", language="German")
+        split("Gut.", language=language)
+
+
+def test_a_language_without_rules_gets_a_warning(caplog):
+    assert split("Det regnar. Vi går.", language="swe-FI").texts == ("Det regnar.", "Vi går.")
+    assert "no abbreviations" in caplog.text
+
+
+def test_ligatures_are_matched_as_letters_and_keep_their_offsets():
+    source = split("The ﬁrst oﬀer fell. A ﬂood\xading came.")
+    assert source.texts == ("The first offer fell.", "A flooding came.")
+    assert source.sentences[1].start == 20
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "[1] J. Roe and A. Poe, “Rot in piers,” Marine Works, vol. 3, pp. 1-9,\nspring issue.",
+        "Roe J, Poe A. Rot in piers. Mar Works. 2019;3:1-9.\n\nPoe A. Worm. Mar Works. 2020;4:2-3.",
+        "- Rot in piers, https://example.org/rot",
+    ],
+)
+@pytest.mark.parametrize("heading", ["## Bibliography", "7. REFERENCES", "**Works Cited**"])
+def test_a_bibliography_gives_no_sentences(heading, entries):
+    text = f"Piers rot.\n\n{heading}\n{entries}\n\nAppendix A\n\nWe dug."
+    source = split(text)
+    assert (source.texts, source.text) == (("Piers rot.", "Appendix A", "We dug."), text)
+
+
+def test_a_clause_on_references_is_no_bibliography():
+    text = "It is a lease.\n\nReferences\nReferences to the Rent Act 1977 include its amendments."
+    assert len(split(text).texts) == 3
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("{name}  {time}", "{name}\t{time}", "{name} ({time}):", "**{name}** {time}"),
+        *("{time} {name}", "{time} | {name}", "[{name}] 00:0{time}", "{name} - {time}"),
+        *("{name}\n{time}", "0:{time}.0 --> 0:9:9.50\n{name}"),
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])
+def test_a_line_of_name_and_time_above_each_turn(header, gap):
+    said = [
+        ("Is it at 10:30?", "Oro, Ben (Sales)", 5),
+        ("see you at 10:30", "Speaker 2", 65),
+        ("Good. Bye.", "Oro, Ben (Sales)", 130),
+    ]
+    text = gap.join(
+        header.format(name=name, time=f"{time // 60}:{time % 60:02}") + f"{gap}{words}"
+        for words, name, time in said
+    )
+    assert [(s.text, s.speaker, s.time) for s in split(text).sentences] == said
+    assert {s.section for s in split(text).sentences} == {None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "9:00 Welcome\n9:30 Coffee\n10:00 Welcome",
+        "Opening 9:00\nThe chair speaks.\nLunch 12:30\nSoup is served.",
+        "We met at 9:00\nIt rained.\nWe met at 9:30\nIt had stopped.",
+    ],
+)
+def test_a_timetable_has_no_speakers(text):
+    assert split(text).texts == tuple(text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "name", ["Roe, Ann", "Ann (she/her)", "Ann | head of sales and ops", "+44 20 7946", "🌻 Ann"]
+)
+def test_display_names(name):
+    source = split(f"Max: Hello.\n{name}: Hi.\nMax: Bye.")
+    assert [s.speaker for s in source.sentences] == ["Max", name, "Max"]
 
 
 def test_text_without_punctuation_still_has_positions():

@@ -10,6 +10,9 @@ from itertools import pairwise
 
 import sentencex
 
+from sumtrace.sentences.abbreviations import is_abbreviation
+from sumtrace.sentences.markers import MARKER
+
 Span = tuple[int, int]
 
 LONGEST_SENTENCE = 2000  # characters; text with no punctuation must still have positions
@@ -28,6 +31,11 @@ _OPENER = re.compile(
 _PLAIN_WORD = re.compile(
     r"(?<= )(?:me|[Mm]ay|ill|art|arc|no|miss|ok|OK|C[AFT]|VA|DC)\.(?= +[^\d ])"
 )
+# Markers after a stop belong to the sentence before them, and the word after them decides.
+_CITED = rf"(?: ?(?:{MARKER}|\[\d{{4}}[a-z]?\])){{1,20}}"
+_MARKERS = re.compile(_CITED)
+_STOP_AND_MARKERS = re.compile(rf"""([.!?。]["'”’)*]{{0,3}})({_CITED})""")
+_LINK_TARGET = re.compile(r"\]\([^\s()]{1,500}\)")  # sentencex would take the stop after it too
 _MAYBE_STOP = re.compile(r"[^\w ,'’-].")
 _WORD = re.compile(r"[^\W_]")
 _CLOSERS = re.compile(r"""(?:[.!?…"'”’»“«›)\]」』）*_]| (?:''|[”’»)\]])(?!\w)){0,20}""")
@@ -48,7 +56,7 @@ _PAUSE = re.compile(r".*[;:,，；、]\s*|.*\s", re.DOTALL)
 
 
 def sentence_spans(text: str, language: str, *, cased: bool) -> Iterator[Span]:
-    """The sentences of `text`, without the space around them. `cased`: its author used capitals."""
+    """Yield the sentences of `text`, trimmed. `cased`: its author used capitals."""
     cuts = [0, *_ends(text, language, cased), len(text)]
     for start, end in pairwise(cuts):
         if end < len(text) and _LIST_NUMBER.fullmatch(text, start, end):
@@ -62,14 +70,14 @@ def sentence_spans(text: str, language: str, *, cased: bool) -> Iterator[Span]:
 
 
 def worded(text: str, start: int, end: int) -> Iterator[Span]:
-    """The span without the space around it, if it holds a letter or a digit."""
+    """Yield the span without the space around it, if it holds a letter or a digit."""
     if _WORD.search(text, start, end):
         piece = text[start:end]
         yield end - len(piece.lstrip()), start + len(piece.rstrip())
 
 
 def _ends(text: str, language: str, cased: bool) -> Iterator[int]:
-    """Stray punctuation or an emoji stays with the sentence before it."""
+    """Yield each sentence's end. Stray punctuation or an emoji stays with the one before it."""
     if not _MAYBE_STOP.search(text):
         return
     asides = {
@@ -87,7 +95,7 @@ def _ends(text: str, language: str, cased: bool) -> Iterator[int]:
 
 
 def _candidates(text: str, language: str, cased: bool) -> Iterator[int]:
-    counted = quotes = end = 0
+    counted = quotes = start = end = 0
     for found in sentencex.get_sentence_boundaries(language, _stand_in(text, cased))[:-1]:
         stop = found["start_index"] + len(found["text"].rstrip())
         if stop <= end:
@@ -96,8 +104,12 @@ def _candidates(text: str, language: str, cased: bool) -> Iterator[int]:
         quotes += text.count('"', counted, stop)
         counted = stop
         end = _past_closers(text, stop, in_quotes=quotes % 2 == 1)
-        if _is_end(text, stop, end, cased):
-            yield end
+        if cited := _MARKERS.match(text, end):
+            end = cited.end()
+        if _is_end(text, stop, end, cased) and not (
+            cased and end == stop and is_abbreviation(text, start, stop)
+        ):
+            yield (start := end)
 
 
 def _past_closers(text: str, stop: int, *, in_quotes: bool) -> int:
@@ -112,6 +124,8 @@ def _past_closers(text: str, stop: int, *, in_quotes: bool) -> int:
 
 
 def _stand_in(text: str, cased: bool) -> str:
+    text = _STOP_AND_MARKERS.sub(lambda found: found[1] + " " * len(found[2]), text)
+    text = _LINK_TARGET.sub(lambda found: "]".ljust(len(found[0]), "x"), text)
     text = _BLANKED.sub(" ", _APOSTROPHE.sub("x", text))
     text = _LOOSE_STOP.sub(". ", text)
     text = _PLAIN_WORD.sub(lambda found: ".".rjust(len(found[0]), "x"), text)
@@ -119,7 +133,10 @@ def _stand_in(text: str, cased: bool) -> str:
 
 
 def _is_end(text: str, stop: int, end: int, cased: bool) -> bool:
-    """`stop` is just past the punctuation, and `end` past any closing quotes as well."""
+    """Return whether a sentence ends here.
+
+    `stop` is just past the punctuation, and `end` past any closing quotes and markers as well.
+    """
     if _CONTINUES.match(text, end):
         return False
     following = text[end : end + 1]

@@ -1,157 +1,156 @@
-"""A summary into sentences, with what a chat model says around it set aside."""
+"""A summary into sentences, with all that makes no claim set aside."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from sumtrace.sentences import remarks
+from sumtrace.sentences.bibliographies import source_list_spans
 from sumtrace.sentences.boundaries import Span, worded
-from sumtrace.sentences.layout import Block, blocks, is_cased
+from sumtrace.sentences.error_text import why_no_summary
+from sumtrace.sentences.json_replies import JsonString, find_json
+from sumtrace.sentences.layout import Block, blanked, blocks, is_cased
 from sumtrace.sentences.limits import SUMMARY_CHARACTERS, SUMMARY_SENTENCES, characters
+from sumtrace.sentences.markdown import inline_text, markdown_parts, row_text
+from sumtrace.sentences.markers import marker_spans, without_markers
 from sumtrace.sentences.units import block_spans, encodable, given_spans, language_code
-from sumtrace.types.text import Sentence, SetAside, Summary, Text
+from sumtrace.types.text import Sentence, SetAside, Summary, Text, plain_letters
 
-_THINK_OPENS = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_THINK_CLOSES = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"```[\w-]{0,20}|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]", re.IGNORECASE
-)
-
-_PRODUCT = (
-    r"(?:summar(?:y|ies|i[sz]ation|i[sz]ed|i[sz]ing)|highlights?|tl;? ?dr|overview|recap|synopsis"
-    r"|rundown|takeaways?|(?:key|main|bullet) points)"
-)
-_ASSENT = r"(?:sure(?: thing)?|certainly|of course|okay|ok|absolutely|alright)"
-_OFFER = r"(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are))"
-_I_WILL = r"I(?:['’]d|['’]ll| can| will| would)"
-_OPENINGS = (
-    # Sure!
-    rf"{_ASSENT}(?:!|[,.](?=\s*(?:{_OFFER}|{_I_WILL})\b))",
-    # I'd be happy to help.
-    rf"{_I_WILL} (?:be (?:happy|glad) to )?(?:help|summari[sz]e|provide a summary)\b"
-    r"[^.!:\n]{0,100}[.!:]",
-    # Here is a summary of the article:
-    rf"(?:based on [^,.:\n]{{1,60}}, )?{_OFFER}\b(?:[^.:\n]{{0,80}}\b{_PRODUCT}\b"
-    r"(?:[^:\n]{0,200}:(?=[ *]*\r?$)|[^.:\n]{0,200}(?::|\.(?!\w)|$))|[^.:\n]{0,120}:(?= *\r?$))",
-    # Summary:
-    r"(?:(?:the|a|article|brief|short|concise|final|executive|news|one[- ]\w+) ){0,3}"
-    rf"(?:{_PRODUCT}|answer)(?: of [^.:\n]{{1,60}}(?=:))?(?: is)?[*_]{{0,2}}(?: ?[:：]|(?= *\r?$))",
-    r"(?:(?:hier ist|voici|aquí (?:está|tienes)|以下是)[^.:\n]{0,80})?"
-    r"(?:zusammenfassung|résumé|resumen|resumo|riassunto|摘要|总结|要約)"
-    r"(?: (?:des|du|del|de)\b[^.:\n]{0,60})? ?[:：]",
-)
-_PREAMBLE = re.compile(
-    rf"[*_]{{0,2}}(?:{'|'.join(_OPENINGS)})(?:[*_]{{2}}(?!\w))?", re.IGNORECASE | re.MULTILINE
-)
-_ABOUT_THE_SUMMARY = re.compile(r"\b(?:summary|(?:key|main|following) points)\b", re.IGNORECASE)
-_LEADING = re.compile(r"[\s\ufeff]*")
-_SIGN_OFF = re.compile(
-    r"[(*_]{0,2}(?:(?:please )?let me know (?:if|whether)|(?:i )?hope (?:this|that)"
-    r"(?: summary)? (?:helps|is helpful|was helpful)|would you like (?:me|a|more)"
-    r"|is there anything else|(?:please )?feel free to (?:ask|let me|reach)|word count:"
-    r"|if you(?:['’]d| would)? (?:need|like|want|have)\b.{0,100}(?:let me know|feel free)"
-    r"|\d+ words\)|(?:please )?note\b.{0,40}\b(?:this|the|these|my) (?:summary|highlights))",
-    re.IGNORECASE,
-)
-_REFUSAL = re.compile(
-    r"(?:(?:i['’]m|i am) (?:sorry|afraid)|i apologi[sz]e|sorry|unfortunately"
-    r"|as an ai(?: language)?(?: model| assistant)?)?[,.!]?\s*(?:but )?"
-    r"(?:i(?: cannot| can['’]t| can not| won['’]t| will not| must decline to"
-    r"|(?: am|['’]m) (?:unable|not able) to| (?:do not|don['’]t) feel comfortable) "
-    r"(?:help|assist|summari|provid|fulfil|comply|generat|creat|writ|do (?:that|this)|access"
-    r"|complete|produc|answer|process|continue with)"
-    r"|(?:there is no|i (?:do not|don['’]t) see (?:an?|any|the)|you (?:have not|haven['’]t) "
-    r"provided (?:an?|any|the)) (?:text|article|document)\b.{0,40}(?:summari|provided))",
-    re.IGNORECASE,
-)
 _LONGEST_LABEL = 6  # words in a line such as "Key decisions:" that only introduces a list
+# Pegasus, BertSum and ProphetNet each have a token for a line break, as HTML has tags.
+_LINE_BREAK = re.compile(r"<(?:n|q|br ?/?|/?(?:t|p|li|ul|ol))>|\[X_SEP\]")
+_STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong)>")
+_MARKED_UP = re.compile(r"[\[(<*_&`\\【\ue200¹²³⁴-⁹]")
+_WORD = re.compile(r"[^\W_]")
+_ONE_WORD = re.compile(r"[a-zA-Z_/-]{1,30}")
+_JSON_ASIDES = {
+    **dict.fromkeys(("sources", "citations", "references"), "list of sources"),
+    **dict.fromkeys(("reasoning", "thinking", "thoughts"), "think block"),
+}
+
+
+class _Claim(NamedTuple):
+    start: int
+    end: int
+    words: str  # without markup and citation markers
 
 
 def split_summary(text: Text | None, language: str = "en") -> Summary:
-    """A summary that is already split keeps its sentences, less any blank ones."""
+    """Split a summary. One that is already split keeps its sentences, less any blank ones."""
     text = text or ""
     # A model that runs away loses one summary, not the whole run.
     if characters(text) > SUMMARY_CHARACTERS:
         return Summary("", (), (), f"over the limit of {SUMMARY_CHARACTERS:,} characters")
-    if isinstance(text, str):
-        whole = encodable(text)
-        spans, aside = _clean(whole, language_code(language))
-    else:
-        whole, aside = encodable("\n".join(text)), []
-        spans = [kept for span in given_spans(text) for kept in worded(whole, *span)]
-    set_aside = tuple(sorted(aside, key=lambda stretch: stretch.start))
-    if not spans:
-        kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in set_aside))
-        reason = f"empty apart from its {kinds}" if kinds else "empty summary"
-        return Summary(whole, (), set_aside, reason)
-    if len(spans) > SUMMARY_SENTENCES:
-        return Summary(whole, (), set_aside, f"over the limit of {SUMMARY_SENTENCES:,} sentences")
-    if _REFUSAL.match(whole, spans[0][0]):
-        return Summary(whole, (), set_aside, "the model refused")
-    sentences = tuple(Sentence(text=whole[start:end], start=start, end=end) for start, end in spans)
-    return Summary(whole, sentences, set_aside)
-
-
-def _clean(text: str, language: str) -> tuple[list[Span], list[SetAside]]:
+    whole = encodable(text if isinstance(text, str) else "\n".join(text))
+    if (reason := why_no_summary(whole)) and not remarks.REFUSAL.match(whole.lstrip()):
+        return Summary(whole, (), (), reason)
     aside: list[SetAside] = []
-    for find in (_thinking, _markup, _preambles):
-        stretches = list(find(text))
-        text = _without(text, stretches)
-        aside += stretches
+    if isinstance(text, str):
+        claims = _reply_claims(whole, language_code(language), aside)
+    else:
+        spans = (kept for span in given_spans(text) for kept in worded(whole, *span))
+        claims = _claims(whole, spans, aside)
+    set_aside = tuple(sorted(aside, key=lambda stretch: stretch.start))
+    if reason := _why_unusable(claims, set_aside):
+        return Summary(whole, (), set_aside, reason)
+    sentences = tuple(Sentence(text=whole[a:b], start=a, end=b) for a, b, _ in claims)
+    return Summary(whole, sentences, set_aside, plain=tuple(claim.words for claim in claims))
+
+
+def _why_unusable(claims: Sequence[_Claim], set_aside: Sequence[SetAside]) -> str | None:
+    if not claims:
+        kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in set_aside))
+        return f"empty apart from its {kinds}" if kinds else "empty summary"
+    if len(claims) > SUMMARY_SENTENCES:
+        return f"over the limit of {SUMMARY_SENTENCES:,} sentences"
+    if remarks.REFUSAL.match(claims[0].words):
+        return "the model refused"
+    wrapped = claims[0].start > 0  # in JSON, or after a preamble
+    return why_no_summary(" ".join(claim.words for claim in claims)) if wrapped else None
+
+
+def _reply_claims(text: str, language: str, aside: list[SetAside]) -> list[_Claim]:
+    """Return the claims of a whole reply, and add the rest to `aside`."""
+    for find in (remarks.think_blocks, remarks.markup, remarks.preambles):
+        if stretches := list(find(text)):
+            text = blanked(text, [(stretch.start, stretch.end) for stretch in stretches])
+            aside += stretches
+    claims: list[_Claim] = []
+    if found := find_json(text):
+        span, strings = found
+        claims += _json_claims(strings, language, aside)
+        text = blanked(text, [span])
+    claims = sorted(claims + _prose_claims(text, language, aside))
+    while claims and remarks.SIGN_OFF.match(claims[-1].words):
+        start, end, _ = claims.pop()
+        aside.append(SetAside(kind="sign-off", start=start, end=end))
+    return claims
+
+
+def _json_claims(
+    strings: Sequence[JsonString], language: str, aside: list[SetAside]
+) -> Iterator[_Claim]:
+    """Yield the claims of each string value. One word, such as "high", is a label."""
+    for text, offsets, keys in strings:
+        kind = next((_JSON_ASIDES[key] for key in keys if key in _JSON_ASIDES), None)
+        if kind or (len(strings) > 1 and _ONE_WORD.fullmatch(text)):
+            aside.append(SetAside(kind=kind or "label", start=offsets[0], end=offsets[-1]))
+            continue
+        inner: list[SetAside] = []
+        for start, end, words in _prose_claims(encodable(text), language, inner):
+            yield _Claim(offsets[start], offsets[end], words)
+        aside += (SetAside(kind=s.kind, start=offsets[s.start], end=offsets[s.end]) for s in inner)
+
+
+def _prose_claims(text: str, language: str, aside: list[SetAside]) -> list[_Claim]:
+    """Return the claims of plain text or Markdown, in order."""
+    lists = list(source_list_spans(text))
+    aside += (SetAside(kind="list of sources", start=start, end=end) for start, end in lists)
+    text = blanked(text, lists)
+    parts = sorted(markdown_parts(text), key=lambda part: part[1])
+    aside += (SetAside(kind=kind, start=a, end=b) for kind, (a, b) in parts if kind != "table row")
+    rows = [row for kind, span in parts if kind == "table row" for row in worded(text, *span)]
+    claims = _claims(text, rows, aside, in_table=True)
+    text = blanked(text, [span for _, span in parts])
+    text = blanked(text, [found.span() for found in _LINE_BREAK.finditer(text)])
     found = blocks(text, dialogue=False)
     cased = is_cased(text)
     spans: list[Span] = []
     for block in found:
         # A bold line with nothing under it is the summary itself.
         alone = len(found) == 1 and len(text[block.start : block.end].split()) > _LONGEST_LABEL
-        if _is_heading(text, block) and not alone:
+        if _is_heading(text, block) and (parts or not alone):
             aside.append(SetAside(kind="heading", start=block.start, end=block.end))
             continue
         for start, end in block_spans(text, block, language, cased=cased):
-            if text[end - 1] == ":" and _ABOUT_THE_SUMMARY.search(text, start, end):
+            if text[end - 1] == ":" and remarks.ABOUT_THE_SUMMARY.search(text, start, end):
                 aside.append(SetAside(kind="preamble", start=start, end=end))
             else:
                 spans.append((start, end))
-    while spans and _SIGN_OFF.match(text, *spans[-1]):
-        start, end = spans.pop()
-        aside.append(SetAside(kind="sign-off", start=start, end=end))
-    return spans, aside
+    return sorted(claims + _claims(text, spans, aside))
 
 
-def _thinking(text: str) -> Iterator[SetAside]:
-    """A chat template may hold the opening tag, and a token limit may cut the closing one."""
-    done = 0
-    for closing in _THINK_CLOSES.finditer(text):
-        opening = _THINK_OPENS.search(text, done, closing.start())
-        start = opening.start() if opening else done
-        yield SetAside(kind="think block", start=start, end=closing.end())
-        done = closing.end()
-    if opening := _THINK_OPENS.search(text, done):
-        yield SetAside(kind="think block", start=opening.start(), end=len(text))
-
-
-def _markup(text: str) -> Iterator[SetAside]:
-    for found in _MARKUP.finditer(text):
-        yield SetAside(kind="markup", start=found.start(), end=found.end())
-
-
-def _preambles(text: str) -> Iterator[SetAside]:
-    """Remarks that follow each other on a line count as one."""
-    spans: list[Span] = []
-    end = 0
-    while (space := _LEADING.match(text, end)) and (found := _PREAMBLE.match(text, space.end())):
-        start = spans.pop()[0] if spans and space[0] == " " else found.start()
-        end = found.end()
-        spans.append((start, end))
-    return (SetAside(kind="preamble", start=start, end=end) for start, end in spans)
-
-
-def _without(text: str, stretches: list[SetAside]) -> str:
-    """Line breaks in place of the stretches, so that offsets hold and no sentence spans one."""
-    pieces: list[str] = []
-    done = 0
-    for stretch in stretches:
-        pieces += text[done : stretch.start], "\n" * (stretch.end - stretch.start)
-        done = stretch.end
-    return "".join(pieces) + text[done:]
+def _claims(
+    text: str, spans: Iterable[Span], aside: list[SetAside], *, in_table: bool = False
+) -> list[_Claim]:
+    """Return the spans that say something. Their markers stay in them, and are listed as well."""
+    claims = []
+    for start, end in spans:
+        words = text[start:end]
+        if not in_table and not _MARKED_UP.search(words):
+            claims.append(_Claim(start, end, plain_letters(words)))
+            continue
+        if markers := marker_spans(words):
+            aside += (
+                SetAside(kind="citation marker", start=start + a, end=start + b) for a, b in markers
+            )
+            words = without_markers(words)
+        if in_table:
+            words = row_text(words)
+        words = inline_text(_STYLE_TAG.sub("", _LINE_BREAK.sub(" ", words)))
+        if _WORD.search(words):
+            claims.append(_Claim(start, end, plain_letters(words)))
+    return claims
 
 
 def _is_heading(text: str, block: Block) -> bool:

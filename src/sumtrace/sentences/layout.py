@@ -4,12 +4,12 @@ A line break ends a block, unless it only wraps a long line.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from sumtrace.sentences.speakers import Turn, turns
+from sumtrace.sentences.speakers import Turn, turn_headers, turns
 
 _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 _LINE = re.compile(rf"([^{_BREAKS}]+)(?:\r\n|.|$)|[{_BREAKS}]+", re.DOTALL)
@@ -58,10 +58,23 @@ def is_cased(text: str) -> bool:
     return not text.islower()
 
 
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Return `text` with line breaks in place of the spans, which are in order.
+
+    So offsets hold, and no sentence runs across one.
+    """
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        pieces += text[done:start], "\n" * (end - start)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
 def blocks(text: str, *, dialogue: bool) -> list[Block]:
-    """`dialogue`: whether to look for speakers."""
+    """Return the blocks of `text`. `dialogue`: whether to look for speakers."""
     lines = list(_lines(text.replace(" • ", "\n• ")))
-    opened = turns([line.text for line in lines]) if dialogue else [None] * len(lines)
+    opened = _take_turns(lines) if dialogue else [None] * len(lines)
     cased = is_cased(text)
     width = _wrap_width(lines, cased)
     found: list[Block] = []
@@ -85,7 +98,7 @@ def blocks(text: str, *, dialogue: bool) -> list[Block]:
 
 
 def looks_like_heading(text: str, block: Block, following: Block) -> bool:
-    """A short line with no full stop and no markup, set above prose."""
+    """Return whether a block is a short line with no full stop and no markup, set above prose."""
     title = text[block.start : block.end]
     if len(title) > 100 or not title or _FINISHED.search(title) or title[-1] in ",;":
         return False
@@ -113,8 +126,28 @@ def _lines(text: str) -> Iterator[_Line]:
         yield _Line(start, body, len(whole), bool(_FINISHED.search(body[-6:])))
 
 
+def _take_turns(lines: Sequence[_Line]) -> list[Turn | None]:
+    """Return the turn that each line opens, and empty the lines that only name one."""
+    texts = [line.text for line in lines]
+    headers = turn_headers(texts)
+    if not headers:
+        return turns(texts)
+    opened: list[Turn | None] = [None] * len(lines)
+    waiting = None
+    for index, line in enumerate(lines):
+        if index in headers:
+            waiting, line.text = headers[index], ""
+        elif line.text:
+            opened[index], waiting = waiting, None
+    if not any(turn.speaker for turn in headers.values()):  # the names may open the lines instead
+        for index, named in enumerate(turns([line.text for line in lines])):
+            if named and (timed := opened[index] or named):
+                opened[index] = Turn(named.speaker, timed.time)
+    return opened
+
+
 def _open(line: _Line, turn: Turn | None) -> Block:
-    """The block that `line` would begin."""
+    """Return the block that `line` would begin."""
     if turn:
         return Block(line.start, line.end, "turn", turn)
     if marker := _HASHES.match(line.text):
@@ -146,7 +179,7 @@ def _continues(
 
 
 def _reach(line: _Line, following: _Line) -> int:
-    """How wide `line` would have been with one more word."""
+    """Return how wide `line` would have been with one more word."""
     word = _FIRST_WORD.match(following.text)
     return line.width + 1 + (word.end() if word else 0)
 
@@ -161,7 +194,7 @@ def _runs_on(line: _Line, following: _Line) -> bool:
 
 
 def _wrap_width(lines: Sequence[_Line], cased: bool) -> int | None:
-    """The column at which the text was wrapped, or None if its line breaks are its author's."""
+    """Return the column at which the text was wrapped, or None if its author broke the lines."""
     breaks = [(a, b) for a, b in pairwise(lines) if a.text and b.text]
     if not breaks:
         return None

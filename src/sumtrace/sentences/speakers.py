@@ -3,30 +3,51 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
+_PLAIN_NAME = r"#?[^\W\d_][\w.'’#&-]{0,30}(?: [\w.'’#&()-]{1,30}){0,6}?"
+# What people type into a meeting: "Oro, Ben (he/him) | Sales", an address, a phone number.
+_DISPLAY_NAME = r"""(?![-*•>"“|] ?|\d+[.)] )(?:\([^()]{1,40}\)|[^:：(]){1,80}?"""
 _TURN = re.compile(
     rf"\s{{0,8}}(?:[\[(]?(?P<before>{_CLOCK})[\])]? (?:- )?)?\*{{0,2}}"
-    r"(?P<name>#?[^\W\d_][\w.'’#&-]{0,30}(?: [\w.'’#&()-]{1,30}){0,6}?)"
+    rf"(?:(?P<name>{_PLAIN_NAME})|(?P<display>{_DISPLAY_NAME}))"
     rf"(?: [\[(](?P<after>{_CLOCK})[\])])?\*{{0,2}} ?(?::(?!//|\d)|：)"
 )
+_AFTER_THE_NAME = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—/@] |\|).*")
+_SENTENCE_END = re.compile(r"(?:[a-z]{3}\.|[?!。])(?: |$)(?<!Prof\. )")
 # Labels that open the lines of abstracts, letters and forms.
 _FIELDS = re.compile(
     r"abstract|aims?|background|cc|conclusions?|date|discussion|from|introduction|methods?|note"
     r"|objectives?|purpose|results?|sent|source|subject|summary|title|to",
     re.IGNORECASE,
 )
+_LOOSE_CLOCK = r"\d{1,2}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"  # Teams writes 0:0:3.50
+_STAMP = (
+    rf"[\[(]?(?P<clock>{_LOOSE_CLOCK})(?: ?(?:-->|[-–]) ?{_LOOSE_CLOCK})?"
+    r"(?P<of_day> ?[AaPp][Mm])?[\])]?"
+)
+_HEADERS = (
+    re.compile(rf"(?P<name>)(?P<gap>){_STAMP}"),
+    re.compile(
+        rf"(?P<name>\S.{{0,80}}?)(?P<gap>:?\s{{1,12}}(?:[-–—|•·]\s{{1,4}})?){_STAMP}[:*]{{0,3}}"
+    ),
+    re.compile(rf"{_STAMP}(?P<gap>\s{{1,12}}(?:[-–—|•·]\s{{1,4}})?)(?P<name>\S.{{0,80}}?):?"),
+)
+_HAS_CLOCK = re.compile(r"\d:\d")
+_NOTICE = re.compile(r".{1,80} (?:started|stopped) transcription")
+_LONGEST_HEADER = 120
 
 
 class Turn(NamedTuple):
-    speaker: str
+    speaker: str | None
     time: float | None
 
 
 def turns(lines: Sequence[str]) -> list[Turn | None]:
-    """The turn that each line opens. Prose with a colon here and there has none."""
-    found = [_turn(line) for line in lines]
+    """Return the turn that each line opens. Prose with a colon here and there has none."""
+    found = [opening[0] if (opening := opening_turn(line)) else None for line in lines]
     spoken = Counter(turn.speaker for turn in found if turn)
     written = sum(1 for line in lines if line.strip())
     if spoken.total() >= max(2, 0.6 * written):
@@ -35,21 +56,88 @@ def turns(lines: Sequence[str]) -> list[Turn | None]:
     regulars = {name for name, count in spoken.items() if count > 1}
     if len(regulars) > 1 and sum(spoken[name] for name in regulars) >= 0.15 * written:
         return [
-            turn if turn and (turn.speaker in regulars or turn.speaker.istitle()) else None
+            turn if turn and (turn.speaker in regulars or _is_title_case(turn.speaker)) else None
             for turn in found
         ]
     return [None] * len(lines)
 
 
-def _turn(line: str) -> Turn | None:
-    found = _TURN.match(line)
-    if not found or _FIELDS.fullmatch(found["name"]):
+def opening_turn(line: str) -> tuple[Turn, int] | None:
+    """Return the turn that a line such as "Ida: Hello" may open, and where its words start."""
+    found = _TURN.match(line) if ":" in line or "：" in line else None
+    if not found or _FIELDS.fullmatch(found["name"] or ""):
+        return None
+    if found["display"] and not _is_name(found["display"]):
         return None
     clock = found["before"] or found["after"]
-    return Turn(found["name"], seconds(clock) if clock else None)
+    name = found["name"] or found["display"].strip()
+    return Turn(name, seconds(clock) if clock else None), found.end()
+
+
+def turn_headers(lines: Sequence[str]) -> dict[int, Turn]:
+    """Return, by index, the lines that hold only the name or time of the turn below them."""
+    filled = [index for index, line in enumerate(lines) if line]
+    short = [i for i in filled if len(lines[i]) < _LONGEST_HEADER and _HAS_CLOCK.search(lines[i])]
+    if len(short) < 2:
+        return {}
+    found = max((_headers(lines, short, form) for form in _HEADERS), key=len)
+    following = dict(pairwise(filled))
+    above_words = sum(following.get(index, index) not in found for index in found)
+    times = [turn.time for turn in found.values() if turn.time is not None]
+    backward = sum(earlier > later for earlier, later in pairwise(times))
+    if above_words < max(2, 0.8 * len(found)) or backward > 0.1 * len(found):
+        return {}
+    names = {turn.speaker for turn in found.values()}
+    if names == {None}:
+        found |= _names_beside(lines, found, following)
+    elif len(names) == len(found) and not (times and times[0] < 120):
+        return {}  # an agenda: no name comes back, and its clock does not start near zero
+    notices = (i for i in (*filled[:9], filled[-1]) if _NOTICE.fullmatch(lines[i]))
+    return found | dict.fromkeys(notices, Turn(None, None))
 
 
 def seconds(clock: str) -> float:
-    """Seconds from H:MM:SS.mmm, MM:SS or a plain number."""
+    """Return the seconds in H:MM:SS.mmm, MM:SS or a plain number."""
     fields = reversed(clock.replace(",", ".").split(":"))
     return float(sum(float(field) * 60**place for place, field in enumerate(fields)))
+
+
+def _headers(
+    lines: Sequence[str], indices: Sequence[int], form: re.Pattern[str]
+) -> dict[int, Turn]:
+    matches = {index: found for index in indices if (found := form.fullmatch(lines[index]))}
+    headers = {}
+    for index, found in matches.items():
+        name = found["name"].strip("*")
+        name = name[1:-1] if name.startswith("[") and name.endswith("]") else name
+        # "See you at 10:30" is speech, but a wide gap sets any name apart.
+        if not name or len(found["gap"]) > 1 or _is_title_case(name):
+            time = None if found["of_day"] else seconds(found["clock"])
+            headers[index] = Turn(name or None, time)
+    return {i: turn for i, turn in headers.items() if not turn.speaker or _is_name(turn.speaker)}
+
+
+def _names_beside(
+    lines: Sequence[str], times: dict[int, Turn], following: dict[int, int]
+) -> dict[int, Turn]:
+    """Return the headers of a transcript with each name on a line above or below its time."""
+    preceding = {after: before for before, after in following.items()}
+    for beside in (following, preceding):
+        names = {index: lines[beside[index]] if index in beside else "" for index in times}
+        if len(set(names.values())) < len(names) and all(map(_is_title_case, names.values())):
+            named = {index: Turn(names[index], turn.time) for index, turn in times.items()}
+            return named | {beside[index]: turn for index, turn in named.items()}
+    return {}
+
+
+def _is_name(text: str) -> bool:
+    """Return whether `text` could be a display name, and is not the start of a sentence."""
+    words = _AFTER_THE_NAME.sub(" ", text).split()
+    is_sentence = bool(_SENTENCE_END.search(text))
+    return 0 < len(words) <= 8 and sum(map(str.islower, words)) <= 2 and not is_sentence
+
+
+def _is_title_case(name: str | None) -> bool:
+    words = _AFTER_THE_NAME.sub(" ", name or "").split()
+    ends = words[:1] + words[-1:]
+    return _is_name(name or "") and not any(end.islower() or ":" in end for end in ends)

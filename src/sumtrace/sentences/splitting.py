@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
+from sumtrace.sentences.bibliographies import bibliography_spans
 from sumtrace.sentences.boundaries import Span
-from sumtrace.sentences.layout import blocks, is_cased, looks_like_heading
+from sumtrace.sentences.layout import blanked, blocks, is_cased, looks_like_heading
 from sumtrace.sentences.limits import (
     DOCUMENT_BREAKS,
     DOCUMENT_CHARACTERS,
@@ -18,14 +19,17 @@ from sumtrace.sentences.units import block_spans, encodable, given_spans, langua
 from sumtrace.types.text import Document, Mark, Sentence, Source
 
 # The number rises whenever the same text would be split differently.
-SPLITTER = "sentencex-1"
+SPLITTER = "sentencex-2"
 
 _BETWEEN_SOURCES = "\n\n"
 _BREAKS = ".!?。！？•\n\r\v\f\x85\u2028\u2029"
 
 
 def split_source(document: Document, language: str = "en") -> Source:
-    """A source that is already split keeps its sentences and their indices, blank ones too."""
+    """Split a document's sources. A bibliography stays in the text, but gives no sentences.
+
+    A source that is already split keeps its sentences and their indices, blank ones too.
+    """
     size = sum(map(characters, document.sources))
     what = f"The document {document.id}"
     refuse_over(DOCUMENT_CHARACTERS, size, what)
@@ -60,6 +64,7 @@ def split_source(document: Document, language: str = "en") -> Source:
 
 
 def _split(text: str, language: str) -> Iterator[tuple[Span, Mark]]:
+    text = blanked(text, bibliography_spans(text))
     found = blocks(text, dialogue=True)
     cased = is_cased(text)
     section = speaker = time = None
@@ -87,7 +92,7 @@ def _given(sentences: Sequence[str]) -> Iterator[tuple[Span, Mark]]:
 def _marked(
     units: Iterator[tuple[Span, Mark]], marks: Sequence[Mark]
 ) -> Iterator[tuple[Span, Mark]]:
-    """What the file format knows wins over what the text suggests."""
+    """Yield the units with the file format's marks, which win over what the text suggests."""
     starts = [mark.start for mark in marks]
     has_sections = any(mark.section for mark in marks)
     for span, seen in units:

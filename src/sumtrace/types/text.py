@@ -1,5 +1,7 @@
 """Documents and summaries, before and after they are split into sentences."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,6 +10,15 @@ from sumtrace.types.base import Record
 Text = str | tuple[str, ...]  # a tuple is text that is already split into sentences
 
 REFERENCE = "reference"  # the name that the human reference has among the systems
+
+_TYPESET = re.compile("[\ufb00-\ufb06\xad]")  # ligatures, and the soft hyphen
+
+
+def plain_letters(text: str) -> str:
+    """Return `text` with each ligature spelled out, and with no soft hyphens."""
+    if text.isascii():
+        return text
+    return _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]).strip("\xad"), text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +72,8 @@ class Source:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return tuple(sentence.text for sentence in self.sentences)
+        """The sentences as they are matched: in plain letters."""
+        return tuple(plain_letters(sentence.text) for sentence in self.sentences)
 
     @property
     def has_text(self) -> bool:
@@ -69,7 +81,10 @@ class Source:
 
 
 class SetAside(Record):
-    """A stretch of a summary that makes no claim: a preamble, heading, think block or sign-off."""
+    """A stretch of a summary that makes no claim, such as a preamble or a table's header.
+
+    A citation marker lies inside its sentence. Every other kind lies between sentences.
+    """
 
     kind: str
     start: int
@@ -84,10 +99,12 @@ class Summary:
     sentences: tuple[Sentence, ...]
     set_aside: tuple[SetAside, ...] = ()
     unusable: str | None = None
+    plain: tuple[str, ...] = ()  # each sentence without its markup and citation markers
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return tuple(sentence.text for sentence in self.sentences)
+        """The sentences as they are matched and scored. Offsets count `Sentence.text` instead."""
+        return self.plain or tuple(sentence.text for sentence in self.sentences)
 
 
 class Truncation(Record):
@@ -106,6 +123,7 @@ class Reply(Record):
     unfinished: bool = False  # it stopped at the token limit
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    calls: int = 1  # of the model or function, for this one summary
 
 
 @dataclass(frozen=True, slots=True)

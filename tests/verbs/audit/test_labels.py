@@ -1,0 +1,142 @@
+import csv
+import json
+
+import pytest
+
+import sumtrace
+from sumtrace import InputError
+
+
+@pytest.fixture
+def rows(copying):
+    return copying(60, reference=lambda rng: rng.sample(range(6), 2), mine=lambda rng: [2, 3])
+
+
+def labelled(rows, moved=0):
+    """Labels by which `mine` really draws from `moved` sentences later than its words suggest."""
+    return [
+        {"id": row["id"], "system": name, "sentence": at, "sources": [source.index(text) + by]}
+        for row in rows
+        for source in [row["document_sentences"]]
+        for name, texts, by in [
+            ("reference", row["reference"], 0),
+            ("mine", row["summaries"]["mine"], moved),
+        ]
+        for at, text in enumerate(texts)
+    ]
+
+
+def audit(rows, **options):
+    return sumtrace.audit(rows, method="bigram", **options)
+
+
+def sheet(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def save(path, rows):
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def test_labels_overrule_a_method_that_is_wrong(rows):
+    plain, result = audit(rows), audit(rows, labels=labelled(rows[:30], moved=6))
+    before, after = plain.systems["mine"], result.systems["mine"]
+    assert (after.verdict, after.labelled, after.caveats) == ("later", 30, ())
+    assert after.position.value == pytest.approx(9 / 12)
+    assert after.shift.low < before.shift.value + 0.5 < after.shift.high
+    assert after.thirds == pytest.approx((0, 0, 1), abs=1e-6)
+    assert after.raw_shift == before.raw_shift
+    assert "30 labelled documents" in after.explanation
+    assert set(result.label_sample) == {row["id"] for row in rows[30:]}
+
+
+def test_labels_count_a_summary_that_the_method_could_not_place(rows):
+    labels = labelled(rows)
+    for row in rows[:30]:
+        row["summaries"]["mine"] = ["Parliament abolished inheritance tax.", "Bankers wept."]
+    for label in labels[:120]:
+        label["sources"] = [11] if label["system"] == "mine" else label["sources"]
+    found = sumtrace.audit(rows, labels=labels).systems["mine"]
+    assert found.position.value == pytest.approx((3 + 11.5) / 24)
+
+
+def test_labelled_words_have_weight(copying):
+    rows = copying(5, mine=[0, 11])
+    for row in rows:
+        row["summaries"]["mine"] = ["Otter baker comet seen.", "Quarry."]
+    labels = [
+        {"id": row["id"], "system": "mine", "sentence": at, "sources": sources}
+        for row in rows
+        for at, sources in enumerate([[0, 2], [11]])
+    ]
+    position = audit(rows, labels=labels).systems["mine"].position
+    assert position.value == pytest.approx((4 * 1.5 + 11.5) / 5 / 12)
+
+
+def test_too_few_labels_say_how_many_more(rows):
+    system = audit(rows, labels=labelled(rows[:8], moved=6)).systems["mine"]
+    assert (system.verdict, system.labels_needed) == ("inconclusive", 12)
+    assert "12 more documents" in system.explanation
+    assert "Labels do not correct" in audit(rows, labels=labelled(rows[:2])).warnings[-1]
+
+
+def test_a_summary_labelled_in_part_is_not_guessed(rows):
+    result = audit(rows, labels=labelled(rows[:30])[:-1])
+    assert result.systems["mine"].labelled == 29
+    assert "labelled only in part, such as mine on d29" in result.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"id": "nowhere"}, "field id"),
+        ({"system": "yours"}, "field system.*reference, mine"),
+        ({"sentence": 2}, "field sentence.*0 to 1"),
+        ({"sentence": "first"}, "field sentence"),
+        ({"sources": [12]}, "field sources.*0 to 11"),
+        ({"sources": [-1]}, "field sources"),
+        ({"sources": [True]}, "field sources"),
+        ({"sources": "B"}, "field sources"),
+        ({"sources": '"was seen"'}, "field sources: 12 sentences"),
+        ({"text": "Another sentence."}, "field text"),
+        ({"sentence": 0}, "line 3 labels this sentence too"),
+    ],
+)
+def test_labels_that_do_not_fit_name_their_row(rows, tmp_path, change, message):
+    labels = labelled(rows[:2])
+    labels[3] |= change
+    path = tmp_path / "labels.jsonl"
+    path.write_text("".join(json.dumps(label) + "\n" for label in labels))
+    with pytest.raises(InputError, match=f"line 4.*{message}"):
+        audit(rows[:2], labels=path)
+
+
+def test_the_sheet_hides_position_and_is_read_back(rows, tmp_path, cli_json):
+    run = tmp_path / "run"
+    first = audit(rows, out=run)
+    path = run / first.label_sheet
+    cells = sheet(path)
+    assert tuple(dict.fromkeys(row["id"] for row in cells)) == first.label_sample
+    assert audit(rows[::-1]).label_sample == first.label_sample != audit(rows, seed=1).label_sample
+    for number, row in enumerate(cells):
+        letter = next(letter for letter in "ABCDEF" if row[letter] == row["text"])
+        row["sources"] = letter.lower() if number % 2 else f"“{row['text'][4:-1]}”"
+    assert {row["sources"] for row in cells[1::2]} == set("abcdef")
+    save(path, cells)
+    arguments = "--labels", path, "--method", "bigram", "--out", run, "--overwrite"
+    again = cli_json("audit", run, *arguments)
+    assert again["systems"]["mine"]["labelled"] == 30
+    assert again["systems"]["mine"]["position"]["value"] == pytest.approx(3 / 12)
+    assert (again["label_sheet"], sheet(path)) == ("to-label-2.csv", cells)
+
+
+def test_a_blank_sheet_is_refused_and_holds_only_text(tmp_path):
+    text = "=SUM(A1) leaked\x1b[2J\x00 badly. The valve held."
+    audit([{"document": text, "summary": text}], out=tmp_path)
+    assert sheet(tmp_path / "to-label.csv")[0]["text"].startswith("'=SUM(A1) leaked [2J")
+    with pytest.raises(InputError, match="fill in"):
+        audit(tmp_path, labels=tmp_path / "to-label.csv")

@@ -1,5 +1,6 @@
 """`sumtrace audit`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
 from sumtrace.errors import ModelError
 from sumtrace.metrics.settings import Scoring
+from sumtrace.types.settings import Method
 from sumtrace.verbs.audit.settings import Comparison, Engine
 
 comparison_options = options.gathered(
@@ -63,6 +65,12 @@ engine_options = options.gathered(
     callback=lambda ctx, param, files: files or None,
     help="Correct the figures with a labelled sample, such as a run's to-label.csv. Repeatable.",
 )
+@click.option(
+    "--verify",
+    metavar="SPEC",
+    help="Have an LLM label a sample instead: openai/MODEL or hf/MODEL, at --judge-base-url.",
+)
+@click.option("--verify-documents", default=30, metavar="N", help="The size of its sample (30).")
 @key_points_option
 @points_out_option
 @options.limit_option
@@ -92,7 +100,12 @@ def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **set
     """
     from sumtrace.verbs.audit.run import audit
 
-    wanted = scoring if quality or scoring != Scoring() else False
+    judging = scoring.judge_generation(replace(settings["generation"], max_words=None))
+    settings["method"] = replace(settings["method"], generation=judging)
+    settings["verify"] = settings["verify"] and Method(settings["verify"], generation=judging)
+    # Naming a metric asks for the scores, but a judge's server may be there for another judge.
+    named = replace(scoring, judge_base_url=None, judge_api_key_env=None) != Scoring()
+    wanted = scoring if quality or named else False
     with progress_bar() as progress:
         result = audit(quality=wanted, progress=progress, **settings)
     if as_json:

@@ -74,7 +74,7 @@ method_options = gathered(
         "name",
         default="fast",
         metavar="NAME",
-        help="fast (the default), accurate, paper, bigram or bertscore.",
+        help="fast (the default), accurate, paper, bigram, bertscore, openai/MODEL or hf/MODEL.",
     ),
     selector=click.option("--selector", help="elbow, p75, p80, otsu or threshold."),
     model=click.option("--model", help="The method's model: a hub name or a folder."),

@@ -1,7 +1,7 @@
 """Estimates whose unit of resampling is a row: a document, an article or a pair."""
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import betaincinv, stdtr, stdtrit
 
 from sumtrace.types.base import Estimate, Floats
 
@@ -107,16 +107,15 @@ def ratio_estimate(
 def rate_estimate(hits: Floats, counts: Floats, seed: int = 0) -> Estimate:
     """Estimate the share of items that are hits, where each unit holds `counts` items.
 
-    A bootstrap of no hits never leaves zero. So the interval is Wilson's, on the number of
-    independent items that would vary as these do, or with no hits or no misses on the units.
+    A bootstrap of no hits never leaves zero. So the interval is Korn and Graubard's: an exact
+    binomial one, on as many independent items as would vary like these. With no hits or no
+    misses, those are the units.
     """
     rate = ratio_estimate(hits, counts, seed, bounds=(0, 1))
     if rate.error is None:
         return rate
-    units, p = int(np.count_nonzero(counts)), rate.value
-    size = min(p * (1 - p) / max(rate.error**2, 1e-18), float(np.sum(counts))) or units
-    z = float(stdtrit(units - 1, 0.975))
-    centre = (p + z * z / (2 * size)) / (1 + z * z / size)
-    reach = z * np.sqrt(p * (1 - p) / size + (z / (2 * size)) ** 2) / (1 + z * z / size)
-    low, high = (0 if p == 0 else centre - reach), (1 if p == 1 else centre + reach)
-    return Estimate(value=p, low=low, high=high, error=max(rate.error, reach / z))
+    p = rate.value
+    size = min(p * (1 - p) / max(rate.error**2, 1e-18), np.sum(counts)) or np.count_nonzero(counts)
+    low = float(betaincinv(p * size, (1 - p) * size + 1, 0.025)) if p > 0 else 0
+    high = float(betaincinv(p * size + 1, (1 - p) * size, 0.975)) if p < 1 else 1
+    return Estimate(value=p, low=low, high=high, error=max(rate.error, (high - low) / 4))

@@ -30,7 +30,7 @@ class Method:
     """How summary sentences are traced to source sentences.
 
     Attributes:
-        name: fast, accurate, paper, bigram or bertscore.
+        name: fast, accurate, paper, bigram, bertscore, or an LLM as openai/MODEL or hf/MODEL.
         selector: how scores become sources. None is the method's own.
         model: a hub name (NAME or NAME@REVISION) or a folder, in place of the method's own.
         language: the texts' language, as a code such as de.

@@ -19,7 +19,9 @@ def test_a_saved_run_gives_the_same_audit_again(sample, tmp_path):
     cut = sumtrace.Generation(max_words=40)
     first = sumtrace.audit(sample, ["lead-2"], comparison=asked, generation=cut, out=tmp_path)
     again = sumtrace.audit(tmp_path)
-    assert again.model_dump(include=KEPT) == first.model_dump(include=KEPT)
+    unsaved = {"systems": {"__all__": {"set_aside"}}}  # a run keeps no preambles
+    first, again = (each.model_dump(include=KEPT, exclude=unsaved) for each in (first, again))
+    assert again == first
 
 
 def test_a_run_of_the_first_release_is_audited_with_todays_method(cli_json):

@@ -181,9 +181,9 @@ def test_required_passages_are_missed_by_position():
     rows[0]["must_cover"].append("Not in the text.")
     result = sumtrace.audit(rows)
     found = result.systems["mine"].must_cover
-    assert (found.missed.value, found.passages_by_third) == (0.5, (4, 0, 4))
+    assert (found.missed.value, found.passages_by_third) == (pytest.approx(5 / 9), (4, 0, 4))
     assert [third and third.value for third in found.missed_by_third] == [0, None, 1]
-    assert "passage 3" in result.skipped[0].reason
+    assert (found.passages, result.skipped) == (9, ())
 
 
 def test_quality_comes_with_an_audit():

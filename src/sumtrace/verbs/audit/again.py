@@ -16,8 +16,7 @@ from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Document, Mark
 from sumtrace.types.traced import TracedDocument
 from sumtrace.verbs.audit.auditor import SOURCELESS
-from sumtrace.verbs.audit.measures.breakdowns import LENGTH, SOURCES
-from sumtrace.verbs.audit.result import EVEN, Audit
+from sumtrace.verbs.audit.result import EVEN, LENGTH, SOURCES, Audit
 from sumtrace.verbs.audit.settings import Comparison
 
 

@@ -1,69 +1,86 @@
 """Where an audit's labels come from: a file, or an LLM that reads a sample."""
 
 import logging
-import os
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
+from sumtrace.attribution.judge import Judge
 from sumtrace.attribution.weighing import labelled_weights
-from sumtrace.errors import InputError
-from sumtrace.files.records import Table
+from sumtrace.errors import DocumentError, InputError
+from sumtrace.protocols import Progress
 from sumtrace.types.text import Row
 from sumtrace.verbs.audit.auditor import Auditor
 from sumtrace.verbs.audit.labels import Labels, Sources
-from sumtrace.verbs.audit.result import LABELS
 from sumtrace.verbs.audit.sample import SHEET_DOCUMENTS, Sample
 from sumtrace.verbs.audit.sheet import free_sheet, write_sheet
-from sumtrace.verbs.audit.worker import TracedRow
+from sumtrace.verbs.audit.worker import TracedRow, pairs_of
 
+_DOCUMENTS_AT_ONCE = 4  # for the judge, between two reports of progress
 log = logging.getLogger(__name__)
-
-LabelTables = Table | Sequence[str | os.PathLike[str]]
 
 
 class Labelling:
     """Gives the auditor the labels that there are, and samples the documents that have none."""
 
-    def __init__(self, labels: LabelTables | None, encoding: str, language: str, seed: int) -> None:
-        self._language = language
-        self._labels = None if labels is None else Labels(_tables(labels), encoding)
-        self._sample, self._seed = Sample(SHEET_DOCUMENTS, seed), seed
-        self.by = None if labels is None else LABELS
+    def __init__(
+        self, auditor: Auditor, labels: Labels | None, verified: int, language: str, seed: int
+    ) -> None:
+        """`verified` is how many documents a judge is to label."""
+        self._auditor, self._labels, self._language, self._seed = auditor, labels, language, seed
+        self._sample, self._verified = Sample(max(SHEET_DOCUMENTS, verified), seed), verified
 
-    def add(self, auditor: Auditor, number: int, traced: TracedRow) -> None:
+    def add(self, number: int, traced: TracedRow) -> None:
         labelled = dict(self._labels.take(traced.row)) if self._labels else {}
-        self._give(auditor, number, traced.row, labelled)
+        self._give(number, traced.row, labelled)
         if not labelled:
             self._sample.offer(number, traced)
 
-    def _give(self, auditor: Auditor, number: int, row: Row, found: Mapping[str, Sources]) -> None:
-        for name, sources in found.items():
-            texts, size = row.summaries[name].texts, len(row.source.sentences)
-            auditor.add_labels(number, name, labelled_weights(texts, sources, size, self._language))
-
-    def finish(self) -> list[str]:
-        """Return warnings about labels that could not be used."""
-        return self._labels.finish() if self._labels else []
+    @property
+    def for_the_judge(self) -> dict[int, TracedRow]:
+        return self._sample.first(self._verified)
 
     @property
-    def sample(self) -> tuple[str, ...]:
-        return tuple(traced.row.document.id for traced in self._sample.rows.values())
+    def for_a_person(self) -> list[TracedRow]:
+        return list(self._sample.first(SHEET_DOCUMENTS).values())
+
+    def verify(self, judge: Judge, progress: Progress) -> list[str]:
+        """Have `judge` label its sample, and return a warning about what it could not."""
+        sample = [(number, traced.row) for number, traced in self.for_the_judge.items()]
+        failures, summaries = Counter[str](), sum(len(row.summaries) for _, row in sample)
+        for start in range(0, len(sample), _DOCUMENTS_AT_ONCE):
+            progress("Verifying sources", start, len(sample))
+            some = sample[start : start + _DOCUMENTS_AT_ONCE]
+            answers = judge.sources([pairs_of(row) for _, row in some])
+            for (number, row), each in zip(some, map(iter, answers), strict=True):
+                for name, summary in row.summaries.items():
+                    own = [next(each) for _ in summary.sentences]
+                    if errors := [str(x) for x in own if isinstance(x, DocumentError)]:
+                        failures[errors[0]] += 1
+                    else:
+                        self._give(number, row, {name: [x for x in own if isinstance(x, tuple)]})
+        if not failures:
+            return []
+        ((reason, _),) = failures.most_common(1)
+        return [
+            f"--verify left {failures.total():,} of {summaries:,} summaries without labels "
+            f"({reason}). If those are the harder ones, the correction is less sure than it looks."
+        ]
 
     def write_sheet(self, folder: Path) -> str | None:
         """Write the sample's sheet, if any document is left to label, and return its name."""
-        if not self.sample:
+        if not self.for_a_person:
             return None
         path = free_sheet(folder)
         try:
-            write_sheet(path, self._sample.rows.values(), self._seed)
+            write_sheet(path, self.for_a_person, self._seed)
         except InputError as error:  # the run itself must still be saved
             log.warning("The sheet to label is not saved: %s", error)
             return None
         return path.name
 
-
-def _tables(labels: LabelTables) -> list[Table]:
-    """Tell a list of files from a list of rows."""
-    if isinstance(labels, list | tuple) and all(isinstance(x, str | os.PathLike) for x in labels):
-        return list(labels)
-    return [labels]  # type: ignore[list-item]
+    def _give(self, number: int, row: Row, found: Mapping[str, Sources]) -> None:
+        for name, sources in found.items():
+            texts, size = row.summaries[name].texts, len(row.source.sentences)
+            shares = labelled_weights(texts, sources, size, self._language)
+            self._auditor.add_labels(number, name, shares)

@@ -1,10 +1,11 @@
 """Labels for an audit: rows of `id`, `system`, `sentence` and `sources`, fitted to its corpus."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label, unpacked
@@ -20,6 +21,7 @@ _NONE = ("none", "-", "[]")
 # One source in a cell: quoted words, or else a letter or an index.
 _NAMED = re.compile(r"""["“„«]([^"“”„«»]+)["”“»]|([^\s,;\[\]]+)""")
 
+LabelTables = Table | Sequence[str | os.PathLike[str]]
 Sources = list[tuple[int, ...]]  # for each sentence of a summary
 
 
@@ -32,9 +34,11 @@ class _Label:
 class Labels:
     """Hands out each document's labels as the corpus streams by."""
 
-    def __init__(self, tables: Sequence[Table], encoding: str) -> None:
+    def __init__(self, given: LabelTables, encoding: str) -> None:
         self._waiting: dict[str, dict[str, dict[int, _Label]]] = defaultdict(dict)
         self._partial: list[str] = []
+        tables = _tables(given)
+        self.files = tuple(str(each) for each in tables if isinstance(each, str | os.PathLike))
         for table in tables:
             for where, row in read_records(table, encoding, COLUMNS):
                 self._add(_Label(where, {plain_name(key): cell for key, cell in row.items()}))
@@ -92,6 +96,13 @@ class Labels:
             f"{len(self._partial):,} summaries are labelled only in part, such as "
             f"{self._partial[0]}, so their labels are not used. Label every sentence."
         ]
+
+
+def _tables(given: LabelTables) -> list[Table]:
+    """Tell a list of files from a list of rows."""
+    if isinstance(given, list | tuple) and all(isinstance(x, str | os.PathLike) for x in given):
+        return list(given)
+    return [cast(Table, given)]
 
 
 def _require_sentence(label: _Label, index: int, texts: Sequence[str]) -> None:

@@ -12,7 +12,10 @@ from sumtrace.verbs.audit.measures.coverage_records import with_points
 from sumtrace.verbs.audit.settings import Comparison
 from sumtrace.verbs.audit.worker import TracedRow
 
-_FLAGS = {"preset": "columns_of"}  # the settings whose flag has another name
+_FLAGS = {
+    "preset": "columns_of",
+    "summary_files": "summaries",
+}  # the settings whose flag has another name
 
 
 def saved_document(

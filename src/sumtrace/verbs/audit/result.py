@@ -17,6 +17,8 @@ Thirds = tuple[float, float, float]
 
 EVEN = "even coverage"  # the baseline where there are no references
 LABELS = "labels"  # as `labelled_by`: a file of labels, and no model
+LENGTH, SOURCES = "source length", "number of sources"  # the breakdowns that need no column
+NO_VALUE, OTHER = "(no value)", "(other)"  # the groups that are not a column's own values
 BINS = 30
 
 
@@ -178,6 +180,7 @@ class Audit(Result):
     warnings: tuple[str, ...] = ()
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
     label_sheet: str | None = None  # the name of its sheet, in the saved run
+    label_files: tuple[str, ...] = ()  # those that were read, as typed
     labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
     ranking: tuple[str, ...] = ()  # by coverage, best first
     recommendation: str | None = None

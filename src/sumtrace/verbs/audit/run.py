@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
+from sumtrace.attribution.judge import Judge
+from sumtrace.backends.language_model import names_model
 from sumtrace.coverage.origins import choose_origin
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
@@ -23,13 +25,16 @@ from sumtrace.types.text import REFERENCE, Document
 from sumtrace.verbs.audit.again import SavedAudit, is_run
 from sumtrace.verbs.audit.auditor import Auditor, require_baseline
 from sumtrace.verbs.audit.decision import recommend
-from sumtrace.verbs.audit.labelling import Labelling, LabelTables
+from sumtrace.verbs.audit.estimator import FEWEST_LABELLED
+from sumtrace.verbs.audit.labelling import Labelling
+from sumtrace.verbs.audit.labels import Labels, LabelTables
 from sumtrace.verbs.audit.measures.breakdowns import require_columns
 from sumtrace.verbs.audit.measures.coverage import Coverage
 from sumtrace.verbs.audit.measures.coverage_records import writing_points
 from sumtrace.verbs.audit.measures.table import measures
 from sumtrace.verbs.audit.records import anonymous, saved_document, typed
-from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.audit.result import LABELS, Audit
+from sumtrace.verbs.audit.sample import SHEET_DOCUMENTS
 from sumtrace.verbs.audit.settings import Comparison, Engine
 from sumtrace.verbs.audit.worker import Traced, Worker
 
@@ -46,6 +51,8 @@ def audit(
     generation: Generation = Generation(),
     quality: Scoring | bool = False,
     labels: LabelTables | None = None,
+    verify: Method | str | None = None,
+    verify_documents: int = SHEET_DOCUMENTS,
     key_points: Spec | None = None,
     points_out: Out = None,
     engine: Engine | str = "local",
@@ -72,6 +79,9 @@ def audit(
         quality: whether to score the summaries too, or with which metrics.
         labels: a file, several files or rows of `id`, `system`, `sentence` and `sources`, for a
             random sample of the documents. They correct positions, thirds and shifts.
+        verify: an LLM, as openai/MODEL or hf/MODEL, to label a seeded sample instead. That
+            corrects coverage too. A `Method` of that name gives it a server of its own.
+        verify_documents: the size of its sample.
         key_points: where key points come from: "reference", "peers", "none", or a SPEC or
             function that summarizes each piece of a source alone. None is the `key_points` or
             `must_cover` column, else the references, else the peers.
@@ -88,6 +98,7 @@ def audit(
     """
     method = as_method(method)
     engine = Engine(engine) if isinstance(engine, str) else engine
+    verifier = _verifier(verify, verify_documents, generation, labels is not None)
     tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
     comparison = earlier.comparison(comparison) if earlier else comparison
@@ -101,7 +112,10 @@ def audit(
             keep_text=keep_text,
         )
         running = load(systems)
-        labelling = Labelling(labels, reading.encoding, method.language, seed)
+        given = None if labels is None else Labels(labels, reading.encoding)
+        judge = verifier and Judge(
+            verifier.name, verifier.generation, runtime=method.runtime, seed=seed, cache=cache
+        )
 
         def vet(columns: set[str], stored: set[str]) -> None:
             require_columns(comparison.by, columns)
@@ -124,6 +138,7 @@ def audit(
         auditor = Auditor(
             comparison, attributor.signature(seed), calibrated, measures(comparison, coverage)
         )
+        labelling = Labelling(auditor, given, verify_documents, method.language, seed)
         scores = None
         if quality:
             from sumtrace.verbs.quality.tally import QualityTally  # it is slow to import
@@ -149,7 +164,7 @@ def audit(
             warnings |= dict.fromkeys(traced.warnings)
             rows = traced.rows if keep_text else list(map(anonymous, traced.rows))
             for row in rows:
-                labelling.add(auditor, auditor.add(row), row)
+                labelling.add(auditor.add(row), row)
                 write(row)
             saver.add(
                 saved_document(r, auditor.baseline_so_far, comparison, keep_text) for r in rows
@@ -164,8 +179,13 @@ def audit(
         if earlier:
             usage, skipped = earlier.usage() | usage, earlier.with_reasons(skipped)
             read += sum(skip.system is None for skip in earlier.skipped())
-        notes = labelling.finish()
-        result = auditor.result(read, skipped, usage, labelling.by)
+        notes = given.finish() if given else []
+        if judge:
+            notes += labelling.verify(judge, tell)
+            coverage.verify(labelling.for_the_judge, judge.covers)
+        result = auditor.result(
+            read, skipped, usage, verifier.name if verifier else given and LABELS
+        )
         for warning in (*result.warnings, *notes):
             log.warning("%s", warning)
         folder = Path(out).expanduser() if out is not None and keep_text else None
@@ -174,13 +194,29 @@ def audit(
             "failed": failed,
             "recommendation": recommend(result),
             "quality": scores and scores.result(seed),
-            "label_sample": labelling.sample,
+            "label_sample": tuple(each.row.document.id for each in labelling.for_a_person),
+            "label_files": given.files if given else (),
             "label_sheet": folder and labelling.write_sheet(folder),
             "keep_text": keep_text,
         }
         result = result.model_copy(update=finished | typed(corpus, reading, out))
         saver.finish(result)
     return result
+
+
+def _verifier(
+    verify: Method | str | None, documents: int, generation: Generation, labelled: bool
+) -> Method | None:
+    if verify is None:
+        return None
+    verifier = Method(verify, generation=generation) if isinstance(verify, str) else verify
+    if not names_model(verifier.name):
+        raise InputError(f"--verify takes openai/MODEL or hf/MODEL, not {verifier.name!r}.")
+    if labelled:
+        raise InputError("--labels and --verify each correct the same figures. Choose one.")
+    if documents < FEWEST_LABELLED:
+        raise InputError(f"--verify-documents must be {FEWEST_LABELLED} or more, not {documents}.")
+    return verifier
 
 
 def _for_each_worker(generation: Generation, engine: Engine) -> Generation:

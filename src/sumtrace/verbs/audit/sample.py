@@ -25,7 +25,6 @@ class Sample:
             )
             del self._kept[self._size :]
 
-    @property
-    def rows(self) -> dict[int, TracedRow]:
-        """The documents by their numbers, in the order to label them."""
-        return {number: traced for _, number, traced in self._kept}
+    def first(self, count: int) -> dict[int, TracedRow]:
+        """Return the first documents to label, by their numbers."""
+        return {number: traced for _, number, traced in self._kept[:count]}

@@ -53,7 +53,7 @@ class Worker:
         language = self.attributor.method.language
         batch = make_rows(documents, self.systems, language, on_reply)
         # All systems' sentences go in together, so that a source is encoded once.
-        attributions = self.attributor.attribute([_pairs(row) for row in batch.rows])
+        attributions = self.attributor.attribute([pairs_of(row) for row in batch.rows])
         rows = list(map(self._traced_row, batch.rows, attributions, self._finder.place(batch.rows)))
         return Traced(batch, rows, warnings_of(attributions))
 
@@ -64,7 +64,8 @@ class Worker:
         return TracedRow(row, found, links, weights, self._finder.find(row, placed, found, links))
 
 
-def _pairs(row: Row) -> Pairs:
+def pairs_of(row: Row) -> Pairs:
+    """Pair the sentences of all of a row's summaries, in order, with its source."""
     summaries = tuple(text for summary in row.summaries.values() for text in summary.texts)
     return Pairs(summaries, row.source.texts, tuple(s.speaker for s in row.source.sentences))
 

@@ -12,10 +12,9 @@ from sumtrace.verbs.audit.contrasts import differences
 from sumtrace.verbs.audit.figures import Figures
 from sumtrace.verbs.audit.measures.interface import Fields, Totals
 from sumtrace.verbs.audit.measures.parts import Parts
-from sumtrace.verbs.audit.result import Cell, Group
+from sumtrace.verbs.audit.result import LENGTH, NO_VALUE, OTHER, SOURCES, Cell, Group
 from sumtrace.verbs.audit.worker import TracedRow
 
-LENGTH, SOURCES = "source length", "number of sources"
 _MOST_GROUPS = 30
 
 
@@ -101,7 +100,7 @@ def _by_value(values: list[str | None]) -> Iterator[tuple[str, Ints]]:
     """The commonest values each have a group, and the rest share one."""
     common = dict(Counter(values).most_common(_MOST_GROUPS))
     labels = np.array(
-        [(value or "(no value)") if value in common else "(other)" for value in values],
+        [(value or NO_VALUE) if value in common else OTHER for value in values],
         dtype=object,
     )
     for label in sorted(set(labels), key=lambda label: (label.startswith("("), label)):

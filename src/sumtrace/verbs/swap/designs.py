@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from sumtrace.summarizers.stretches import moved, stretch
 from sumtrace.types.text import Sentence, Source
 
 _BETWEEN_PIECES = "\n\n"
@@ -20,15 +21,10 @@ def joined(pieces: Sequence[Source]) -> Source:
     sentences: list[Sentence] = []
     offset = 0
     for slot, piece in enumerate(pieces):
-        sentences += (_moved(sentence, offset, slot) for sentence in piece.sentences)
+        sentences += (moved(sentence, offset, slot) for sentence in piece.sentences)
         offset += len(piece.text) + len(_BETWEEN_PIECES)
     text = _BETWEEN_PIECES.join(piece.text for piece in pieces)
     return Source(text, tuple(sentences), len(pieces))
-
-
-def part_starts(source: Source) -> list[int]:
-    """The sentences at which another of a row's sources begins."""
-    return [i for i, (a, b) in enumerate(pairwise(source.sentences), 1) if a.part != b.part]
 
 
 def section_starts(source: Source) -> list[int]:
@@ -47,27 +43,4 @@ def divided(source: Source, starts: Sequence[int], count: int) -> list[Source]:
         allowed = offsets[lowest : len(starts) - (count - 1 - piece)]  # leave cuts for the rest
         lowest += int(np.abs(allowed - len(source.text) * piece / count).argmin()) + 1
         cuts.append(starts[lowest - 1])
-    return [_stretch(source, *ends) for ends in pairwise([*cuts, len(source.sentences)])]
-
-
-def _stretch(source: Source, first: int, stop: int) -> Source:
-    start, end = _boundary(source, first), _boundary(source, stop)
-    text = source.text[start:end]
-    start = min(end - len(text.lstrip()), source.sentences[first].start)
-    sentences = tuple(_moved(sentence, -start, 0) for sentence in source.sentences[first:stop])
-    return Source(source.text[start:end].rstrip(), sentences)
-
-
-def _boundary(source: Source, index: int) -> int:
-    """Where the text of sentence `index` begins, with the list marker or heading before it."""
-    if index in (0, len(source.sentences)):
-        return len(source.text) if index else 0
-    start = source.sentences[index].start
-    newline = source.text.find("\n", source.sentences[index - 1].end, start)
-    return start if newline < 0 else newline
-
-
-def _moved(sentence: Sentence, by: int, part: int) -> Sentence:
-    return sentence.model_copy(
-        update={"start": sentence.start + by, "end": sentence.end + by, "part": part}
-    )
+    return [stretch(source, *ends) for ends in pairwise([*cuts, len(source.sentences)])]

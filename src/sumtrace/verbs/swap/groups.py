@@ -10,9 +10,10 @@ import numpy as np
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
 from sumtrace.sentences.splitting import split_source
+from sumtrace.summarizers.stretches import part_starts
 from sumtrace.types.base import Skipped
 from sumtrace.types.text import Document, Source
-from sumtrace.verbs.swap.designs import divided, joined, part_starts, rotations, section_starts
+from sumtrace.verbs.swap.designs import divided, joined, rotations, section_starts
 from sumtrace.verbs.swap.settings import Design
 
 # Rows are shuffled within blocks of this many groups. The corpus can then stream, and a larger

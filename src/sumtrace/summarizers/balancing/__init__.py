@@ -1,0 +1,1 @@
+"""`balanced/SPEC`: any system, wrapped to take its position bias out."""

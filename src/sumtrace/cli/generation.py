@@ -2,31 +2,44 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sumtrace.cli.options import gathered
 from sumtrace.errors import InputError
-from sumtrace.types.generation import Generation
+from sumtrace.types.generation import PROMPTS, SPECS, Generation
 
-SPECS = (
-    "lead-3, tail-3, random-3, textrank, debiased, openai/MODEL, hf/MODEL, checkpoint/PATH or "
-    "python/MODULE:FUNCTION"
-)
+if TYPE_CHECKING:
+    from sumtrace.summarizers.system import System
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _generation(
-    prompt: str | None, prompt_file: Path | None, parameters: tuple[str, ...], **others: Any
-) -> Generation:
-    if prompt_file:
-        if prompt is not None:
-            raise InputError("Give --prompt or --prompt-file, not both.")
-        try:
-            prompt = prompt_file.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise InputError(f"{prompt_file}: save the prompt as UTF-8.") from error
-    return Generation(prompt=prompt, parameters=dict(map(_parameter, parameters)), **others)
+def _generation(parameters: tuple[str, ...], **others: Any) -> Generation:
+    for name in PROMPTS:
+        if others[name] is not None and others[f"{name}_file"]:
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"Give {flag} or {flag}-file, not both.")
+    values: dict[str, object] = {}
+    for name, value in map(_parameter, parameters):
+        if name in values:
+            raise InputError(
+                f"--parameter {name} is given twice. Give it once, or compare two settings with "
+                "--systems FILE.toml."
+            )
+        values[name] = value
+    return Generation(parameters=values, **others)
+
+
+def with_listed(specs: tuple[str, ...], files: tuple[Path, ...]) -> "tuple[str | System, ...]":
+    """Return the systems of each --systems file, and then each --system."""
+    if not files:
+        return specs
+    from sumtrace.summarizers.system import read_systems
+
+    listed = [system for file in files for system in read_systems(file)]
+    return (*listed, *specs)
 
 
 def _parameter(given: str) -> tuple[str, object]:
@@ -39,8 +52,22 @@ def _parameter(given: str) -> tuple[str, object]:
         return name, value
 
 
-system_option = click.option(
-    "--system", "systems", multiple=True, metavar="SPEC", help=f"Run {SPECS}. Repeatable."
+systems_file_option = click.option(
+    "--systems",
+    "files",
+    multiple=True,
+    type=_FILE,
+    metavar="FILE.toml",
+    help="A table for each system, with its spec and its own prompt, server or other settings.",
+)
+
+system_option = gathered(
+    "systems",
+    with_listed,
+    specs=click.option(
+        "--system", "specs", multiple=True, metavar="SPEC", help=f"Run {SPECS}. Repeatable."
+    ),
+    files=systems_file_option,
 )
 
 generation_options = gathered(
@@ -51,13 +78,13 @@ generation_options = gathered(
         help="A template with {document}, or a preset from the paper: cnndm, xsum, samsum, "
         "arxiv, govreport, multinews or pair.",
     ),
-    prompt_file=click.option(
-        "--prompt-file",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Read the template from this file.",
+    prompt_file=click.option("--prompt-file", type=_FILE, help="Read the template from this file."),
+    system_prompt=click.option("--system-prompt", help="The system message of a chat model."),
+    system_prompt_file=click.option(
+        "--system-prompt-file", type=_FILE, help="Read the system message from this file."
     ),
     sentences=click.option(
-        "--sentences", type=click.IntRange(1), help="Sentences to extract or ask for (3)."
+        "--sentences", type=click.IntRange(1), help="Sentences to extract, compose or ask for (3)."
     ),
     max_words=click.option(
         "--max-words", type=click.IntRange(1), help="Cut longer inputs, and record the cut."

@@ -1,4 +1,4 @@
-"""A user's Python function as a summarizer."""
+"""A user's Python function or object as a summarizer."""
 
 import hashlib
 import inspect
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from sumtrace.backends.jobs import QuotingError
 from sumtrace.errors import DocumentError, InputError, SumtraceError
+from sumtrace.protocols import Summarizer
 from sumtrace.sentences.units import encodable
 from sumtrace.types.text import Reply, Source
 
@@ -19,15 +20,21 @@ Function = Callable[[str], str | Sequence[str] | Reply | None]
 
 @dataclass(frozen=True)
 class Called:
-    function: Function
+    """A user's function or `Summarizer`, whose failure loses one document and not the run."""
+
+    code: Function | Summarizer
 
     def __post_init__(self) -> None:
-        if inspect.iscoroutinefunction(self.function):
+        if isinstance(self.code, type) and hasattr(self.code, "summarize"):
+            name = self.code.__name__
+            raise InputError(f"{name} is a class. Pass an object of it: {name}().")
+        if inspect.iscoroutinefunction(getattr(self.code, "summarize", self.code)):
             raise InputError("A summarizer cannot be async. Wrap its call in asyncio.run.")
 
     def summarize(self, source: Source) -> Reply:
+        code = self.code
         try:
-            result = self.function(source.text)
+            result = code.summarize(source) if hasattr(code, "summarize") else code(source.text)
         except (Exception, SystemExit) as error:  # the user's code may raise anything
             if isinstance(error, SumtraceError) and not isinstance(error, DocumentError):
                 raise
@@ -40,7 +47,7 @@ class Called:
 
 
 def as_reply(value: object) -> Reply | None:
-    """None if `value` is not a summary in any form."""
+    """Read text, a list of sentences or a Reply as a Reply. Anything else gives None."""
     if isinstance(value, Reply):
         return value
     if value is None or isinstance(value, str):
@@ -50,8 +57,12 @@ def as_reply(value: object) -> Reply | None:
     return None
 
 
-def import_function(target: str) -> tuple[Function, str | None]:
-    """MODULE:FUNCTION, and a digest of the module's file, by which an edit retires its replies."""
+def can_summarize(value: object) -> bool:
+    return callable(value) or hasattr(value, "summarize")
+
+
+def import_function(target: str) -> tuple[Function | Summarizer, str | None]:
+    """Import MODULE:FUNCTION, with a digest of its file, by which an edit retires its replies."""
     module_name, _, name = target.rpartition(":")
     if not module_name or not name:
         raise InputError(f"python/{target}: write python/MODULE:FUNCTION, as in python/mine:run.")
@@ -70,7 +81,7 @@ def import_function(target: str) -> tuple[Function, str | None]:
             f"python/{target}: {type(error).__name__}: {error}. The module must import from the "
             "current folder or be installed."
         ) from error
-    if not callable(function):
+    if not can_summarize(function):
         raise InputError(f"python/{target}: {name} is not a function.")
     file = Path(getattr(module, "__file__", None) or "")
     return function, hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else None

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from sumtrace.backends.language_model import LanguageModel
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
-from sumtrace.summarizers.prompts import DEFAULT, render
+from sumtrace.summarizers.prompts import DEFAULT, instruction, render
+from sumtrace.summarizers.usage import costing
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply, Source, Truncation
+
+_REMINDER = "\n\nThe instructions for the text above are:\n"
 
 
 @dataclass(frozen=True)
@@ -17,30 +20,43 @@ class Prompted:
     generation: Generation
     seed: int
 
+    def fits(self, source: Source, end: int | None = None) -> bool:
+        """Tell whether the model's window holds the prompt for `source.text[:end]`."""
+        return self.model.fits(self._prompt(source, end))
+
     def summarize(self, source: Source) -> Reply:
-        template = self.generation.prompt
-        if template is None:
-            prefix = self.model.task_prefix()
-            template = DEFAULT if prefix is None else prefix + "{document}"
-
-        def prompt(end: int) -> str:
-            return render(template, source, self.generation.sentences, end)
-
-        end = whole = len(source.text)
-        if not self.model.fits(prompt(whole)):
-            # The document is cut, not the prompt, so an instruction after it survives.
-            end = bisect_left(range(whole), True, key=lambda n: not self.model.fits(prompt(n))) - 1
-            if end < 1:
-                raise InputError(
-                    f"The prompt and --max-tokens leave no room for a document in the model's "
-                    f"{self.model.window():,}-token window. Shorten one of them."
-                )
         # Seeded by the input, so a reply does not depend on which ran before it.
         seed = int.from_bytes(digest(self.seed, source.text)[:4])
-        reply = self.model.complete(prompt(end), seed).reply
-        if end == whole:
-            return reply
-        cut = Truncation(
-            cause=f"the model's {self.model.window():,}-token window", kept=end / whole
-        )
-        return reply.model_copy(update={"truncation": cut})
+        if self.fits(source):
+            return self._complete(self._prompt(source), seed)
+        # The document is cut, not the prompt, so an instruction after it survives.
+        whole = len(source.text)
+        end = bisect_left(range(whole), True, key=lambda n: not self.fits(source, n)) - 1
+        window = f"the model's {self.model.window():,}-token window"
+        if end < 1:
+            raise InputError(
+                f"The prompt and --max-tokens leave no room for a document in {window}. "
+                "Shorten one of them."
+            )
+        reply = self._complete(self._prompt(source, end), seed)
+        return reply.model_copy(update={"truncation": Truncation(cause=window, kept=end / whole)})
+
+    def _complete(self, prompt: str, seed: int) -> Reply:
+        """Ask, and if the server cut the prompt, ask again with the instruction after it too.
+
+        Ollama drops the start of a long prompt, so its first reply may be no summary at all.
+        """
+        first = self.model.complete(prompt, seed).reply
+        if not first.truncation or not (lost := instruction(self._template(), self.generation)):
+            return first
+        second = self.model.complete(prompt + _REMINDER + lost, seed).reply
+        return costing(second, [first, second]).model_copy(update={"truncation": first.truncation})
+
+    def _template(self) -> str:
+        if self.generation.prompt is not None:
+            return self.generation.prompt
+        prefix = self.model.task_prefix()
+        return DEFAULT if prefix is None else prefix + "{document}"
+
+    def _prompt(self, source: Source, end: int | None = None) -> str:
+        return render(self._template(), source, self.generation.sentences, end)

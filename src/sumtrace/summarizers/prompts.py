@@ -3,10 +3,13 @@
 import re
 from dataclasses import replace
 from itertools import groupby
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from typing import Any
 
 from sumtrace.errors import InputError
-from sumtrace.types.generation import Generation
+from sumtrace.files.decoding import readable
+from sumtrace.types.generation import PROMPTS, Generation
+from sumtrace.types.reading import UTF8
 from sumtrace.types.text import Source
 
 SENTENCES = 3
@@ -37,7 +40,11 @@ _INPUT_FIELDS = ("{document}", "{articles}")
 
 
 def resolve(generation: Generation) -> Generation:
-    """`generation` with its preset filled in under the user's own settings, and checked."""
+    """Read the prompts' files, fill in a preset under the user's own settings, and check all."""
+    for name in PROMPTS:
+        if path := getattr(generation, f"{name}_file"):
+            read: dict[str, Any] = {name: _read(Path(path).expanduser()), f"{name}_file": None}
+            generation = replace(generation, **read)
     prompt = generation.prompt
     if prompt in PRESETS:
         template, sentences, max_tokens = PRESETS[prompt]
@@ -62,8 +69,26 @@ def resolve(generation: Generation) -> Generation:
     return replace(generation, prompt=prompt.rstrip() + "\n\n{document}")
 
 
+def _read(path: Path) -> str:
+    try:
+        with readable(path):
+            text = path.read_text(encoding=UTF8)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: save the prompt as UTF-8.") from error
+    if not text.strip():
+        raise InputError(f"{path}: it is empty. Write the prompt in it.")
+    return text
+
+
+def instruction(template: str, generation: Generation) -> str:
+    """Return all that a model is told before the document, from its system prompt on."""
+    before = re.split("|".join(map(re.escape, _INPUT_FIELDS)), template)[0]
+    before = before.replace("{sentences}", str(generation.sentences or SENTENCES))
+    return f"{generation.system_prompt or ''}\n{before}".strip()
+
+
 def render(template: str, source: Source, sentences: int | None, end: int | None = None) -> str:
-    """The prompt for `source.text[:end]`. One pass, so braces in a document stay as they are."""
+    """Fill `template` with `source.text[:end]`, in one pass, so that its braces stay."""
     text = source.text[:end]
 
     def fill(field: re.Match[str]) -> str:

@@ -1,15 +1,19 @@
 """The systems of a run, by name."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 
 from sumtrace.errors import InputError
-from sumtrace.summarizers.running import System
-from sumtrace.summarizers.specs import Recipe, Spec
-from sumtrace.types.generation import Generation
+from sumtrace.summarizers.flags import generation_flags
+from sumtrace.summarizers.running import Runner
+from sumtrace.summarizers.specs import Blueprint, Spec
+from sumtrace.summarizers.system import System
+from sumtrace.types.generation import BALANCED, Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import REFERENCE
 
-Systems = Spec | Sequence[Spec] | Mapping[str, Spec]
+Systems = Spec | System | Sequence[Spec | System] | Mapping[str, Spec | System]
 
 
 def load_systems(
@@ -20,26 +24,84 @@ def load_systems(
     runtime: Runtime,
     cache: bool,
     keep_text: bool = True,
-) -> dict[str, System]:
+    processes: int = 1,
+) -> dict[str, Runner]:
     """Build every system now, so that a mistyped one fails before any other has been paid for.
 
-    A SPEC is its own name. Without `keep_text`, no reply is stored and no failure quotes any text.
+    Without `keep_text`, no reply is stored and no failure quotes any text. Each system's rate
+    limit is shared out among the `processes` that will run it.
     """
-    named = dict(systems) if isinstance(systems, Mapping) else _named(systems)
+    runners = {}
+    for name, system in resolved_systems(systems).items():
+        own = system.generation(generation)
+        flags = _flags(system, generation if system.file else own, keep_text)
+        if own.requests_per_minute:
+            own = replace(own, requests_per_minute=own.requests_per_minute / processes)
+        blueprint = Blueprint(system.spec, own, seed, runtime)
+        try:
+            runners[name] = Runner(blueprint, system.balanced, cache, keep_text, flags)
+        except InputError as error:
+            if not system.file:
+                raise
+            raise InputError(f"{system.file}, [{system.name}]: {error}") from error
+    return runners
+
+
+def named_systems(systems: Systems) -> dict[str, Spec | System]:
+    """Name each system. A SPEC is its own name, and a function has the name of its definition."""
+    if isinstance(systems, Mapping):
+        named = dict(systems)
+    else:
+        named = {}
+        if isinstance(systems, str) or not isinstance(systems, Sequence):
+            systems = [systems]
+        for each in systems:
+            if named.setdefault(name := _name(each), each) != each:
+                raise InputError(
+                    f"Two systems are called {name}. Give each a name of its own; in Python, "
+                    "pass a dict."
+                )
     if REFERENCE in named:
         raise InputError(f"The name {REFERENCE!r} is taken by the human reference. Choose another.")
-    return {
-        name: System(Recipe(spec, generation, seed, runtime), cache, keep_text)
-        for name, spec in named.items()
-    }
-
-
-def _named(systems: Spec | Sequence[Spec]) -> dict[str, Spec]:
-    named: dict[str, Spec] = {}
-    if isinstance(systems, str) or not isinstance(systems, Sequence):
-        systems = [systems]
-    for spec in systems:
-        name = spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
-        if named.setdefault(name, spec) != spec:
-            raise InputError(f"Two systems are called {name}. Pass a dict that names each one.")
     return named
+
+
+def resolved_systems(systems: Systems) -> dict[str, System]:
+    """Name each system, and unwrap each `balanced/`.
+
+    `balanced/NAME` wraps another of these systems, and starts from that one's settings.
+    """
+    named = named_systems(systems)
+    given = {name: s if isinstance(s, System) else System(s) for name, s in named.items()}
+    return {name: _unwrapped(name, given) for name in given}
+
+
+def _unwrapped(name: str, given: Mapping[str, System]) -> System:
+    system = copy(given[name])
+    if not isinstance(system.spec, str) or not system.spec.startswith(BALANCED):
+        return system
+    inner = system.spec = system.spec.removeprefix(BALANCED)
+    if inner in given and inner != name:
+        system = system.over(given[inner])
+    if system.balanced or str(system.spec).startswith(BALANCED):
+        raise InputError(f"{name}: that system is balanced already. Wrap a plain one.")
+    system.balanced = True
+    return system
+
+
+def _name(system: Spec | System) -> str:
+    if isinstance(system, System):
+        return system.name or (BALANCED if system.balanced else "") + _name(system.spec)
+    if isinstance(system, str):
+        return system
+    return str(getattr(system, "__name__", type(system).__name__))
+
+
+def _flags(system: System, generation: Generation, keep_text: bool) -> tuple[str, ...]:
+    if system.file:
+        chosen = ("--systems", str(system.file))
+    elif isinstance(system.spec, str):
+        chosen = ("--system", (BALANCED if system.balanced else "") + system.spec)
+    else:
+        return ()
+    return (*chosen, *generation_flags(generation, keep_text))

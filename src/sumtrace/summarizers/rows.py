@@ -14,7 +14,7 @@ from sumtrace.errors import DocumentError, InputError, ModelError
 from sumtrace.files.corpus import Corpus, read_corpus
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.usage import UsageTally
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Usage
@@ -37,7 +37,7 @@ def open_corpus(
     limit: int | None,
     vet: Callable[[set[str], set[str]], None] | None = None,
 ) -> tuple[Iterator[Document], int | None]:
-    """The documents, and their number if it can be known.
+    """Return the documents, and their number if it can be known.
 
     What can be read twice is read through first, so that a broken last line is found before any
     work is paid for. `vet` then gets the names of its other columns and of its stored systems.
@@ -69,7 +69,7 @@ def checked_limit(limit: int | None) -> int | None:
 
 
 def balanced(documents: Iterable[Document], each: int, seed: int) -> list[Document]:
-    """A sample of up to `each` documents for each number of sources (Rahimi et al., Appendix G)."""
+    """Sample up to `each` documents for each number of sources (Rahimi et al., Appendix G)."""
     if each < 1:
         raise InputError(f"balance must be 1 or more, not {each}.")
     rng = random.Random(seed)
@@ -93,18 +93,21 @@ def batched(documents: Iterable[Document], size: int) -> Iterator[list[Document]
         yield batch
 
 
-def batch_size(systems: Mapping[str, System], usual: int) -> int:
-    """Large enough to keep a server busy."""
+def batch_size(systems: Mapping[str, Runner], usual: int) -> int:
+    """Return `usual`, or as many more documents as keep a server busy."""
     return max([usual, *(8 * s.concurrency for s in systems.values() if s.concurrency > 1)])
 
 
 def make_rows(
     documents: Sequence[Document],
-    systems: Mapping[str, System],
+    systems: Mapping[str, Runner],
     language: str,
     on_reply: Callable[[str, int], None] | None = None,
 ) -> Batch:
-    """`on_reply` hears a system's name and how many of these documents it has finished."""
+    """Split `documents`, run the systems on them, and split every summary.
+
+    `on_reply` hears a system's name and how many of these documents it has finished.
+    """
     skipped: list[Skipped] = []
     usable: list[tuple[Document, Source]] = []
     for document in documents:
@@ -122,7 +125,7 @@ def make_rows(
     answers = {}
     for name, system in systems.items():
         hear = (lambda done, name=name: on_reply(name, done)) if on_reply else None
-        answers[name] = system.run([source for _, source in usable], hear)
+        answers[name] = system.run([source for _, source in usable], hear, language)
 
     rows = []
     for number, (document, source) in enumerate(usable):
@@ -149,10 +152,10 @@ def make_rows(
 class Ledger:
     """What a run's batches add up to, beside their figures."""
 
-    def __init__(self, systems: Iterable[str]) -> None:
+    def __init__(self, systems: Mapping[str, Runner]) -> None:
         self.documents = 0
         self.skipped: list[Skipped] = []
-        self._usage = {name: UsageTally() for name in systems}
+        self._usage = {name: UsageTally(s.spec, s.flags) for name, s in systems.items()}
 
     def add(self, batch: Batch) -> None:
         self.documents += batch.documents
@@ -162,7 +165,7 @@ class Ledger:
                 self._usage[name].add(row.document.id, reply)
 
     def usage(self) -> dict[str, Usage]:
-        """Raises ModelError if systems were run and none of them gave a single reply."""
+        """Return each system's usage. Raises ModelError if no system gave a single reply."""
         usage = {name: tally.result() for name, tally in self._usage.items()}
         failures = [skip for skip in self.skipped if skip.system in usage]
         if failures and not any(each.replies for each in usage.values()):

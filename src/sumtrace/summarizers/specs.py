@@ -1,6 +1,7 @@
 """From a SPEC to a summarizer."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from sumtrace.cache import digest
 from sumtrace.errors import InputError
 from sumtrace.protocols import Summarizer
 from sumtrace.summarizers import extractive
-from sumtrace.summarizers.function import Called, Function, import_function
+from sumtrace.summarizers.function import Called, Function, can_summarize, import_function
 from sumtrace.summarizers.prompted import Prompted
 from sumtrace.summarizers.prompts import SENTENCES, resolve
-from sumtrace.types.generation import Generation
+from sumtrace.types.generation import SPECS, Generation
 from sumtrace.types.settings import Runtime
+from sumtrace.types.text import Source
 
 Spec = str | Function | Summarizer
 
@@ -23,21 +25,20 @@ _RANKINGS: dict[str, extractive.Ranking] = {
     "random": extractive.at_random,
     "textrank": extractive.textrank,
 }
-_SPECS = (
-    "lead-K, tail-K, random-K, textrank, debiased, openai/MODEL, hf/MODEL, checkpoint/PATH or "
-    "python/MODULE:FUNCTION"
-)
 
 
 @dataclass(frozen=True)
 class Built:
+    """A summarizer, and what a runner has to know of it."""
+
     summarizer: Summarizer
     identity: object = None  # all that decides a reply; None where replies are not to be stored
     concurrency: int = 1
+    fits: Callable[[Source], bool] = lambda source: True  # its window, as far as that is known
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Blueprint:
     """All that another process needs to build the same summarizer."""
 
     spec: Spec
@@ -51,16 +52,15 @@ class Recipe:
         seed = int.from_bytes(digest(self.seed, self.draw)[:4])
         calls = generation.concurrency or 1
         if not isinstance(spec, str):
+            if not can_summarize(spec):
+                raise InputError(f"A system is a SPEC or a function, not {type(spec).__name__}.")
             # Nothing tells when an object in memory has changed, so its replies are not stored.
-            if hasattr(spec, "summarize"):
-                return Built(spec, None, calls)
-            if callable(spec):
-                return Built(Called(spec), None, calls)
-            raise InputError(f"A system is a SPEC or a function, not {type(spec).__name__}.")
+            return Built(Called(spec), None, calls)
         provider, _, target = spec.partition("/")
         if model := open_model(spec, generation, self.runtime):
             identity = model.identity(self.seed, self.draw), generation.prompt, generation.sentences
-            return Built(Prompted(model, generation, seed), identity, model.concurrency)
+            prompted = Prompted(model, generation, seed)
+            return Built(prompted, identity, model.concurrency, prompted.fits)
         if provider == "python":
             function, version = import_function(target)
             return Built(Called(function), version and (spec, version, self.draw), calls)
@@ -72,7 +72,7 @@ class Recipe:
             if named[1] == "debiased":
                 return _trained(None, count)
             return Built(extractive.Extractive(_RANKINGS[named[1]], count, seed))
-        raise InputError(f"There is no system {spec!r}. A system is {_SPECS}.")
+        raise InputError(f"There is no system {spec!r}. A system is {SPECS}.")
 
 
 def _trained(path: Path | None, sentences: int) -> Built:

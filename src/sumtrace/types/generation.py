@@ -4,10 +4,18 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sumtrace.errors import InputError
 from sumtrace.types.base import Record
 from sumtrace.types.text import Truncation
+
+SPECS = (
+    "lead-K, tail-K, random-K, textrank, debiased, openai/MODEL, hf/MODEL, checkpoint/PATH, "
+    "python/MODULE:FUNCTION or balanced/SPEC"
+)
+BALANCED = "balanced/"
+PROMPTS = ("prompt", "system_prompt")  # each has a twin that names a file
 
 _AT_LEAST = {"sentences": 1, "max_words": 1, "temperature": 0, "top_k": 1, "max_tokens": 1}
 _AT_LEAST |= {"concurrency": 1, "retries": 0}
@@ -15,22 +23,43 @@ _AT_LEAST |= {"concurrency": 1, "retries": 0}
 
 @dataclass(frozen=True)
 class Generation:
-    """Options for the systems that sumtrace runs. None leaves a choice to the preset or model."""
+    """Options for the systems that sumtrace runs. None leaves a choice to the preset or model.
 
-    prompt: str | None = None  # a template, or the name of one of the paper's presets
-    sentences: int | None = None  # how many to extract, and a template's {sentences}
-    max_words: int | None = None  # cut longer inputs, and record the cut
+    Attributes:
+        prompt: A template with `{document}`, or the name of one of the paper's presets.
+        sentences: How many to extract or compose, and a template's `{sentences}`.
+        max_words: Cut longer inputs, and record the cut.
+        temperature: Default: the server's, and no sampling for `hf/`.
+        top_k: Sample among this many tokens.
+        max_tokens: The longest reply.
+        parameters: Passed to the model as they are.
+        base_url: The server of `openai/` systems.
+        api_key_env: The name of the variable that holds the key, so that settings hold no secret.
+        concurrency: Calls at once. Default: 8 to a server, and 1 of a function.
+        requests_per_minute: For each model, retries included.
+        retries: Further tries after 429, 5xx or a timeout.
+        timeout: Seconds for each try.
+        system_prompt: The system message of a chat model.
+        prompt_file: A UTF-8 file that holds `prompt`.
+        system_prompt_file: A UTF-8 file that holds `system_prompt`.
+    """
+
+    prompt: str | None = None
+    sentences: int | None = None
+    max_words: int | None = None
     temperature: float | None = None
     top_k: int | None = None
     max_tokens: int | None = None
-    parameters: Mapping[str, object] = field(default_factory=dict)  # passed to the model as is
+    parameters: Mapping[str, object] = field(default_factory=dict)
     base_url: str | None = None
-    api_key_env: str = "OPENAI_API_KEY"  # the variable's name, so that settings hold no secret
-    concurrency: int | None = None  # None: 8 requests to a server, 1 call of a function
+    api_key_env: str = "OPENAI_API_KEY"
+    concurrency: int | None = None
     requests_per_minute: float | None = None
     retries: int = 4
-    timeout: float = 300  # seconds for each attempt
+    timeout: float = 300
     system_prompt: str | None = None
+    prompt_file: str | Path | None = None
+    system_prompt_file: str | Path | None = None
 
     def __post_init__(self) -> None:
         for name, least in _AT_LEAST.items():
@@ -41,6 +70,9 @@ class Generation:
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise InputError(f"{name} must be more than 0, not {value}.")
+        for name in PROMPTS:
+            if getattr(self, name) is not None and getattr(self, f"{name}_file") is not None:
+                raise InputError(f"Give {name} or {name}_file, not both.")
         try:
             json.dumps(dict(self.parameters), allow_nan=False)
         except (TypeError, ValueError) as error:
@@ -55,6 +87,19 @@ class Usage(Record):
     completion_tokens: int | None
     unfinished: int  # replies that stopped at the token limit
     truncated: dict[str, Truncation]  # by the input's id
+    calls: int | None = None  # of the model or function; `balanced/` makes several for a reply
+    spec: str | None = None  # None for a function or object that was passed in Python
+    flags: tuple[str, ...] = ()  # of a command that runs it again, with a placeholder for a secret
+
+    def balanced_flags(self, name: str) -> tuple[str, ...] | None:
+        """Return the flags that run the system `name` beside its `balanced/` form.
+
+        None if no command can: it is balanced already, or was passed in Python.
+        """
+        if not self.flags or not self.spec or self.spec.startswith(BALANCED):
+            return None
+        listed = self.flags[0] == "--systems"
+        return (*self.flags, "--system", BALANCED + (name if listed else self.spec))
 
     @property
     def truncation_note(self) -> str | None:

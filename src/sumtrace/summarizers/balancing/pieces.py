@@ -15,7 +15,7 @@ from sumtrace.types.text import Source
 _USUAL_WORDS = 600  # a piece of this length fits a 1,024-token window
 _FEWEST_PIECES = 3  # a system's bias inside a piece then moves a position by a third as much
 _LONG_SOURCE_PIECES = 8  # in a long source, pieces grow rather than multiply
-_SHORT_PART_WORDS = 40  # sources shorter than this on average are not worth a call each
+_SHORT_WORDS = 40  # a shorter text is not worth two calls
 _STEM = 5  # letters
 _PRIOR = 0.3  # the count that a word has before it is seen
 _LINE_BREAK = 3.0  # log odds in favour of a cut, for each of up to two line breaks there
@@ -31,7 +31,8 @@ def cut(source: Source, fits: Callable[[Source], bool] = lambda piece: True) -> 
     """
     total = sum(map(count_words, source.texts))
     longest = max(min(total / _FEWEST_PIECES, _USUAL_WORDS), total / _LONG_SOURCE_PIECES)
-    starts = part_starts(source) if total >= _SHORT_PART_WORDS * source.parts else []
+    longest = max(longest, _SHORT_WORDS)
+    starts = part_starts(source) if total >= _SHORT_WORDS / 2 * source.parts else []
 
     def divide(span: Span) -> Iterator[Span]:
         texts = [sentence.text for sentence in source.sentences[slice(*span)]]

@@ -11,7 +11,7 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.errors import DocumentError
 from sumtrace.protocols import Progress
 from sumtrace.sentences.cleaning import split_summary
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.usage import UsageTally
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Skipped
@@ -32,7 +32,7 @@ class Trials:
 
     def __init__(
         self,
-        systems: Mapping[str, System],
+        systems: Mapping[str, Runner],
         stored: StoredReplies | None,
         attributor: Attributor,
         progress: Progress | None,
@@ -42,7 +42,7 @@ class Trials:
         self._stored, self._attributor, self._progress = stored, attributor, progress
         self._total = total
         self._done: dict[str, int] = defaultdict(int)
-        self.usage = {name: UsageTally() for name in systems}
+        self.usage = {name: UsageTally(s.spec, s.flags) for name, s in systems.items()}
         self.by_system: dict[str, list[Trial]] = {
             name: [] for name in (*systems, *(stored.systems if stored else ()))
         }
@@ -105,13 +105,13 @@ class Trials:
         return dict((*self._run(name, system, orders), *self._run(name, again, repeats)))
 
     def _run(
-        self, name: str, system: System, inputs: Mapping[str, Source]
+        self, name: str, system: Runner, inputs: Mapping[str, Source]
     ) -> Iterator[tuple[str, _Answer]]:
         def report(done: int) -> None:
             if self._progress:
                 self._progress(f"Summarizing with {name}", self._done[name] + done, self._total)
 
-        answers = system.run(list(inputs.values()), report)
+        answers = system.run(list(inputs.values()), report, self._attributor.method.language)
         self._done[name] += len(answers)
         for input_id, answer in zip(inputs, answers, strict=True):
             if isinstance(answer, Reply):

@@ -1,12 +1,15 @@
-"""The flags that run a system again. They are stored with a run, so they hold no secret."""
+"""The flags that run a command again. They are stored with a run, so they hold no secret."""
 
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any
 
 from sumtrace.summarizers.prompts import PRESETS
 from sumtrace.types.generation import PROMPTS, Generation
+from sumtrace.types.reading import Reading
 
 # Only what decides the replies, so that a result is the same at any pace.
 _PLAIN = (
@@ -21,6 +24,31 @@ _PLAIN = (
 _ORDINARY_URL = re.compile(r"https?://[^/@?#]+(/(api|openai|v\d\w{0,5}))*/?")
 _SECRET_NAME = re.compile("key|secret|password|auth|token$", re.IGNORECASE)
 _LONGEST_VALUE = 200
+
+
+def changed_flags(settings: Any, flags: Mapping[str, str | None]) -> tuple[str, ...]:
+    """Write the plain fields of a settings object that differ from their defaults as flags.
+
+    `flags` holds the flags that are not named as their field is, and None for a field with none.
+    """
+    words: list[str] = []
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        flag = flags.get(field.name, "--" + field.name.replace("_", "-"))
+        if flag is None or value == field.default:
+            continue
+        if isinstance(value, bool):
+            words.append(flag)
+        elif isinstance(value, tuple | list):
+            words += [word for each in value for word in (flag, str(each))]
+        elif isinstance(value, str | os.PathLike | int | float):
+            words += [flag, str(value)]
+    return tuple(words)
+
+
+def reading_flags(reading: Reading) -> tuple[str, ...]:
+    plural = {f"{kind}_columns": f"--{kind}-column" for kind in ("document", "summary")}
+    return changed_flags(reading, {"preset": "--columns-of", **plural})
 
 
 def generation_flags(generation: Generation, keep_text: bool) -> tuple[str, ...]:

@@ -1,30 +1,33 @@
 import numpy as np
 import pytest
 from scipy.stats import ttest_rel
+from sumtrace.verbs.swap.outcomes import GroupOutcome, source_use
 
 from sumtrace.verbs.swap.designs import rotations
-from sumtrace.verbs.swap.effects import Trial, drawn, order_effects, paired_test
+from sumtrace.verbs.swap.effects import order_effects, paired_test
 from sumtrace.verbs.swap.settings import Design
 
 
 def simulated(chances, groups, seed=0, picks=6):
     """A system that picks slots with these chances, times each piece's own appeal."""
     rng, slots = np.random.default_rng(seed), len(chances)
-    trials = []
+    outcomes = []
     for _ in range(groups):
         appeal = rng.uniform(0.8, 1.25, slots)
         summaries = []
         for order in [*rotations(slots), list(range(slots))]:
             odds = np.array(chances)[np.argsort(order)] * appeal
-            summaries.append(drawn(rng.multinomial(picks, odds / odds.sum())[None], [1] * slots))
-        trials.append(Trial(tuple(summaries[:-1]), summaries[-1]))
-    return order_effects({"s": trials}, {}, Design(slots=slots), seed)["s"]
+            summaries.append(
+                source_use(rng.multinomial(picks, odds / odds.sum())[None], [1] * slots)
+            )
+        outcomes.append(GroupOutcome(tuple(summaries[:-1]), summaries[-1]))
+    return order_effects({"s": outcomes}, {}, Design(slots=slots), seed)["s"]
 
 
 def test_the_order_effect_is_one_documents_share_first_minus_second():
-    first = drawn(np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0.5, 0, 0, 0.5]]), [2, 2])
-    second = drawn(np.array([[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]), [2, 2])
-    found = order_effects({"s": [Trial((first, second), None)]}, {}, Design(), 0)["s"]
+    first = source_use(np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0.5, 0, 0, 0.5]]), [2, 2])
+    second = source_use(np.array([[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]), [2, 2])
+    found = order_effects({"s": [GroupOutcome((first, second), None)]}, {}, Design(), 0)["s"]
     assert found.order_effect.value == pytest.approx(2.5 / 3 - 1 / 2)
     assert (found.verdict, found.groups_needed, found.noise_floor) == ("inconclusive", 20, None)
     one, two = found.paper

@@ -12,12 +12,12 @@ _BETWEEN_PIECES = "\n\n"
 
 
 def rotations(slots: int) -> list[list[int]]:
-    """A Latin square: in each order, the piece that each slot holds."""
+    """Return a Latin square: in each order, the piece that each slot holds."""
     return [[(order + slot) % slots for slot in range(slots)] for order in range(slots)]
 
 
 def joined(pieces: Sequence[Source]) -> Source:
-    """One input. Pieces are not split again, so each has the same sentences in every order."""
+    """Join pieces into one input. None is split again, so each always has the same sentences."""
     sentences: list[Sentence] = []
     offset = 0
     for slot, piece in enumerate(pieces):
@@ -36,7 +36,7 @@ def section_starts(source: Source) -> list[int]:
 
 
 def divided(source: Source, starts: Sequence[int], count: int) -> list[Source]:
-    """`count` pieces, as near to one length as cutting only at the sentences `starts` allows."""
+    """Cut `count` pieces, as near to one length as cuts at the sentences `starts` allow."""
     offsets = np.array([source.sentences[start].start for start in starts])
     cuts, lowest = [0], 0
     for piece in range(1, count):

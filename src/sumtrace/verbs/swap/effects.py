@@ -1,19 +1,18 @@
 """From what summaries drew on in each order to the effect of order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from sumtrace.stats.bootstrap import mean_estimate, two_sided_p
 from sumtrace.stats.decisions import FEWEST_UNITS, Decision, decide
 from sumtrace.stats.overlap import jaccard
-from sumtrace.stats.positions import positions, spread
 from sumtrace.types.base import Floats
 from sumtrace.types.generation import Usage
+from sumtrace.verbs.swap.caveats import Losses
 from sumtrace.verbs.swap.designs import rotations
+from sumtrace.verbs.swap.outcomes import GroupOutcome
 from sumtrace.verbs.swap.result import (
-    BINS,
     NoiseFloor,
     PairedTest,
     PaperDocument,
@@ -27,48 +26,20 @@ _SHARE = (0.0, 1.0)
 _EFFECT = (-1.0, 1.0)
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
-    """What one summary took from each piece of its group, whatever slot the piece was in."""
-
-    histograms: Floats  # (pieces, BINS), by position inside the piece; sums to 1
-    counts: Floats  # (pieces,) source sentences drawn on
-    positions: Floats  # (pieces,) their mean position; NaN where there are none
-    sentences: frozenset[int]
-
-    @property
-    def shares(self) -> Floats:
-        return np.asarray(self.histograms.sum(axis=1))
-
-
-@dataclass(frozen=True, slots=True)
-class Trial:
-    """One system on one group."""
-
-    orders: tuple[Drawn, ...]
-    again: Drawn | None  # the first order, run a second time
-    cut: bool = False  # whether the system saw only part of any order
-
-
-def drawn(weights: Floats, sizes: Sequence[int]) -> Drawn:
-    """`weights` is (summary, source), over pieces of these sizes laid end to end; not all 0."""
-    mass = weights.sum(axis=0) / weights.sum()
-    pieces = np.split(mass, np.cumsum(sizes)[:-1])
-    return Drawn(
-        histograms=np.array([spread(piece, BINS) for piece in pieces]),
-        counts=np.array([np.count_nonzero(piece) for piece in pieces], dtype=float),
-        positions=np.array(
-            [positions(len(p))[p > 0].mean() if p.any() else np.nan for p in pieces]
-        ),
-        sentences=frozenset(np.flatnonzero(mass).tolist()),
-    )
-
-
 def order_effects(
-    trials: Mapping[str, Sequence[Trial]], usage: Mapping[str, Usage], design: Design, seed: int
+    outcomes: Mapping[str, Sequence[GroupOutcome]],
+    usage: Mapping[str, Usage],
+    design: Design,
+    seed: int,
+    groups: int | None = None,
 ) -> dict[str, SystemSwap]:
-    """Each system's findings, with Holm's correction across systems."""
-    by_slot = {name: np.array([_by_slot(trial) for trial in own]) for name, own in trials.items()}
+    """Estimate each system's effects of order, with Holm's correction across systems.
+
+    `groups` is how many each was given, which is more than its outcomes if some were skipped.
+    """
+    by_slot = {
+        name: np.array([_by_slot(outcome) for outcome in own]) for name, own in outcomes.items()
+    }
     shares = [histograms.sum(axis=2) for histograms in by_slot.values()]  # (groups, slots) each
     even, unit = 1 / design.slots, _unit(design.slots)
 
@@ -80,7 +51,9 @@ def order_effects(
     ends = judged(gaps)
     middles = judged([(share[:, 1:-1] - even).sum(axis=1) for share in shares])
     systems = {}
-    for name, share, effects, end, middle in zip(trials, shares, gaps, ends, middles, strict=True):
+    for name, share, effects, end, middle in zip(
+        outcomes, shares, gaps, ends, middles, strict=True
+    ):
         inner = middle if design.slots > 2 else None
         uneven = any(d.finding in ("above", "below") for d in judged(list(share.T - even)))
         verdict = _verdict(end, inner, uneven)
@@ -88,34 +61,43 @@ def order_effects(
         needed = max(needs) if needs and verdict == "inconclusive" else None
         used = usage.get(name)
         words = _explained(verdict, share.mean(axis=0), design.margin, len(share), needed)
-        whole = effects[[not trial.cut for trial in trials[name]]]
+        losses = Losses.of(outcomes[name], groups or len(share))
+        caveats = (*(used.notes if used else ()), *losses.notes(unit))
+        if verdict == "equivalent" and losses.leave_too_little:
+            verdict = "inconclusive"
+            words = "The rest show no effect of order, but too much is left out to rule one out."
+        whole = effects[[not outcome.cut for outcome in outcomes[name]]]
         uncut = None
         if 0 < len(whole) < len(effects):
             uncut = mean_estimate(whole, seed, test=True, bounds=_EFFECT)
-            words += f" On the {len(whole):,} uncut {unit}, the order effect is {uncut.value:+.2f}."
+            words += (
+                f" On the {len(whole):,} uncut {unit}, the order effect is "
+                f"{100 * uncut.value:+.0f} points."
+            )
         systems[name] = SystemSwap(
             groups=len(share),
             order_effect=end.estimate,
             uncut_order_effect=uncut,
             middle_effect=inner.estimate if inner else None,
             verdict=verdict,
-            explanation=" ".join([*(used.notes if used else ()), words]),
+            explanation=" ".join([*caveats, words]),
+            caveats=caveats,
             groups_needed=needed,
             slots=tuple(
                 Slot(share=mean_estimate(values, seed, bounds=_SHARE), histogram=tuple(histogram))
                 for values, histogram in zip(share.T, by_slot[name].mean(axis=0), strict=True)
             ),
             effects=tuple(effects),
-            noise_floor=_noise_floor(trials[name], seed),
-            paper=(_paper(trials[name], 0), _paper(trials[name], 1)) if not inner else None,
+            noise_floor=_noise_floor(outcomes[name], seed),
+            paper=(_paper(outcomes[name], 0), _paper(outcomes[name], 1)) if not inner else None,
             usage=used,
         )
     return systems
 
 
-def _by_slot(trial: Trial) -> Floats:
-    """(slots, BINS), averaged over the orders. Every slot has then held every piece once."""
-    orders = zip(trial.orders, rotations(len(trial.orders)), strict=True)
+def _by_slot(outcome: GroupOutcome) -> Floats:
+    """Average over the orders into (slots, BINS). Every slot has then held every piece once."""
+    orders = zip(outcome.orders, rotations(len(outcome.orders)), strict=True)
     return np.asarray(np.mean([summary.histograms[order] for summary, order in orders], axis=0))
 
 
@@ -150,7 +132,7 @@ def _explained(
             f"{shares[[0, -1]].mean():.0%} at either end."
         )
     if verdict == "equivalent":
-        return f"Order changes a text's share of the summary by less than {margin:g}."
+        return f"Order changes a text's share of the summary by less than {100 * margin:g} points."
     if needed is None:
         return "The ends and the middle are even overall, but the slots differ from each other."
     if groups < FEWEST_UNITS:
@@ -158,17 +140,17 @@ def _explained(
     return f"{groups:,} {unit} neither show nor rule out an effect. About {needed:,} would."
 
 
-def _noise_floor(trials: Sequence[Trial], seed: int) -> NoiseFloor | None:
+def _noise_floor(outcomes: Sequence[GroupOutcome], seed: int) -> NoiseFloor | None:
     rows = [
         [
             (
                 np.abs(first.shares - other.shares).sum() / 2,
                 jaccard(first.sentences, other.sentences),
             )
-            for first, other in [(trial.orders[0], trial.again), trial.orders[:2]]
+            for first, other in [(outcome.orders[0], outcome.again), outcome.orders[:2]]
         ]
-        for trial in trials
-        if trial.again
+        for outcome in outcomes
+        if outcome.again
     ]
     if not rows:
         return None
@@ -183,9 +165,9 @@ def _noise_floor(trials: Sequence[Trial], seed: int) -> NoiseFloor | None:
     )
 
 
-def _paper(trials: Sequence[Trial], piece: int) -> PaperDocument:
-    """Appendix F.1. A piece comes first in the order that has its number."""
-    pairs = [(trial.orders[piece], trial.orders[1 - piece]) for trial in trials]
+def _paper(outcomes: Sequence[GroupOutcome], piece: int) -> PaperDocument:
+    """Run the tests of Appendix F.1. A piece comes first in the order that has its number."""
+    pairs = [(outcome.orders[piece], outcome.orders[1 - piece]) for outcome in outcomes]
     histograms = np.array([[s.histograms[piece] for s in pair] for pair in pairs]).sum(axis=0)
     first, second = (tuple(row / (row.sum() or 1)) for row in histograms)
     return PaperDocument(
@@ -197,7 +179,7 @@ def _paper(trials: Sequence[Trial], piece: int) -> PaperDocument:
 
 
 def paired_test(figures: Floats) -> PairedTest | None:
-    """Student's test on (pairs, 2), without the pairs that lack a figure."""
+    """Run Student's test on (pairs, 2), without the pairs that lack a figure."""
     figures = figures[~np.isnan(figures).any(axis=1)]
     pairs = len(figures)
     if not pairs:

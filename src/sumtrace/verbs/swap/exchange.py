@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sumtrace.errors import DocumentError, InputError
 from sumtrace.files.atomic import replacing
-from sumtrace.files.records import Table, read_records
+from sumtrace.files.records import Tabular, read_records
 from sumtrace.summarizers.function import as_reply
 from sumtrace.summarizers.prompts import DEFAULT, render, resolve
 from sumtrace.types.generation import Generation
@@ -18,16 +18,17 @@ _ONE_SYSTEM = "summary"
 
 
 def write_inputs(groups: Iterable[Group], path: Path, generation: Generation) -> int:
-    """One JSON line for each input. Returns how many."""
+    """Write one JSON line for each input, and return how many."""
     generation = resolve(generation)
     count = 0
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         for group in groups:
             for name, source in group.inputs.items():
                 prompt = render(generation.prompt or DEFAULT, source, generation.sentences)
-                file.write(
-                    json.dumps({"id": name, "document": source.text, "prompt": prompt}) + "\n"
-                )
+                row = {"id": name, "document": source.text, "prompt": prompt}
+                if generation.system_prompt:
+                    row["system_prompt"] = generation.system_prompt
+                file.write(json.dumps(row) + "\n")
                 count += 1
     return count
 
@@ -35,7 +36,7 @@ def write_inputs(groups: Iterable[Group], path: Path, generation: Generation) ->
 class StoredReplies:
     """Rows of `id`, with `summary` or with `summaries`, which maps systems' names to texts."""
 
-    def __init__(self, table: Table, encoding: str) -> None:
+    def __init__(self, table: Tabular, encoding: str) -> None:
         self._name = str(table) if isinstance(table, str | os.PathLike) else "The replies"
         self._texts: dict[str, dict[str, Reply]] = {}
         self._asked: set[str] = set()
@@ -65,7 +66,7 @@ class StoredReplies:
         return self._texts[system].get(input_id) or DocumentError(f"no reply for {input_id}")
 
     def unused(self) -> list[str]:
-        """A warning about replies that matched no input; an error if none matched."""
+        """Return a warning about replies that matched no input, or raise if none matched."""
         unused = self._ids - self._asked
         if not unused:
             return []

@@ -9,6 +9,7 @@ import numpy as np
 
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
+from sumtrace.sentences.copies import Copies
 from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.stretches import part_starts
 from sumtrace.types.base import Skipped
@@ -51,12 +52,12 @@ class Groups:
     ) -> None:
         self._documents, self._design, self._language = documents, design, language
         self._rng = np.random.default_rng(seed)
-        self.count = self._several_sources = self._without_sections = self._texts = 0
+        self.count = self._several_sources = self._without_sections = self._texts = self._copies = 0
         self.skipped: list[Skipped] = []
 
     def __iter__(self) -> Iterator[Group]:
         design = self._design
-        for name, pieces in self._drawn() if design.pieces == "documents" else self._divided():
+        for name, pieces in self._shuffled() if design.pieces == "documents" else self._divided():
             self.count += 1
             self._texts += sum(int.from_bytes(digest(piece.texts)) for piece in pieces)
             yield Group(name, tuple(pieces), self.count <= design.repeats)
@@ -76,7 +77,7 @@ class Groups:
         return f"{self._texts % 2**64:016x}"
 
     def most_inputs(self, documents: int) -> int:
-        """How many inputs this many rows make, if none is skipped."""
+        """Count the inputs that this many rows make, if none is skipped."""
         design = self._design
         groups = documents // design.slots if design.pieces == "documents" else documents
         return groups * design.slots + min(groups, design.repeats)
@@ -84,6 +85,8 @@ class Groups:
     @property
     def warnings(self) -> list[str]:
         notes = []
+        if self._copies:
+            notes.append(f"{self._copies:,} rows are left out as copies or near copies of others.")
         if self._several_sources:
             notes.append(
                 f"{self._several_sources:,} rows have several sources, which moved as one "
@@ -97,19 +100,25 @@ class Groups:
         return notes
 
     def _sources(self) -> Iterator[tuple[str, Source]]:
-        seen: dict[bytes, str] = {}
+        copies = Copies()
+        originals: list[tuple[str, bytes]] = []
         for document in self._documents:
             source = split_source(document, self._language)
-            # A text swapped with its own copy shows no effect, whatever the system does.
-            original = seen.setdefault(digest(source.texts), document.id)
             if not source.has_text:
                 self._skip(document.id, "empty document")
-            elif original != document.id:
-                self._skip(document.id, f"the same text as {original}")
-            else:
+                continue
+            # A text swapped with its own copy shows no effect, whatever the system does.
+            number, key = copies.original(source.texts), digest(source.texts)
+            if number == len(originals):
+                originals.append((document.id, key))
                 yield document.id, source
+            else:
+                name, its_key = originals[number]
+                nearly = "" if key == its_key else "nearly "
+                self._skip(document.id, f"{nearly}the same text as {name}")
+                self._copies += 1
 
-    def _drawn(self) -> Iterator[tuple[str, list[Source]]]:
+    def _shuffled(self) -> Iterator[tuple[str, list[Source]]]:
         slots, sources = self._design.slots, self._sources()
         while block := list(islice(sources, BLOCK * slots)):
             order = self._rng.permutation(len(block))

@@ -68,13 +68,20 @@ class SystemSwap(Record):
     uncut_order_effect: Estimate | None  # on the groups seen whole; None if that is all or none
     middle_effect: Estimate | None  # the inner slots' share minus an even one; None for 2 slots
     verdict: SwapVerdict
-    explanation: str  # the verdict in words, which begin with any truncation
+    explanation: str  # the verdict in words, which begin with the caveats
     groups_needed: int | None  # in all, to settle an inconclusive verdict
     slots: tuple[Slot, ...]
     effects: tuple[float, ...]  # each group's order effect
     noise_floor: NoiseFloor | None  # None without repeats
     paper: tuple[PaperDocument, PaperDocument] | None  # None unless there are 2 slots
     usage: Usage | None  # None for replies read from a file
+    caveats: tuple[str, ...] = ()  # what was cut or left out, and so undermines the verdict
+    balanced_command: str | None = None  # repeats this swap with the system's `balanced/` form
+
+    @property
+    def finding(self) -> str:
+        """The explanation without the caveats that it begins with."""
+        return self.explanation.removeprefix(" ".join(self.caveats)).strip()
 
 
 class Swap(Result):
@@ -91,6 +98,7 @@ class Swap(Result):
     systems: dict[str, SystemSwap]
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()  # systems that were run and gave no usable group
 
 
 class Export(Record):

@@ -6,22 +6,24 @@ from itertools import islice
 from pathlib import Path
 
 from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.custom import as_method
 from sumtrace.errors import InputError, ModelError
 from sumtrace.files.corpus import Corpus
-from sumtrace.files.records import Table
-from sumtrace.protocols import Progress
+from sumtrace.files.records import Tabular
+from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import batch_size, open_corpus
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
+from sumtrace.verbs.swap.commands import swap_command, with_balanced
 from sumtrace.verbs.swap.effects import order_effects
 from sumtrace.verbs.swap.exchange import StoredReplies, write_inputs
+from sumtrace.verbs.swap.experiment import Experiment
 from sumtrace.verbs.swap.groups import Groups
 from sumtrace.verbs.swap.result import Export, Swap
 from sumtrace.verbs.swap.settings import Design
-from sumtrace.verbs.swap.trials import Trials
 
 _INPUTS_IN_A_BATCH = 64
 log = logging.getLogger(__name__)
@@ -31,11 +33,11 @@ def swap(
     corpus: Corpus,
     systems: Systems = (),
     *,
-    method: Method | str = "fast",
+    method: Method | str | PairScorer = "fast",
     design: Design = Design(),
     generation: Generation = Generation(),
     reading: Reading = Reading(),
-    replies: Table | None = None,
+    replies: Tabular | None = None,
     limit: int | None = None,
     seed: int = 0,
     out: Out = None,
@@ -46,10 +48,23 @@ def swap(
 ) -> Swap:
     """Give each system the same texts in several orders, and measure what the order changes.
 
-    `replies` holds another system's answers to the inputs that `export_swap` wrote. `limit`
-    counts rows of the corpus, so 40 make 20 pairs.
+    Args:
+        corpus: A file, a folder, a table or rows, as for `audit`. It needs no references.
+        systems: SPECs, `System`s, functions or `Summarizer`s: one, a list, or a dict by name.
+        method: How summaries are traced: a name, a `Method` or a `PairScorer`.
+        design: What is reordered, in how many slots, and what counts as no effect.
+        generation: The prompt, the server and other settings that the systems share.
+        reading: The corpus's columns and encoding.
+        replies: Another system's answers to the inputs that `export_swap` wrote.
+        limit: Use the first so many rows. 40 make 20 pairs.
+        seed: Seeds the pairing and every other draw.
+        out: A folder for the saved run and its report.
+        overwrite: Replace a run that is already in `out`.
+        cache: Whether to read and store replies and scores on disk.
+        keep_text: If False, no text reaches the result or the cache.
+        progress: Hears what is being done, how many so far, and of how many.
     """
-    attributor = Attributor(method, cache)
+    attributor = Attributor(as_method(method), cache)
     runtime, language = attributor.method.runtime, attributor.method.language
     loaded = load_systems(
         systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
@@ -64,17 +79,19 @@ def swap(
         raise InputError(f"{min(both)} is both a system to run and in the replies. Rename one.")
     documents, total = open_corpus(corpus, reading, limit)
     groups = Groups(documents, design, language, seed)
-    trials = Trials(loaded, stored, attributor, progress, total and groups.most_inputs(total))
+    experiment = Experiment(
+        loaded, stored, attributor, progress, total and groups.most_inputs(total)
+    )
     size = max(1, batch_size(loaded, _INPUTS_IN_A_BATCH) // design.slots)
     with saving(out, overwrite) as saver:
         stream = iter(groups)
         while batch := list(islice(stream, size)):
-            trials.add(batch)
+            experiment.add(batch)
         warnings = groups.warnings + (stored.unused() if stored else [])
-        usable = {name: own for name, own in trials.by_system.items() if own}
-        for name in trials.by_system:
+        usable = {name: own for name, own in experiment.outcomes.items() if own}
+        for name in experiment.outcomes:
             if name not in usable:
-                reason = next(skip.reason for skip in trials.skipped if skip.system == name)
+                reason = next(skip.reason for skip in experiment.skipped if skip.system == name)
                 warnings.append(
                     f"{name} has no group with a usable summary in each order: {reason}"
                 )
@@ -82,16 +99,19 @@ def swap(
             raise (ModelError if loaded else InputError)(warnings[-1])
         for warning in warnings:
             log.warning("%s", warning)
-        usage = {name: tally.result() for name, tally in trials.usage.items()}
+        usage = {name: tally.result() for name, tally in experiment.usage.items()}
+        found = order_effects(usable, usage, design, seed, groups.count)
+        command = swap_command(corpus, design, attributor.method, reading, limit, seed, keep_text)
         result = Swap(
             signature=attributor.signature(seed),
             corpus=groups.corpus,
             design=design,
             documents=groups.documents,
             groups=groups.count,
-            systems=order_effects(usable, usage, design, seed),
-            skipped=(*groups.skipped, *trials.skipped),
-            warnings=(*attributor.warnings, *warnings),
+            systems={name: with_balanced(name, each, command) for name, each in found.items()},
+            skipped=(*groups.skipped, *experiment.skipped),
+            warnings=(*experiment.warnings, *warnings),
+            failed=tuple(name for name in loaded if name not in usable),
         )
         saver.finish(result)
     return result
@@ -109,7 +129,19 @@ def export_swap(
     seed: int = 0,
     overwrite: bool = False,
 ) -> Export:
-    """Write the inputs that `swap` would send, as JSON Lines of `id`, `document` and `prompt`."""
+    """Write the inputs that `swap` would send, as JSON Lines of `id`, `document` and `prompt`.
+
+    Args:
+        corpus: As for `swap`.
+        path: The .jsonl file to write.
+        design: What is reordered, and in how many slots.
+        generation: Its prompt fills `prompt`, and its system prompt adds `system_prompt`.
+        reading: The corpus's columns and encoding.
+        language: Of the texts, such as "de".
+        limit: Use the first so many rows.
+        seed: Seeds the pairing.
+        overwrite: Replace a file that is already at `path`.
+    """
     target = Path(path).expanduser()
     if target.suffix != ".jsonl":
         raise InputError(f"{path}: the inputs are JSON Lines, so end the name in .jsonl.")

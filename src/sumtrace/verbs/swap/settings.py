@@ -12,11 +12,18 @@ MOST_SLOTS = 50  # the text to summarize grows with the square of the slots
 
 @dataclass(frozen=True)
 class Design:
-    """What is reordered, and what counts as no effect."""
+    """What is reordered, and what counts as no effect.
+
+    Attributes:
+        slots: How many texts are rotated through one input.
+        pieces: What those texts are: separate rows, a row's own sources, or a document's sections.
+        repeats: How many groups have their first order run twice, for the noise floor.
+        margin: An order effect too small to matter, as a share of the summary.
+    """
 
     slots: int = 2
-    pieces: Pieces = "documents"  # separate rows, a row's own sources, or a document's sections
-    repeats: int = 20  # groups whose first order is run twice, for the noise floor
+    pieces: Pieces = "documents"
+    repeats: int = 20
     margin: float = 0.05
 
     def __post_init__(self) -> None:

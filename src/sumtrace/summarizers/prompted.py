@@ -12,6 +12,7 @@ from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply, Source, Truncation
 
 _REMINDER = "\n\nThe instructions for the text above are:\n"
+_MOST_OF_A_WINDOW = 0.25  # a longer reminder would push the document out
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class Prompted:
         Ollama drops the start of a long prompt, so its first reply may be no summary at all.
         """
         first = self.model.complete(prompt, seed).reply
-        if not first.truncation or not (lost := instruction(self._template(), self.generation)):
+        lost = instruction(self._template(), self.generation)
+        room = first.truncation.kept * len(prompt) if first.truncation else 0
+        if not lost or len(_REMINDER + lost) > _MOST_OF_A_WINDOW * room:
             return first
         second = self.model.complete(prompt + _REMINDER + lost, seed).reply
         return costing(second, [first, second]).model_copy(update={"truncation": first.truncation})

@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
+from math import fsum, log, sqrt
 
 from sumtrace.sentences.word_units import content_words, count_words
 from sumtrace.summarizers.balancing.pieces import Span
 from sumtrace.types.text import Source
 
-Q = {"tf": 1.0, "len": 0.5, "rank": 0.85, "again": 0.3, "piece": 0.7, "idf": 1.0}
+_STEM = 5  # letters
+_SAID_AGAIN = 0.3  # what a word is still worth, each time that it has been said
+_FURTHER_DOWN = 0.85  # a sentence's worth, for each before it in its piece's summary
+_SAME_PIECE = 0.7  # and for each that was already taken from that summary
+_REPEAT = 0.7  # with this share of its words in one chosen sentence, it says nothing new
+_FEWEST_WORDS = 8  # a fragment does not gain by being shorter than this
 
 
 @dataclass(frozen=True)
@@ -24,29 +29,35 @@ class Candidate:
 def choose(
     candidates: Sequence[Candidate], source: Source, count: int, language: str
 ) -> list[Candidate]:
-    """Pick up to `count` candidates that cover the most of `source`, and keep their order."""
+    """Pick up to `count` candidates that say most of what `source` is about, in its order.
 
-    def stems(text):
-        return {w[:5] for w in content_words(text, language)}
+    Each step takes the sentence that adds most for its length. Ties go by text, not by place.
+    """
+    worth = _worth(source, language)
+    stems = {candidate: _stems(candidate.text, language) for candidate in candidates}
+    chosen: list[Candidate] = []
 
-    held = [stems(t) for t in source.texts]
-    df = Counter(w for s in held for w in s)
-    weight = {w: n ** Q["tf"] * log(1 + len(held) / n) ** Q["idf"] for w, n in df.items()}
-    own = {c: stems(c.text) for c in candidates}
-    left, chosen = list(own), []
-    said: Counter[str] = Counter()
-    taken: Counter[Span] = Counter()
+    def gain(candidate: Candidate) -> tuple[float, str]:
+        added = fsum(worth.get(stem, 0) for stem in stems[candidate])
+        length = max(count_words(candidate.text), _FEWEST_WORDS)
+        peers = sum(other.piece == candidate.piece for other in chosen)
+        discount = _FURTHER_DOWN**candidate.rank * _SAME_PIECE**peers
+        return discount * added / sqrt(length), candidate.text
 
-    def gain(c):
-        g = sum(weight.get(w, 0) * Q["again"] ** said[w] for w in sorted(own[c]))
-        return g / max(count_words(c.text), 8) ** Q["len"] * Q["rank"] ** c.rank * Q[
-            "piece"
-        ] ** taken[c.piece], c.text
-
+    left = list(candidates)
     while left and len(chosen) < count:
-        best = max(left, key=gain)
-        chosen.append(best)
-        said.update(own[best])
-        taken[best.piece] += 1
-        left = [c for c in left if len(own[c] & own[best]) < 0.7 * len(own[c])]
-    return sorted(chosen, key=lambda c: (c.piece, c.rank))
+        chosen.append(best := max(left, key=gain))
+        for stem in stems[best] & worth.keys():
+            worth[stem] *= _SAID_AGAIN
+        left = [c for c in left if len(stems[c] & stems[best]) < _REPEAT * len(stems[c])]
+    return sorted(chosen, key=lambda candidate: (candidate.piece, candidate.rank))
+
+
+def _worth(source: Source, language: str) -> dict[str, float]:
+    """Weigh each stem by how often the source comes back to it, short of saying it everywhere."""
+    counts = Counter(stem for text in source.texts for stem in _stems(text, language))
+    return {stem: n * log(1 + len(source.sentences) / n) for stem, n in counts.items()}
+
+
+def _stems(text: str, language: str) -> set[str]:
+    return {word[:_STEM] if word.isalpha() else word for word in content_words(text, language)}

@@ -46,6 +46,11 @@ def changed_flags(settings: Any, flags: Mapping[str, str | None]) -> tuple[str, 
     return tuple(words)
 
 
+def typed_path(argument: object) -> str | None:
+    """Return an argument as a command would take it, or None if it is not a path."""
+    return str(argument) if isinstance(argument, str | os.PathLike) else None
+
+
 def reading_flags(reading: Reading) -> tuple[str, ...]:
     plural = {f"{kind}_columns": f"--{kind}-column" for kind in ("document", "summary")}
     return changed_flags(reading, {"preset": "--columns-of", **plural})

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from scipy.stats import ttest_rel
-from sumtrace.verbs.swap.outcomes import GroupOutcome, source_use
 
 from sumtrace.verbs.swap.designs import rotations
 from sumtrace.verbs.swap.effects import order_effects, paired_test
+from sumtrace.verbs.swap.outcomes import GroupOutcome, source_use
 from sumtrace.verbs.swap.settings import Design
 
 

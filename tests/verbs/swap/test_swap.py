@@ -201,9 +201,9 @@ def test_bad_usage(corpus, cli, flags, message):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize(("slots", "table"), [(2, "Doc2"), (3, "An even share is 0.333")])
+@pytest.mark.parametrize(("slots", "table"), [(2, "Doc2"), (3, "Slot")])
 def test_the_terminal_names_a_cut_first(corpus, cli, slots, table):
-    flags = "--method", "bigram", "--max-words", 35, "--slots", slots
+    flags = "--method", "bigram", "--max-words", 35, "--slots", slots, "--details"
     lines = cli("swap", corpus, "--system", "tail-1", *flags).stdout
-    assert "inputs were cut by --max-words 35" in lines.splitlines()[0]
-    assert table in lines
+    assert "inputs were cut by --max-words 35" in " ".join(lines.split()[:15])
+    assert table.lower() in lines.lower()

@@ -1,9 +1,8 @@
 """The command that repeats a swap with a system's `balanced/` form beside it."""
 
-import os
 import shlex
 
-from sumtrace.summarizers.flags import changed_flags, reading_flags
+from sumtrace.summarizers.flags import changed_flags, reading_flags, typed_path
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.verbs.swap.result import SystemSwap
@@ -21,7 +20,7 @@ def swap_command(
 ) -> tuple[str, ...]:
     """Return the words of this swap's command, without its systems."""
     return (
-        *("sumtrace", "swap", str(corpus) if isinstance(corpus, str | os.PathLike) else "CORPUS"),
+        *("sumtrace", "swap", typed_path(corpus) or "CORPUS"),
         *([] if design.pieces == "documents" else [f"--{design.pieces}"]),
         *changed_flags(design, {"pieces": None}),
         *changed_flags(method, {"name": "--method"}),

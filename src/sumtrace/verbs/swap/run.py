@@ -12,6 +12,7 @@ from sumtrace.files.corpus import Corpus
 from sumtrace.files.records import Tabular
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
+from sumtrace.summarizers.flags import reading_flags, typed_path
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import batch_size, open_corpus
 from sumtrace.types.generation import Generation
@@ -112,6 +113,10 @@ def swap(
             skipped=(*groups.skipped, *experiment.skipped),
             warnings=(*experiment.warnings, *warnings),
             failed=tuple(name for name in loaded if name not in usable),
+            corpus_path=typed_path(corpus),
+            reading_flags=reading_flags(reading),
+            out=typed_path(out),
+            keep_text=keep_text,
         )
         saver.finish(result)
     return result

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.output import say, say_json
+from sumtrace.cli.output import say_json, say_page
 from sumtrace.verbs.check.settings import Limits
 
 
@@ -20,7 +20,11 @@ _limit_options = options.gathered(
     max_shift=_limit("--max-shift", "The largest shift, earlier or later."),
     max_middle_shift=_limit("--max-middle-shift", "The largest shift in the middle third's share."),
     min_middle_share=_limit("--min-middle-share", "The least to take from the middle third."),
-    max_unsupported=_limit("--max-unsupported", "The largest share of sentences with no source."),
+    min_coverage=_limit("--min-coverage", "The least share of key points to cover."),
+    max_unsupported=_limit(
+        "--max-unsupported", "The largest share of sentences with no source (0.25)."
+    ),
+    max_skipped=_limit("--max-skipped", "The largest share of summaries that are skipped (0.05)."),
     max_order_effect=_limit("--max-order-effect", "For a swap: the largest effect of order."),
     tolerance=_limit("--tolerance", "How much worse than --against may be. Default: the margins."),
 )
@@ -53,12 +57,6 @@ def command(as_json: bool, **settings: Any) -> None:
     if as_json:
         say_json(result)
     else:
-        for gate in result.gates:
-            say(
-                f"{gate.outcome.upper():13}{f'{gate.system}: ' if gate.system else ''}{gate.reason}"
-            )
-        for note in result.notes:
-            say(f"Note: {note}")
-        say(f"{result.conclusion}.")
+        say_page(result)
     if not result.passed:
         raise click.exceptions.Exit(1)

@@ -1,22 +1,21 @@
-"""The figures that a gate can hold a run to, and each one's raw value in every document."""
+"""The figures that a gate can hold a run to."""
 
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.files.runs import Run
-from sumtrace.stats.positions import spread
+from sumtrace.stats.bootstrap import rate_estimate
 from sumtrace.types.base import Estimate
-from sumtrace.types.traced import TracedDocument, TracedSummary
-from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.audit.result import Audit, SystemAudit
 from sumtrace.verbs.swap.result import Swap
 
-SHIFT, MIDDLE_SHIFT, MIDDLE_SHARE = "shift", "middle shift", "middle share"
-UNSUPPORTED, ORDER_EFFECT, MIDDLE_EFFECT = "unsupported rate", "order effect", "middle effect"
+# The first four are also the keys of a system's `by_group`.
+SHIFT, MIDDLE_SHIFT, UNSUPPORTED, COVERAGE = "shift", "middle shift", "unsupported rate", "coverage"
+MIDDLE_SHARE, SKIPPED = "middle share", "skipped rate"
+ORDER_EFFECT, MIDDLE_EFFECT = "order effect", "middle effect"
+SHARES = (MIDDLE_SHARE, UNSUPPORTED, COVERAGE)  # the other measures have a sign
 
-_UNSUPPORTED_TOLERANCE = 0.02
+_SHARE_MARGINS = {UNSUPPORTED: 0.02, COVERAGE: 0.05}
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Measured:
 
 
 def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
-    """By system, then by measure. The baseline has no shift, as it is 0 by definition."""
+    """Return the figures by system, then by measure. The baseline has no shift."""
     found: dict[str, dict[str, tuple[Estimate | None, int]]] = {}
     if isinstance(result, Swap):
         for name, swapped in result.systems.items():
@@ -38,8 +37,13 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
             found[name] = {
                 m: (e, system.paired) for m, e in shifts.items() if system.baseline != name
             }
-            found[name][MIDDLE_SHARE] = system.third_estimates[1], system.documents
-            found[name][UNSUPPORTED] = system.unsupported_rate, system.documents
+            units = system.documents
+            if any(caveat.kind == "copies" for caveat in system.caveats):
+                units = system.paired
+            found[name][MIDDLE_SHARE] = system.third_estimates[1], units
+            found[name][UNSUPPORTED] = _unsupported_rate(system), units
+            if system.key_points:
+                found[name][COVERAGE] = system.coverage, system.key_points.documents
     return {
         name: {measure: Measured(each, units) for measure, (each, units) in own.items() if each}
         for name, own in found.items()
@@ -47,34 +51,25 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
 
 
 def margins(result: Audit | Swap) -> dict[str, float]:
-    """The measures that can get worse, and how much of that is too little to matter."""
+    """Return the measures that can get worse, each with the change that is too small to matter."""
     if isinstance(result, Swap):
         return dict.fromkeys((ORDER_EFFECT, MIDDLE_EFFECT), result.design.margin)
-    shifts = {SHIFT: result.margin, MIDDLE_SHIFT: result.middle_margin}
-    return shifts | {UNSUPPORTED: _UNSUPPORTED_TOLERANCE}
+    return {SHIFT: result.margin, MIDDLE_SHIFT: result.middle_margin} | _SHARE_MARGINS
 
 
-def by_unit(run: Run) -> Mapping[tuple[str, str], Mapping[object, float]]:
-    """For each system and measure, its value in each document or group."""
-    values: dict[tuple[str, str], dict[object, float]] = defaultdict(dict)
-    if isinstance(run.result, Swap):
-        for name, system in run.result.systems.items():
-            values[name, ORDER_EFFECT] = dict(enumerate(system.effects))
-    elif isinstance(run.result, Audit):
-        for document in run.documents():
-            baseline = _middle_share(document, document.summaries.get(run.result.baseline))
-            for name, summary in document.summaries.items():
-                lost = np.mean([not sentence.sources for sentence in summary.sentences])
-                values[name, UNSUPPORTED][document.id] = float(lost)
-                if summary.shift is not None:
-                    values[name, SHIFT][document.id] = summary.shift
-                    middle = _middle_share(document, summary) - baseline
-                    values[name, MIDDLE_SHIFT][document.id] = middle
-    return values
+def skipped_count(result: Audit | Swap, name: str) -> tuple[int, int]:
+    """Count a system's summaries, or a swap's groups, that add no figure, and then all of them."""
+    if isinstance(result, Swap):
+        return result.groups - result.systems[name].groups, result.groups
+    system = result.systems[name]
+    # An older run did not record how many summaries there were.
+    total = system.summaries or system.documents + sum(s.system == name for s in result.skipped)
+    return total - system.documents, total
 
 
-def _middle_share(document: TracedDocument, summary: TracedSummary | None) -> float:
-    weights = np.zeros(len(document.source))
-    for sentence in summary.sentences if summary else ():
-        weights[list(sentence.sources)] += sentence.weights
-    return float(spread(weights / weights.sum(), 3)[1]) if weights.any() else 1 / 3
+def _unsupported_rate(system: SystemAudit) -> Estimate | None:
+    """Return the rate, with the interval that an older run did not give to a count of zero."""
+    rate = system.unsupported_rate
+    if rate and rate.high == 0:
+        return rate_estimate(np.zeros(system.documents), np.ones(system.documents))
+    return rate

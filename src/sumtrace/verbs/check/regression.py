@@ -1,67 +1,84 @@
-"""Whether two runs can be compared, and how much further from zero a figure has moved."""
+"""A run, held to being no worse than an earlier one."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 
-import numpy as np
-from scipy.special import stdtrit
-
-from sumtrace.errors import InputError
-from sumtrace.stats.decisions import ALPHA
-from sumtrace.types.base import Estimate
+from sumtrace.files.runs import Run
+from sumtrace.reporting.tables import PLAIN, SIGNED, Number
+from sumtrace.stats.groups import group_correlation
+from sumtrace.types.points import PEERS
 from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.check.changes import growth, rise
+from sumtrace.verbs.check.gates import judge_range, missing
+from sumtrace.verbs.check.likeness import refuse_if_unlike, unlike_points
+from sumtrace.verbs.check.measures import COVERAGE, SHARES, Measured, margins, measured
+from sumtrace.verbs.check.pairing import departures
+from sumtrace.verbs.check.result import Gate
 from sumtrace.verbs.swap.result import Swap
 
-_HARMLESS = {"version", "seed"}  # whatever else a release changes is in the other fields
+Opened = tuple[Run, Audit | Swap]
+_FALL = f"fall in {COVERAGE}"
 
 
-def refuse_if_unlike(now: Audit | Swap, then: Audit | Swap, pairs: Mapping[str, str]) -> None:
-    """`pairs` has each system's name in the earlier run."""
-    ours, theirs = _conditions(now), _conditions(then)
-    if isinstance(now, Audit) and isinstance(then, Audit):
-        for new, old in pairs.items():
-            for conditions, system in ((ours, now.systems[new]), (theirs, then.systems[old])):
-                conditions[f"{new}'s correction"] = "on" if system.corrected else "off"
-                if now.baseline == then.baseline:
-                    conditions[f"{new}'s baseline"] = system.baseline
-    shared = ["kind"] if ours["kind"] != theirs["kind"] else ours
-    unlike = [
-        f"{key} ({theirs[key]}, now {ours[key]})" for key in shared if ours[key] != theirs[key]
-    ]
-    if unlike:
-        raise InputError(
-            f"These runs cannot be compared, as they differ in {'; '.join(unlike)}. Make both "
-            "with the same documents and settings."
-        )
+def regressions(
+    later: Opened, earlier: Opened, names: Sequence[str], chosen: bool, tolerance: float | None
+) -> tuple[list[Gate], list[str]]:
+    """Return the gates and notes for the systems `names`, which the user has `chosen` or not."""
+    (now, result), (then, before) = later, earlier
+    renamed = len(names) == len(result.systems) == len(before.systems) == 1
+    pairs = dict(zip(names, before.systems, strict=True)) if renamed else {n: n for n in names}
+    notes = [f"{new} is compared with {old}." for new, old in pairs.items() if new != old]
+    notes += [f"{n} is not in the earlier run." for n in names if pairs[n] not in before.systems]
+    pairs = {new: old for new, old in pairs.items() if old in before.systems}
+    refuse_if_unlike(result, before, pairs, then.folder if then.traced else None)
+
+    gone = [] if chosen or renamed else [name for name in before.systems if name not in names]
+    gates = [missing(name, "It is in the earlier run, but has no figures now.") for name in gone]
+    ours, theirs = measured(result), measured(before)
+    our_units, their_units = departures(now), departures(then)
+    for new, old in pairs.items():
+        if isinstance(result, Audit) and isinstance(before, Audit):
+            details, had = result.systems[new].key_points, COVERAGE in theirs[old]
+            why = unlike_points(result, before, new, old)
+            pooled = bool(details and details.origin == PEERS)
+            if why and had and not pooled:
+                reason = f"Its coverage cannot be compared, as {why}."
+                gates.append(Gate(system=new, measure=_FALL, outcome="inconclusive", reason=reason))
+            elif why and details:
+                notes.append(f"{new}'s coverage is not compared, as {why}.")
+            if why:
+                ours[new].pop(COVERAGE, None)
+        for measure, margin in margins(result).items():
+            if (a := ours[new].get(measure)) and (b := theirs[old].get(measure)):
+                mine, other = our_units.get((new, measure), ()), their_units.get((old, measure), ())
+                together = group_correlation(mine, other) if len(mine) == len(other) else 0
+                limit = margin if tolerance is None else tolerance
+                gates.append(_regression(new, measure, (a, b), together, limit))
+    if not gates:
+        gates.append(missing(None, "No system can be compared with the earlier run."))
+    return gates, notes
 
 
-def _conditions(result: Audit | Swap) -> dict[str, object]:
-    conditions: dict[str, object] = {"kind": type(result).__name__.lower(), "corpus": result.corpus}
-    conditions |= {key: value for key, value in result.signature if key not in _HARMLESS}
-    if isinstance(result, Swap):
-        return conditions | {"slots": result.design.slots, "pieces": result.design.pieces}
-    return conditions | {"baseline": result.baseline}
-
-
-def correlation(now: Mapping[object, float], then: Mapping[object, float]) -> float:
-    """Of two means, from their units' values. Units that only one of them has weaken it."""
-    pairs = np.array([(now[unit], then[unit]) for unit in now if unit in then])
-    if len(pairs) < 2 or not np.ptp(pairs, axis=0).all():
-        return 0.0
-    return float(np.corrcoef(pairs.T)[0, 1]) * len(pairs) / math.sqrt(len(now) * len(then))
-
-
-def growth(now: Estimate, then: Estimate, correlated: float, units: int) -> Estimate:
-    """|now| − |then|. Runs on the same documents err together, which narrows the interval."""
-    value = abs(now.value) - abs(then.value)
-    if now.error is None or then.error is None or units < 2:
-        return Estimate(value=value, low=None, high=None)
-    if (now.value, now.error) == (then.value, then.error):
-        return Estimate(value=0, low=0, high=0, error=0)
-    variance, shared = now.error**2 + then.error**2, 2 * correlated * now.error * then.error
-    of_difference, of_sum = (math.sqrt(max(0, variance + sign * shared)) for sign in (-1, 1))
-    t = float(stdtrit(units - 1, 1 - ALPHA / 2))
-    reach = t * (of_sum if now.value * then.value < 0 else of_difference)
-    # Near zero a sign is noise, but a size never changes by more than the figure itself does.
-    most = abs(now.value - then.value) + t * of_difference
-    return Estimate(value=value, low=max(value - reach, -most), high=min(value + reach, most))
+def _regression(
+    system: str, measure: str, figures: tuple[Measured, Measured], together: float, tolerance: float
+) -> Gate:
+    now, then = (each.estimate for each in figures)
+    units, form = min(each.units for each in figures), PLAIN if measure in SHARES else SIGNED
+    if measure == COVERAGE:
+        worse, how = rise(then, now, together, units), "That is a fall of"
+        worse = worse.model_copy(update={"high": worse.high and min(worse.high, 1)})
+    else:
+        worse, how = growth(now, then, together, units), "Its size changed by"
+        if now.value * then.value < 0 and worse.value == abs(now.value):
+            how = "It changed sides, by"
+    outcome, words = judge_range(Measured(worse, units), -float("inf"), tolerance)
+    return Gate(
+        system=system,
+        measure=_FALL if measure == COVERAGE else f"growth in {measure}",
+        outcome=outcome,
+        reason=(
+            f"The {measure} went from {then.value:{form}} to {now.value:{form}}. "
+            f"{how} {Number.of(worse, SIGNED)}, {words} the tolerance of {tolerance:g}."
+        ),
+        estimate=worse,
+        limit=tolerance,
+    )

@@ -8,14 +8,28 @@ from sumtrace.errors import InputError
 
 @dataclass(frozen=True)
 class Limits:
-    """Each is a share from 0 to 1, and None is no limit. Shifts and effects count either way."""
+    """What `check` holds a run to. Each is a share from 0 to 1, and None is no limit unless said.
+
+    Attributes:
+        max_shift: the largest shift, earlier or later.
+        max_middle_shift: the largest change in the middle third's share, either way.
+        min_middle_share: the least share to take from the middle third.
+        max_unsupported: the largest share of sentences with no source. With None, a run still
+            fails if over a quarter have none.
+        max_order_effect: for a swap, the largest order effect and middle effect, either way.
+        tolerance: how much worse than in an earlier run a figure may be. None is its margin.
+        min_coverage: the least share of key points to cover.
+        max_skipped: the largest share of a system's summaries that may be skipped. None is 0.05.
+    """
 
     max_shift: float | None = None
     max_middle_shift: float | None = None
     min_middle_share: float | None = None
     max_unsupported: float | None = None
     max_order_effect: float | None = None
-    tolerance: float | None = None  # how much worse than an earlier run; None: the run's margins
+    tolerance: float | None = None
+    min_coverage: float | None = None
+    max_skipped: float | None = None
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -1,12 +1,17 @@
 """What users' scripts rely on."""
 
+import dataclasses
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import sumtrace
+from sumtrace.cli.main import main
+from sumtrace.verbs.audit.records import typed
 
 
 def test_demo_and_audit_keys(cli_json, tmp_path):
@@ -114,3 +119,36 @@ def test_a_system_that_never_replies_exits_3_with_the_others_figures(cli, sample
 def test_a_files_name_is_not_traced_as_text(samples):
     with pytest.raises(sumtrace.InputError, match="Pass Path"):
         sumtrace.trace(str(samples / "article.txt"), "Tides.")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_output_that_cannot_be_written_is_no_failed_gate(flags):
+    run = Path(__file__).parents[1] / "stored" / "runs-1" / "audit"
+    command = [sys.executable, "-m", "sumtrace", "check", run, "--max-shift", "1", *flags]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "")
+
+
+@pytest.mark.parametrize("flag", ["--prompt-file", "--prompt", "--base-url", "--out", "--method"])
+def test_no_flag_replaces_its_own_earlier_value(cli, flag):
+    result = cli("audit", "sample.jsonl", flag, "a", f"{flag}=b")
+    assert result.exit_code == 2
+    assert f"{flag} was given two values" in result.stderr
+
+
+def test_a_result_fits_a_screen(sample):
+    result = sumtrace.audit(sample, ["lead-3"], method="bigram")
+    for shown in map(repr, (result, result.systems["lead-3"])):
+        assert len(shown.splitlines()) <= 20
+        assert max(map(len, shown.splitlines())) <= 120
+    assert "verdict='earlier'" in shown
+
+
+def test_a_run_records_reading_flags_that_exist():
+    reading = {field.name: ("x",) for field in dataclasses.fields(sumtrace.Reading)}
+    flags = set(typed(None, sumtrace.Reading(**reading), None)["reading_flags"]) - {"x"}
+    assert len(flags) == len(reading)
+    assert flags <= {flag for each in main.get_command(None, "audit").params for flag in each.opts}

@@ -2,7 +2,9 @@
 
 import io
 import logging
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -66,11 +68,25 @@ class _Verbs(click.Group):
         except MemoryError:
             complain("Error: out of memory. Split the longest documents, or use a larger machine.")
             ctx.exit(2)
+        except OSError as error:  # left to click or Python it would exit 1, as a failed gate does
+            _drop_output()
+            with suppress(OSError):
+                if not isinstance(error, BrokenPipeError):
+                    complain(
+                        f"Error: cannot use {error.filename or 'the output'}: {error.strerror}"
+                    )
+            ctx.exit(2)
         except KeyboardInterrupt:
             complain("Stopped. Run the same command again to resume from the cache.")
             ctx.exit(130)
         finally:
             logger.removeHandler(handler)
+
+
+def _drop_output() -> None:
+    """Discard what stdout still holds, since Python would fail on it again as it exits."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:

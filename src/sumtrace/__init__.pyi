@@ -6,6 +6,8 @@ from .metrics.settings import Scoring as Scoring
 from .protocols import PairScorer as PairScorer
 from .protocols import QualityMetric as QualityMetric
 from .protocols import Summarizer as Summarizer
+from .summarizers.balancing.function import balanced as balanced
+from .summarizers.system import System as System
 from .types.attribution import Pairs as Pairs
 from .types.attribution import Scores as Scores
 from .types.base import Estimate as Estimate

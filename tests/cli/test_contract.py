@@ -11,7 +11,7 @@ import pytest
 
 import sumtrace
 from sumtrace.cli.main import main
-from sumtrace.verbs.audit.records import typed
+from sumtrace.summarizers.flags import reading_flags
 
 
 def test_demo_and_audit_keys(cli_json, tmp_path):
@@ -149,6 +149,6 @@ def test_a_result_fits_a_screen(sample):
 
 def test_a_run_records_reading_flags_that_exist():
     reading = {field.name: ("x",) for field in dataclasses.fields(sumtrace.Reading)}
-    flags = set(typed(None, sumtrace.Reading(**reading), None)["reading_flags"]) - {"x"}
+    flags = set(reading_flags(sumtrace.Reading(**reading))) - {"x"}
     assert len(flags) == len(reading)
     assert flags <= {flag for each in main.get_command(None, "audit").params for flag in each.opts}

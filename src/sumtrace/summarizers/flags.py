@@ -53,7 +53,9 @@ def typed_path(argument: object) -> str | None:
 
 def reading_flags(reading: Reading) -> tuple[str, ...]:
     plural = {f"{kind}_columns": f"--{kind}-column" for kind in ("document", "summary")}
-    return changed_flags(reading, {"preset": "--columns-of", **plural})
+    return changed_flags(
+        reading, {"preset": "--columns-of", "summary_files": "--summaries", **plural}
+    )
 
 
 def generation_flags(generation: Generation, keep_text: bool) -> tuple[str, ...]:

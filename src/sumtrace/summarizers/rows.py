@@ -68,7 +68,7 @@ def checked_limit(limit: int | None) -> int | None:
     return limit and min(limit, sys.maxsize)
 
 
-def balanced(documents: Iterable[Document], each: int, seed: int) -> list[Document]:
+def sample_by_sources(documents: Iterable[Document], each: int, seed: int) -> list[Document]:
     """Sample up to `each` documents for each number of sources (Rahimi et al., Appendix G)."""
     if each < 1:
         raise InputError(f"balance must be 1 or more, not {each}.")

@@ -155,7 +155,7 @@ class Auditor:
                 "If they are longer texts with no punctuation, give them as document_sentences."
             )
         if copies := len(self._originals) - len(set(self._originals)):
-            yield f"{copies:,} documents are copies or near copies, and count as their originals."
+            yield f"Copies and near copies of a document count once. This corpus has {copies:,}."
         for name, system in systems.items() if self.baseline in totals.tallies else ():
             if system.baseline == EVEN:
                 yield f"{name} shares no document with the baseline, so it is compared with {EVEN}."

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +14,9 @@ from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
-from sumtrace.summarizers.registry import Systems, load_systems
-from sumtrace.summarizers.rows import Ledger, balanced, batch_size, batched, open_corpus
+from sumtrace.summarizers.flags import reading_flags, typed_path
+from sumtrace.summarizers.registry import Systems, load_systems, resolved_systems
+from sumtrace.summarizers.rows import Ledger, batch_size, batched, open_corpus, sample_by_sources
 from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
@@ -32,7 +32,7 @@ from sumtrace.verbs.audit.measures.breakdowns import require_columns
 from sumtrace.verbs.audit.measures.coverage import Coverage
 from sumtrace.verbs.audit.measures.coverage_records import writing_points
 from sumtrace.verbs.audit.measures.table import measures
-from sumtrace.verbs.audit.records import anonymous, saved_document, typed
+from sumtrace.verbs.audit.records import anonymous, saved_document
 from sumtrace.verbs.audit.result import LABELS, Audit
 from sumtrace.verbs.audit.sample import SHEET_DOCUMENTS
 from sumtrace.verbs.audit.settings import Comparison, Engine
@@ -105,13 +105,15 @@ def audit(
     with saving(out, overwrite) as saver, writing_points(points_out, keep_text, corpus) as write:
         load = partial(
             load_systems,
-            generation=_for_each_worker(generation, engine),
+            generation=generation,
+            processes=engine.workers or 1,
             seed=seed,
             runtime=method.runtime,
             cache=cache,
             keep_text=keep_text,
         )
         running = load(systems)
+        _require_workers(engine, systems, generation)
         given = None if labels is None else Labels(labels, reading.encoding)
         judge = verifier and Judge(
             verifier.name, verifier.generation, runtime=method.runtime, seed=seed, cache=cache
@@ -128,7 +130,7 @@ def audit(
             else open_corpus(corpus, reading, limit, vet)
         )
         if balance is not None:
-            documents = balanced(documents, balance, seed)
+            documents = sample_by_sources(documents, balance, seed)
             total = len(documents)
         origin, documents = choose_origin(key_points, documents, running, load)
         coverage = Coverage(origin)
@@ -198,8 +200,11 @@ def audit(
             "label_files": given.files if given else (),
             "label_sheet": folder and labelling.write_sheet(folder),
             "keep_text": keep_text,
+            "corpus_path": typed_path(corpus),
+            "reading_flags": reading_flags(reading),
+            "out": typed_path(out),
         }
-        result = result.model_copy(update=finished | typed(corpus, reading, out))
+        result = result.model_copy(update=finished)
         saver.finish(result)
     return result
 
@@ -219,10 +224,11 @@ def _verifier(
     return verifier
 
 
-def _for_each_worker(generation: Generation, engine: Engine) -> Generation:
-    """Share a rate limit among Ray's workers."""
-    if engine.name != "ray" or not generation.requests_per_minute:
-        return generation
-    if not engine.workers:
-        raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")
-    return replace(generation, requests_per_minute=generation.requests_per_minute / engine.workers)
+def _require_workers(engine: Engine, systems: Systems, generation: Generation) -> None:
+    if engine.name == "ray" and not engine.workers:
+        settings = [
+            generation,
+            *(s.generation(generation) for s in resolved_systems(systems).values()),
+        ]
+        if any(each.requests_per_minute for each in settings):
+            raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")

@@ -11,7 +11,7 @@ from sumtrace.attribution.weighing import SourceWeights, source_weights
 from sumtrace.coverage.finder import PlacedPoints, PointFinder, RowPoints
 from sumtrace.coverage.origins import Origin
 from sumtrace.summarizers.rows import Batch, make_rows
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.running import Runner
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document, Row
@@ -38,7 +38,7 @@ class Traced:
 class Worker:
     def __init__(
         self,
-        systems: Mapping[str, System],
+        systems: Mapping[str, Runner],
         method: Method,
         cache: bool,
         origin: Origin | None = None,

@@ -1,3 +1,5 @@
+import errno
+import os
 import sqlite3
 from contextlib import closing
 
@@ -30,6 +32,33 @@ def test_a_damaged_cache_is_rebuilt_and_a_newer_one_is_refused(caplog):
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="Upgrade"):
         cache.get([b"k"])
+
+
+@pytest.mark.parametrize(
+    ("cause", "remedy"), [(errno.EROFS, "read-only"), (errno.ENOSPC, "Free some space")]
+)
+def test_a_folder_that_cannot_be_written_names_its_cause(monkeypatch, cause, remedy):
+    def refuse(*_):
+        raise OSError(cause, os.strerror(cause))
+
+    monkeypatch.setattr("sumtrace.cache.FileLock", refuse)
+    with pytest.raises(InputError, match=remedy):
+        Cache("part").put({b"k": b"v"})
+
+
+def test_a_read_only_database_is_not_a_full_disk(monkeypatch):
+    Cache("part").put({b"k": b"v"})
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda p: connect(f"{p.as_uri()}?mode=ro", uri=True))
+    with pytest.raises(InputError, match="It is read-only"):
+        Cache("part").put({b"new": b"v"})
+
+
+def test_a_file_in_the_caches_place_is_named(own_cache, monkeypatch):
+    (own_cache / "file").touch()
+    monkeypatch.setenv("SUMTRACE_CACHE", str(own_cache / "file"))
+    with pytest.raises(InputError, match="A file stands"):
+        Cache("part").get([b"k"])
 
 
 def test_the_verb_clears_one_part_and_leaves_other_files(cli_json, own_cache):

@@ -1,11 +1,15 @@
+import errno
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import GatedRepoError
 
 from sumtrace import ModelError, Runtime
 from sumtrace.backends import graphs, hub, onnx_network
 from sumtrace.backends.cross_encoder import CrossEncoder
+from sumtrace.backends.devices import Placement
 from sumtrace.backends.encoder import Encoder
 
 ENCODER, CROSS_ENCODER = "Xenova/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -22,6 +26,37 @@ def test_a_cross_encoder_equals_transformers():
     model = transformers.AutoModelForSequenceClassification.from_pretrained(CROSS_ENCODER)
     plain = [model(**tokenizer(*pair, return_tensors="pt")).logits.item() for pair in PAIRS]
     assert CrossEncoder(CROSS_ENCODER, Runtime()).logits(PAIRS) == pytest.approx(plain, abs=1e-3)
+
+
+@pytest.mark.parametrize(("precision", "within"), [("float32", 1e-3), ("float16", 0.05)])
+def test_torch_scores_pairs_as_onnx_does(precision, within):
+    pytest.importorskip("transformers")
+    onnx = CrossEncoder(CROSS_ENCODER, Runtime("cpu")).logits(PAIRS)
+    torch = CrossEncoder(CROSS_ENCODER, Placement("cpu", precision, library="torch")).logits(PAIRS)
+    assert torch == pytest.approx(onnx, abs=within)
+
+
+def test_torch_encodes_tokens_as_onnx_does():
+    pytest.importorskip("transformers")
+    texts = ["The dam held, and holds still today.", "Wasps like plums, and pears more."]
+    on_torch = Placement("cpu", "float32", library="torch")
+    onnx = Encoder(ENCODER, 2, Runtime("cpu")).encode(texts)
+    torch = Encoder("sentence-transformers/all-MiniLM-L6-v2", 2, on_torch).encode(texts)
+    for one, other in zip(onnx, torch, strict=True):
+        assert other.vectors == pytest.approx(one.vectors, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (GatedRepoError.__new__(GatedRepoError), "is gated.*hf auth login"),
+        (PermissionError(errno.EACCES, "Permission denied"), "Set HF_HOME"),
+    ],
+)
+def test_a_failed_download_names_its_cause(monkeypatch, error, message):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", Mock(side_effect=error))
+    with pytest.raises(ModelError, match=message):
+        hub.locate("invented/model")
 
 
 def test_a_long_pair_is_scored_by_its_best_window():

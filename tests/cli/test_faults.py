@@ -53,6 +53,21 @@ def test_a_stopped_run_keeps_its_work_and_resumes(command, stop, tmp_path, cli_j
     assert not list(out.glob(".*.sqlite"))
 
 
+def test_an_interrupt_during_the_report_is_finished_by_the_same_command(command, tmp_path, cli):
+    out = tmp_path / "run"
+    same = [*command, "--limit", "40", "--out", out]
+    process = start(same, preexec_fn=default_interrupt)
+    while not (out / "run.json").exists():
+        assert process.poll() is None
+        time.sleep(0.002)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert (process.returncode, (out / "report.html").exists()) == (130, False)
+    assert cli(*same[3:]).exit_code == 0
+    assert (out / "report.html").exists()
+    assert "already holds a run" in cli(*same[3:]).stderr
+
+
 def test_two_runs_share_one_cache(command):
     first, second = (process.communicate()[0] for process in [start(command), start(command)])
     assert json.loads(first)["documents"] == DOCUMENTS

@@ -14,7 +14,8 @@ class Fake(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.bodies, self.times, self.keys = [], [], []
+        self.bodies, self.times, self.keys, self.requests = [], [], [], []
+        self.send = lambda stream, data: stream.write(data)
         self.answer = lambda body: self.reply(self.prompt(body).splitlines()[-1])
 
     def handle_error(self, request, client_address):
@@ -22,7 +23,7 @@ class Fake(ThreadingHTTPServer):
 
     @staticmethod
     def prompt(body):
-        return body["messages"][0]["content"]
+        return body["messages"][-1]["content"]
 
     @staticmethod
     def reply(text, finish="stop", prompt_tokens=None, **choice):
@@ -43,6 +44,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.bodies.append(body)
         self.server.times.append(time.monotonic())
         self.server.keys.append(self.headers["Authorization"])
+        self.server.requests.append(self)
         status, answer, headers = self.server.answer(body)
         data = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
         self.send_response(status)
@@ -50,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        self.wfile.write(data)
+        self.server.send(self.wfile, data)
 
     def log_message(self, *args):
         pass

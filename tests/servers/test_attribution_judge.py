@@ -178,3 +178,43 @@ def test_whether_a_point_is_covered(server):
 def test_a_judge_is_a_language_model():
     with pytest.raises(InputError, match="openai/MODEL or hf/MODEL"):
         Judge("lead-3")
+
+
+def test_trace_takes_a_judge_as_its_method(server, cli_json, tmp_path):
+    answering(server, lambda *asked: "?" if "rain" in shown(*asked)[1] else by_numbers(*asked))
+    (tmp_path / "source.txt").write_text(" ".join(SOURCE))
+    (tmp_path / "summary.txt").write_text("Crate 104 came. It began to rain. Nobody minded.")
+    files = tmp_path / "source.txt", tmp_path / "summary.txt"
+    found = cli_json("trace", *files, "--method", "openai/j", "--base-url", server.url)
+    told = [(each["sources"], each["supported"]) for each in found["summary"]]
+    assert told == [([4], True), ([], None), ([], False)]
+    assert "not a list of line numbers" in found["summary"][1]["skipped"]
+
+
+@pytest.fixture
+def labels(tmp_path):
+    claims = [{"summary_sentence": f"Crate {100 + n} came.", "sources": [n]} for n in range(4)]
+    claims[3]["summary_sentence"] = "The fourth one came."
+    row = {"document_id": "d", "document_sentences": SOURCE, "claims": claims}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(row))
+    return tmp_path / "labels.jsonl"
+
+
+def test_validate_scores_a_judge_and_leaves_what_it_skips_out_of_every_method(
+    server, labels, cli_json, monkeypatch
+):
+    monkeypatch.setenv("JUDGE_KEY", "invented")
+    answering(server, lambda *asked: "?" if "101" in shown(*asked)[1] else by_numbers(*asked))
+    flags = "--base-url", server.url, "--api-key-env", "JUDGE_KEY"
+    found = cli_json("validate", labels, "--method", "bigram", "--compare", "openai/j:8b", *flags)
+    assert found["rows"] == 3
+    assert found["compared"]["openai/j:8b"]["f1"] == pytest.approx(2 / 3)
+    assert [(s["id"], s["system"]) for s in found["skipped"]] == [("d/1", "openai/j:8b")]
+    assert (server.bodies[0]["model"], server.keys[0]) == ("j:8b", "Bearer invented")
+
+
+def test_a_judge_that_never_answers_fails_the_run(server, labels, cli):
+    server.answer = lambda body: server.reply("Hard to say.")
+    result = cli("validate", labels, "--method", "openai/j", "--base-url", server.url)
+    assert result.exit_code == 3
+    assert "Every sentence was skipped" in result.stderr

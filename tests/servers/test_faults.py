@@ -39,6 +39,7 @@ def test_replies_keep_their_order_and_are_paid_for_once(server):
         {"parameters": {"top_p": 0.5}},
         {"sentences": 1},
         {"max_tokens": 9},
+        {"system_prompt": "Be terse."},
         {"cache": False},
     ],
 )
@@ -105,6 +106,96 @@ def test_a_bad_account_stops_at_once_without_showing_the_key(server, monkeypatch
     assert not isinstance(raised.value, DocumentError)
     assert KEY not in str(raised.value)
     assert server.keys == [f"Bearer {KEY}"]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ([{"error": {"code": 400, "message": "API key not valid. Pass a valid one."}}], "the key"),
+        ({"error": {"message": "Your credit balance is too low to go on."}}, "credit balance"),
+    ],
+)
+def test_a_bad_account_that_comes_as_a_400_stops_at_once(server, monkeypatch, body, reason):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server.answer = lambda _: (400, body, {})
+    with pytest.raises(ModelError, match=reason):
+        run(server, concurrency=1)
+    assert len(server.bodies) == 1
+
+
+def test_a_document_that_the_server_echoes_is_not_taken_for_a_bad_account(server):
+    call = "The caller said that the screen shows invalid API key whenever she signs in."
+    server.answer = lambda body: server.error(400, f"Cannot parse: {server.prompt(body)}")
+    assert isinstance(run(server, [call])[0], DocumentError)
+
+
+def test_the_reason_in_a_list_is_quoted(server):
+    server.answer = lambda _: (400, [{"error": {"message": "Region closed."}}], {})
+    assert str(run(server, TEXTS[:1])[0]) == "the server answered 400: Region closed."
+
+
+@pytest.mark.parametrize(
+    "fields", [{"message": "Your input was flagged"}, {"metadata": {"flagged_input": "top_k"}}]
+)
+def test_one_flagged_input_does_not_stop_the_run(server, fields):
+    healthy, flagged = server.answer, server.error(403, **fields)
+    server.answer = lambda body: flagged if TEXTS[1] in server.prompt(body) else healthy(body)
+    _, failed, last = run(server, concurrency=1, top_k=5)
+    assert "filter" in str(failed)
+    assert (last.text, server.bodies[-1]["top_k"]) == (TEXTS[2], 5)
+
+
+@pytest.mark.parametrize("where", ["body", "choice", "finish_reason"])
+def test_an_error_inside_a_200_is_an_error(server, where):
+    error = {"code": 502, "message": "The provider went away."}
+    broken = {
+        "body": (200, {"error": error}, {}),
+        "choice": server.reply("The fer", "error", error=error),
+        "finish_reason": server.reply("The fer", "error"),
+    }[where]
+    server.answer = lambda _: broken
+    (failed,) = run(server, TEXTS[:1])
+    assert ("midway" if where == "finish_reason" else "went away") in str(failed)
+    answers = [server.reply("Whole."), broken]
+    server.answer = lambda _: answers.pop()
+    assert run(server, TEXTS[:1], retries=1)[0].text == "Whole."
+
+
+def test_a_reply_that_trickles_is_stopped_by_the_timeout(server):
+    def trickle(stream, data):
+        for byte in data:
+            stream.write(bytes([byte]))
+            time.sleep(0.05)
+
+    server.send = trickle
+    assert "--timeout" in str(run(server, TEXTS[:1], timeout=1)[0])
+
+
+def test_a_reply_that_is_dropped_midway_is_named_so_and_tried_again(server):
+    server.send = lambda stream, data: stream.write(data if len(server.bodies) > 2 else data[:20])
+    assert "closed the connection" in str(run(server, TEXTS[:1])[0])
+    assert run(server, TEXTS[:1], retries=1)[0].text == TEXTS[0]
+
+
+@pytest.mark.parametrize("path", ["", "/", "/chat/completions"])
+def test_a_query_in_the_base_url_stays_a_query(server, monkeypatch, path):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    load(f"{server.url}{path}?api-version=2024-10-21").run([split_source(Document("d", ("A.",)))])
+    assert server.requests[0].path == "/v1/chat/completions?api-version=2024-10-21"
+    assert server.requests[0].headers["api-key"] == KEY
+
+
+def test_only_openrouter_is_told_not_to_cut_the_middle(server, monkeypatch):
+    run(server, TEXTS[:1])
+    monkeypatch.setattr("sumtrace.backends.openai_address._host", lambda url: "openrouter.ai")
+    run(server, TEXTS[1:2])
+    assert "plugins" not in server.bodies[0]
+    assert server.bodies[1]["plugins"] == [{"id": "context-compression", "enabled": False}]
+
+
+def test_the_system_prompt_is_a_message_of_its_own(server):
+    run(server, TEXTS[:1], system_prompt="Be terse.")
+    assert server.bodies[0]["messages"][0] == {"role": "system", "content": "Be terse."}
 
 
 def test_a_dead_server_stops_the_run_and_keeps_what_arrived(server):
@@ -183,6 +274,8 @@ def test_a_setting_that_the_server_refuses_is_left_out_from_then_on(server, capl
     ("words", "counted", "cut"),
     [
         (3000, 2050, True),
+        (1900, 2051, True),
+        (1900, 2060, False),
         (3600, 4096, True),
         (3000, 3900, False),
         (3000, 4096, False),
@@ -193,6 +286,12 @@ def test_a_setting_that_the_server_refuses_is_left_out_from_then_on(server, capl
 )
 def test_a_silent_cut_shows_in_the_token_count(words, counted, cut):
     assert bool(silent_cut("word " * words, counted)) == cut
+
+
+@pytest.mark.parametrize("line", ["[00:14:07] Ana: ok, $1,250.00 ", "Паром отходит от причала. "])
+def test_a_silent_cut_of_text_that_takes_many_tokens_a_word(line):
+    assert 0 < silent_cut(line * 350, 2051).kept < 1
+    assert not silent_cut(line * 350, 5000)
 
 
 def test_a_silent_cut_of_text_without_spaces():

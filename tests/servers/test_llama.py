@@ -5,6 +5,10 @@ import os
 
 import pytest
 
+from sumtrace.attribution.judge import Judge
+from sumtrace.types.attribution import Pairs
+from sumtrace.types.generation import Generation
+
 URL = os.environ.get("SUMTRACE_TEST_SERVER")
 pytestmark = pytest.mark.skipif(not URL, reason="needs the server of .ci/llama-server")
 
@@ -52,3 +56,18 @@ def test_a_judge_gives_logprobs(corpus, cli_json):
     found = cli_json("quality", corpus, *flags, "--limit", 1)
     assert 1 < found["systems"]["lead-1"]["geval"]["value"] < 5
     assert found["signature"]["geval"].endswith("|logprobs")
+
+
+def test_a_judge_names_lines_in_the_form_that_it_is_held_to(tmp_path, cli_json):
+    source = STORIES[0].replace(". ", ".\n").splitlines()
+    claims = [{"summary_sentence": text, "sources": [n]} for n, text in enumerate(source)]
+    (tmp_path / "a.jsonl").write_text(json.dumps({"document_sentences": source, "claims": claims}))
+    found = cli_json("validate", tmp_path / "a.jsonl", "--method", SYSTEM, "--base-url", URL)
+    assert (found["rows"], found["skipped"]) == (3, [])
+
+
+def test_a_judge_reads_a_source_that_overflows_the_server():
+    source = tuple(f"On day {n} the tide came in and went out again. " * 6 for n in range(14))
+    judge = Judge(SYSTEM, Generation(base_url=URL))
+    assert isinstance(judge.sources([Pairs(("The tide came in.",), source)])[0][0], tuple)
+    assert isinstance(judge.covers([("Work begins in May.", STORIES[0])])[0], bool)

@@ -45,7 +45,7 @@ def test_the_command_gives_rouge_scores_means(tmp_path, cli, cli_json):
         assert score["value"] == pytest.approx(np.mean(stock(rows(), "long", kind)), abs=1e-9)
         assert score["low"] < score["value"] < score["high"]
     assert load_run(tmp_path / "run").result.model_dump(mode="json") == found
-    assert "p (Holm)" in cli("quality", path).stdout
+    assert "Paired tests" in cli("quality", path).stdout
 
 
 def test_systems_are_compared_on_the_documents_that_both_cover():
@@ -65,6 +65,46 @@ def test_a_baseline_and_a_system_that_is_run():
     assert result.systems["lead-2"].rouge1.value == 1
     assert {each.baseline for each in result.comparisons} == {"lead-2"}
     assert all(each.difference.high < 0 for each in result.comparisons)
+
+
+class Own:
+    def __init__(self, scores):
+        self.scores = scores
+
+    def score(self, cases):
+        return [self.scores(summary) for _, _, summary in cases]
+
+
+def test_a_users_metric_is_scored_compared_and_shown(tmp_path):
+    metric = Own(lambda summary: {"letters": np.int64(len(summary.text))})
+    result = quality(rows(), scoring=Scoring(("rouge", metric)), out=tmp_path)
+    expected = np.mean([len(row["summaries"]["long"]) for row in rows()])
+    assert result.systems["long"].letters.value == pytest.approx(expected)
+    assert result.scores == (*KINDS, "letters")
+    assert result.comparisons[-1].difference.low > 1
+    assert "letters" in (tmp_path / "report.html").read_text()
+    assert load_run(tmp_path).result == result
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        (0.5, "must return a dict"),
+        ({"mine": float("nan")}, "gave nan as mine of document 0"),
+        ({"words": 3}, "cannot name a score 'words'"),
+        ({"rouge1": 0.5}, "cannot name a score 'rouge1'"),
+    ],
+)
+def test_a_users_metric_that_cannot_be_right_is_refused(scores, message):
+    with pytest.raises(InputError, match=message):
+        quality(rows(2), scoring=Scoring(("rouge", Own(lambda _: scores))))
+
+
+def test_citation_markers_stay_out_of_rouge():
+    summary = "Tickets were refunded [2]. Fog kept the ferries waiting.[1][3]"
+    reference = "Tickets were refunded. Fog kept the ferries waiting."
+    corpus = [{"document": WORDS, "reference": reference, "summaries": {"cites": summary}}]
+    assert quality(corpus).systems["cites"].rouge2.value == 1
 
 
 def test_what_cannot_be_scored_is_listed():

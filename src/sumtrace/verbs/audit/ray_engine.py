@@ -1,5 +1,6 @@
 """Batches of documents on Ray Data, with one model in each actor."""
 
+import copy
 import logging
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,9 +10,11 @@ from itertools import islice
 from typing import Any
 from unittest.mock import patch
 
-from sumtrace.errors import InputError, ModelError, SumtraceError
-from sumtrace.summarizers.running import System
-from sumtrace.types.settings import Method
+from sumtrace.attribution.attributor import Attributor
+from sumtrace.backends.devices import resolve_runtime, torch_has_gpu
+from sumtrace.backends.hub import locate
+from sumtrace.errors import InputError, ModelError, SumtraceError, missing_extra
+from sumtrace.types.settings import Method, Runtime
 from sumtrace.types.text import Document
 from sumtrace.verbs.audit.settings import Engine
 from sumtrace.verbs.audit.worker import Traced, Worker
@@ -24,26 +27,27 @@ _RETRIES = 3  # a batch that kills every worker must not be tried for ever
 def on_ray(
     worker: Worker, batches: Iterable[list[Document]], engine: Engine, cache: bool
 ) -> Iterator[Traced]:
-    """What `map(worker, batches)` gives, in the same order."""
+    """Yield what `map(worker, batches)` gives, in the same order."""
     try:
         import ray
         import ray.data
     except ImportError as error:
-        raise InputError("--engine ray needs Ray. Run: pip install 'sumtrace[ray]'") from error
+        raise InputError(missing_extra("--engine ray", "ray")) from error
 
     with ExitStack() as stack:
         if not ray.is_initialized():
             _start(ray, engine.address)
             stack.callback(ray.shutdown)
         method = worker.asked
-        resources = ray.cluster_resources()
-        gpus = int(resources.get("GPU", 0)) if method.runtime.device != "cpu" else 0
+        cores, gpus = int(ray.cluster_resources().get("CPU", 1)), _usable_gpus(ray, worker)
         threads = method.runtime.threads or 1
-        actors = engine.workers or gpus or max(1, int(resources.get("CPU", 1)) // threads)
+        actors = engine.workers or gpus or max(1, cores // threads)
         # The driver's precision stands, since it is the one in the signature.
-        precision = worker.attributor.method.runtime.precision
+        precision = worker.attributor.runtime.precision
         runtime = replace(method.runtime, threads=threads, precision=precision)
-        plan = ray.cloudpickle.dumps((worker.systems, replace(method, runtime=runtime), cache))
+        sent = copy.copy(worker)
+        del sent.attributor  # each actor loads its own
+        plan = ray.cloudpickle.dumps((sent, replace(method, runtime=runtime), cache))
         batches = iter(batches)
         while window := list(islice(batches, _BATCHES_AT_ONCE * actors)):
             items = [{"batch": ray.cloudpickle.dumps(batch)} for batch in window]
@@ -67,6 +71,25 @@ def on_ray(
                     yield outcome
             except ray.exceptions.RayError as error:
                 raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+
+
+def _usable_gpus(ray: Any, worker: Worker) -> int:
+    """Count the cluster's GPUs, if a worker that is given one would run a model on it."""
+    gpus, runtime = int(ray.cluster_resources().get("GPU", 0)), worker.asked.runtime
+    model = worker.attributor.spec.model
+    specs = [worker.asked.name, *(getattr(each, "spec", None) for each in worker.systems.values())]
+    writes = any("hf" in spec.split("/")[:2] for spec in specs if spec)
+    if runtime.device == "cuda" and (model or worker.systems):  # a user's function may want one
+        return gpus
+    if not gpus or runtime.device == "cpu" or not (model or writes):
+        return 0
+    asked = ray.remote(_would_use_gpu).options(num_gpus=1).remote(model, runtime, writes)
+    return gpus if ray.get(asked) else 0
+
+
+def _would_use_gpu(model: str | None, runtime: Runtime, writes: bool) -> bool:
+    attributes = resolve_runtime(runtime, locate(model) if model else None).device == "cuda"
+    return attributes or (writes and torch_has_gpu())
 
 
 def _start(ray: Any, address: str | None) -> None:
@@ -94,8 +117,10 @@ class _Actor:
         outcome: Traced | SumtraceError
         try:
             if self._worker is None:
-                plan: tuple[dict[str, System], Method, bool] = cloudpickle.loads(self._plan)
-                self._worker = Worker(*plan)
+                plan: tuple[Worker, Method, bool] = cloudpickle.loads(self._plan)
+                worker, method, cache = plan
+                worker.attributor = Attributor(method, cache)
+                self._worker = worker
             outcome = self._worker(cloudpickle.loads(row["batch"]))
         except SumtraceError as error:
             outcome = error

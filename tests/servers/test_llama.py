@@ -66,8 +66,9 @@ def test_a_judge_names_lines_in_the_form_that_it_is_held_to(tmp_path, cli_json):
     assert (found["rows"], found["skipped"]) == (3, [])
 
 
-def test_a_judge_reads_a_source_that_overflows_the_server():
-    source = tuple(f"On day {n} the tide came in and went out again. " * 6 for n in range(14))
+def test_a_judge_is_told_of_the_servers_window_and_answers_yes_or_no():
     judge = Judge(SYSTEM, Generation(base_url=URL))
-    assert isinstance(judge.sources([Pairs(("The tide came in.",), source)])[0][0], tuple)
+    source = ("Work begins in May.", "The tide came in and went out again, " * 150)
+    ((skipped,),) = judge.sources([Pairs(("Work begins.",), source)])
+    assert str(skipped) == "one sentence alone is too long for the judge's window"
     assert isinstance(judge.covers([("Work begins in May.", STORIES[0])])[0], bool)

@@ -1,20 +1,19 @@
 """Batches of documents on Ray Data, with one model in each actor."""
 
-import copy
 import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
 
-from sumtrace.attribution.attributor import Attributor
 from sumtrace.backends.devices import resolve_runtime, torch_has_gpu
 from sumtrace.backends.hub import locate
 from sumtrace.errors import InputError, ModelError, SumtraceError, missing_extra
-from sumtrace.types.settings import Method, Runtime
+from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Document
 from sumtrace.verbs.audit.settings import Engine
 from sumtrace.verbs.audit.worker import Traced, Worker
@@ -45,9 +44,9 @@ def on_ray(
         # The driver's precision stands, since it is the one in the signature.
         precision = worker.attributor.runtime.precision
         runtime = replace(method.runtime, threads=threads, precision=precision)
-        sent = copy.copy(worker)
-        del sent.attributor  # each actor loads its own
-        plan = ray.cloudpickle.dumps((sent, replace(method, runtime=runtime), cache))
+        plan = ray.cloudpickle.dumps(
+            partial(Worker, worker.systems, replace(method, runtime=runtime), cache, worker.origin)
+        )
         batches = iter(batches)
         while window := list(islice(batches, _BATCHES_AT_ONCE * actors)):
             items = [{"batch": ray.cloudpickle.dumps(batch)} for batch in window]
@@ -77,7 +76,7 @@ def _usable_gpus(ray: Any, worker: Worker) -> int:
     """Count the cluster's GPUs, if a worker that is given one would run a model on it."""
     gpus, runtime = int(ray.cluster_resources().get("GPU", 0)), worker.asked.runtime
     model = worker.attributor.spec.model
-    specs = [worker.asked.name, *(getattr(each, "spec", None) for each in worker.systems.values())]
+    specs = [worker.asked.name, *(each.spec for each in worker.systems.values())]
     writes = any("hf" in spec.split("/")[:2] for spec in specs if spec)
     if runtime.device == "cuda" and (model or worker.systems):  # a user's function may want one
         return gpus
@@ -117,10 +116,7 @@ class _Actor:
         outcome: Traced | SumtraceError
         try:
             if self._worker is None:
-                plan: tuple[Worker, Method, bool] = cloudpickle.loads(self._plan)
-                worker, method, cache = plan
-                worker.attributor = Attributor(method, cache)
-                self._worker = worker
+                self._worker = cloudpickle.loads(self._plan)()
             outcome = self._worker(cloudpickle.loads(row["batch"]))
         except SumtraceError as error:
             outcome = error

@@ -70,8 +70,8 @@ def _checked(key: str, value: object) -> object:
     """Return a setting's value in its field's own type, so that 0 and 0.0 find the same replies."""
     if key not in _SETTINGS:
         near = difflib.get_close_matches(key.lower(), ["spec", *_SETTINGS], 1, cutoff=0.7)
-        hint = f"Did you mean {near[0]}?" if near else "A model's own go under parameters."
-        raise InputError(f"There is no setting {key!r}. {hint}")
+        hint = f" Did you mean {near[0]}?" if near else ""
+        raise InputError(f"There is no setting {key!r}.{hint} A model's own go under parameters.")
     try:
         return TypeAdapter(_SETTINGS[key]).validate_python(value, strict=True)
     except ValidationError as error:

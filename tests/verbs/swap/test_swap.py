@@ -207,3 +207,56 @@ def test_the_terminal_names_a_cut_first(corpus, cli, slots, table):
     lines = cli("swap", corpus, "--system", "tail-1", *flags).stdout
     assert "inputs were cut by --max-words 35" in " ".join(lines.split()[:15])
     assert table.lower() in lines.lower()
+
+
+def test_joining_sentences_does_not_move_a_share():
+    def summary(text):
+        first, last = (piece.split(". ") for piece in text.split("\n\n"))
+        return [first[0], first[1], first[2]], last[0]
+
+    def apart(text):
+        three, one = summary(text)
+        return [f"{each}." for each in (*three, one)]
+
+    def together(text):
+        three, one = summary(text)
+        return ["; ".join(three) + ".", f"{one}."]
+
+    systems = swap_with(rows(10), [apart, together], design=Design(repeats=0)).systems
+    effects = [system.order_effect.value for system in systems.values()]
+    assert effects == pytest.approx([0.5, 0.5], abs=0.05)  # by sentences, the second would be 0
+
+
+def test_near_copies_are_not_swapped_with_each_other():
+    copies = [{"id": f"c{n}", "document": f"{text(0, 20)} Call {n} ended."} for n in range(3)]
+    result = swap([*copies, *rows(4)[1:]], "lead-1")
+    assert {skip.id: skip.reason for skip in result.skipped} == dict.fromkeys(
+        ["c1", "c2"], "nearly the same text as c0"
+    )
+    assert result.groups == 2
+
+
+def test_an_even_rest_is_no_verdict_when_most_pairs_are_left_out():
+    def rarely(text):
+        return openings(text) if sum(map(ord, text)) % 3 == 0 else ""
+
+    system = swap(rows(200), rarely, design=Design(repeats=0)).systems["rarely"]
+    assert (system.order_effect.value, system.verdict) == (0, "inconclusive")
+    assert system.groups >= 20
+    assert system.explanation.startswith(f"{100 - system.groups} of its 100 pairs")
+
+
+def test_a_system_that_always_fails_exits_3_after_the_others_results(corpus, cli):
+    flags = "--system", "lead-1", "--system", "python/math:sqrt", "--method", "bigram", "--json"
+    result = cli("swap", corpus, *flags)
+    assert (result.exit_code, list(json.loads(result.stdout)["systems"])) == (3, ["lead-1"])
+    assert "python/math:sqrt failed on every document" in result.stderr
+
+
+def test_a_local_model_chooses_its_own_device(monkeypatch):
+    def stop(spec, generation, runtime):
+        raise InputError(runtime.device)
+
+    monkeypatch.setattr("sumtrace.summarizers.specs.open_model", stop)
+    with pytest.raises(InputError, match="auto"):
+        swap(rows(2), "hf/any")

@@ -8,6 +8,7 @@ from sumtrace.attribution.left_out import left_out_speakers
 from sumtrace.attribution.phrases.alignment import Phrase, align
 from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
+from sumtrace.attribution.unmatched import unmatched_details
 from sumtrace.stats.positions import positions
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
@@ -15,6 +16,7 @@ from sumtrace.types.text import Sentence, Source, Summary
 from sumtrace.types.traced import Span, Unmatched
 
 Q = {"unpicked": 0.8, "prior": 0.8}
+_NEAREST = 3  # the source sentences that stand in for those of an unsupported sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,13 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
         if not phrases:
             handed[:] = weights
         spans.append(tuple(_span(phrase, sentence, clauses, source, index) for phrase in phrases))
-        unmatched.append(())
+        nearest = handed.nonzero()[0] if picks else costs.argsort()[:_NEAREST]
+        unmatched.append(
+            tuple(
+                Unmatched(text=sentence.text[a:b], start=sentence.start + a, end=sentence.start + b)
+                for a, b in unmatched_details(clauses, index, nearest.tolist())
+            )
+        )
     if not calibrated:
         words = attribution.weights
     used = words.any(axis=0).nonzero()[0].tolist()

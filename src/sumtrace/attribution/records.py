@@ -18,7 +18,7 @@ def traced_sentences(
     summary: Summary, attribution: Attribution, links: Links, keep_text: bool = True
 ) -> tuple[TracedSentence, ...]:
     """Record each sentence. Its sources are the method's picks, and any that a phrase adds."""
-    support, weak = attribution.scores.support, getattr(attribution, "weak", ())
+    support, weak = attribution.scores.support, attribution.weak
     rounded = attribution.scores.pairs.round(_DECIMALS)
     best = np.argsort(-attribution.scores.pairs, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
     traced = []
@@ -39,7 +39,7 @@ def traced_sentences(
                 scores=rounded[at, sources].tolist(),
                 supported=attribution.supported[at],
                 support=None if support is None else round(float(support[at]), _DECIMALS),
-                weak=bool(weak and weak[at]),
+                weak=weak[at],
                 candidates=tuple(Candidate(index=i, score=rounded[at, i]) for i in best[at]),
                 spans=links.spans[at],
                 unmatched=unmatched,

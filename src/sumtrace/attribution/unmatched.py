@@ -1,6 +1,7 @@
 """The numbers, dates, amounts and names in a summary sentence that its source does not bear out."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.figures import Figure, agree, implied_figures, stated_figures
@@ -8,7 +9,7 @@ from sumtrace.attribution.phrases.names import unknown_names
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.sentences.word_units import Word
 
-U = {"near": 2, "linked": 0.6, "around": 0.3, "margin": 0.6, "floor": 0.25, "decay": 0.7, "side": 0.6}
+U = {"near": 2, "linked": 0.25, "around": 0.2, "margin": 0.35, "floor": 0.15, "decay": 0.6, "side": 0.35, "sure": 1.8, "enough": 0.8, "whole": 0.15, "far": 0.35, "cross": 0.6}
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
 
 _Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
@@ -48,26 +49,38 @@ class _Claim:
         which is not among the others that the summary sentence has `stated`.
         """
         figure, local = self._figure, self._given(self._sources)
-        rivals = [
-            (at, given)
-            for at, given in local
-            if given.kind == figure.kind and not any(agree(each, given) for each in stated)
-        ]
-        if not rivals and (self._needs_a_rival() or any(agree(figure, g) for _, g in local)):
+        rivals = self._rivals(local, stated)
+        if not rivals and self._needs_a_rival():
             return True
-        context = _closeness(zip(self._clauses.terms, self._clauses.words, strict=True), figure)
-        rival = max((self._fit(context, *given) for given in rivals), default=0)
-        if self._needs_a_rival() and rival < U["linked"] + 0.5:
-            return True
-        needed = max(U["floor"], rival - U["margin"])
-        if any(agree(figure, given) and self._fit(context, at, given) >= needed for at, given in local):
+        here = [(at, given) for at, given in local if agree(figure, given)]
+        fit = max((self._fit(*given) for given in here), default=0)
+        if fit >= (U["sure"] if rivals else U["enough"]):
             return True
         everywhere = self._given(range(len(self._index.texts)))
-        return self._names_a_speaker() or any(
-            self._fit(context, at, given) >= needed
-            for at, given in everywhere
-            if self._is_given_as(given, everywhere)
+        own = [(at, given) for at, given in everywhere if self._is_given_as(given, everywhere)]
+        if not own:
+            return self._names_a_speaker()
+        fit = max(self._fit(*given) for given in own)
+        rival = max(
+            (
+                self._fit(at, given) - U["far"] * (at not in self._sources)
+                for at, given in self._rivals(everywhere, stated)
+            ),
+            default=0,
         )
+        least = 0 if figure.kind in ("month", "weekday", "day") else U["floor"]
+        return fit >= max(least, rival - U["margin"]) or self._names_a_speaker()
+
+    def _rivals(self, figures: list[_Given], stated: Collection[Figure]) -> list[_Given]:
+        figure, same_noun_only = self._figure, self._needs_a_rival()
+        return [
+            (at, given)
+            for at, given in figures
+            if (given.kind == figure.kind or {given.kind, figure.kind} == {"number", "year"})
+            and not (figure.kind == "money" and given.unit != figure.unit)
+            and not any(agree(each, given) for each in stated)
+            and (not same_noun_only or self._counts_the_same(at, given))
+        ]
 
     def _given(self, sentences: Iterable[int]) -> list[_Given]:
         texts, language = self._index.texts, self._index.language
@@ -76,9 +89,16 @@ class _Claim:
     def _needs_a_rival(self) -> bool:
         """A faithful summary often adds "one of", "the first", "two men" or "today" of its own."""
         figure = self._figure
-        spelled = self._clauses.text[figure.start].isalpha()
-        counts = figure.kind in ("number", "ordinal") and figure.value <= _MOST_COUNTED
-        return figure.kind == "day" or (spelled and counts)
+        spelled = figure.kind == "number" and self._clauses.text[figure.start].isalpha()
+        counts = (spelled or figure.kind == "ordinal") and figure.value <= _MOST_COUNTED
+        return counts or figure.kind == "day"
+
+    def _counts_the_same(self, at: int, given: Figure) -> bool:
+        """Say whether the same word follows a rival as follows the claim. Any day is a rival."""
+        own = zip(self._clauses.terms, self._clauses.words, strict=True)
+        noun = next((term for term, word in own if word.start == self._figure.end + 1), None)
+        after = [term for term, word in self._index.located(at) if word.start > given.end]
+        return given.kind == "day" or noun in after[:3]
 
     def _names_a_speaker(self) -> bool:
         before = self._clauses.text[: self._figure.end].casefold()
@@ -97,18 +117,22 @@ class _Claim:
             and any(figure.value / 3 < other.value < figure.value * 3 for _, other in everywhere)
         )
 
-    def _fit(self, context: dict[tuple[str, bool], float], at: int, given: Figure) -> float:
+    @cached_property
+    def _context(self) -> dict[tuple[str, bool], float]:
+        return _closeness(zip(self._clauses.terms, self._clauses.words, strict=True), self._figure)
+
+    def _fit(self, at: int, given: Figure) -> float:
         """Score how far a source's figure is about what the claim is about."""
         around = _closeness(self._index.located(at), given)
-        shared = sum(
+        fit = sum(
             weight * max(around.get((term, side), 0), U["side"] * around.get((term, not side), 0))
-            for (term, side), weight in context.items()
+            for (term, side), weight in self._context.items()
         )
+        shared = sum((term, False) in around or (term, True) in around for term, _ in self._context)
+        fit += U["whole"] * min(shared, 4) - U["cross"] * (self._figure.kind not in (given.kind, "number"))
         if at in self._sources:
-            return shared + U["linked"]
-        is_near = any(abs(at - source) <= U["near"] for source in self._sources)
-        whole = len(self._index.terms[at].intersection(self._clauses.terms)) - 1
-        return shared + max(U["around"] * is_near, min(U["linked"], 0.15 * whole))
+            return fit + U["linked"]
+        return fit + U["around"] * any(abs(at - source) <= U["near"] for source in self._sources)
 
 
 def _closeness(terms: Iterable[tuple[str, Word]], figure: Figure) -> dict[tuple[str, bool], float]:

@@ -65,6 +65,7 @@ _HEDGE = re.compile(
     r"|over|roughly|some|than|under|up to) )$"
 )
 _LONGEST_HEDGE = 16
+_ORDINAL_OF = ({"ordinal", "date"}, {"ordinal", "duration"})  # the 31st; the 15th minute
 
 
 class Figure(NamedTuple):
@@ -117,10 +118,10 @@ def agree(claimed: Figure, given: Figure) -> bool:
         return _agree_across_kinds(claimed, given)
     if claimed.unit and given.unit and claimed.unit != given.unit:
         return False
-    value = given.value * given.size / claimed.size
     if claimed.size != given.size:
+        value = given.value * given.size / claimed.size
         return abs(claimed.value - value) <= 0.05 * value or _rounds_to(claimed, value)
-    return claimed.value == value or _rounds_to(claimed, value)
+    return claimed.value == given.value or _rounds_to(claimed, given.value)
 
 
 def _agree_across_kinds(claimed: Figure, given: Figure) -> bool:
@@ -131,9 +132,9 @@ def _agree_across_kinds(claimed: Figure, given: Figure) -> bool:
     if "time" in kinds:
         time, other = (claimed, given) if claimed.kind == "time" else (given, claimed)
         hour, minute = divmod(time.value, 60)
-        spoken = hour + minute / 100
-        return other.kind == "number" and round(other.value % 12 - spoken, 2) == 0
-    if not kinds & {"number", "year"} and kinds != {"date", "ordinal"}:
+        clock = round(100 * other.value) if other.value <= 24 else other.value  # 7.30 or 1930
+        return other.kind in ("number", "year") and clock % 1200 == 100 * hour + minute
+    if not kinds & {"number", "year"} and kinds not in _ORDINAL_OF:
         return False
     return claimed.value == given.value or _rounds_to(claimed, given.value)
 
@@ -169,7 +170,7 @@ def _calendar_names(text: str, lowered: str) -> Iterator[Figure]:
             yield Figure(start, end, "day", _NEAR_DAYS[name[1]])
         elif (
             name[1] not in _ALSO_VERBS
-            or (start and text[start].isupper())
+            or text[start].isupper()
             or lowered.endswith(_BEFORE_A_MONTH, 0, start)
         ):
             yield Figure(start, end, *_CALENDAR_ORDER[name[1][:3]])

@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 
 from sumtrace.attribution.phrases.clauses import Clauses
-from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.attribution.phrases.terms import SourceIndex, term
 from sumtrace.sentences.word_units import Word
 
 _CAPITALIZES_NOUNS = ("de", "lb")
 _SHARED_START = 4  # letters that make "Syrian" a form of "Syria"
+_ALIKE = 0.85  # the likeness that makes "Deidre" a spelling of "Deirdre"
+_INSIDE_A_NAME = (" ", "-", "'", "’", " of ", " & ", " de ", " da ", " van ", " von ", " al-", " bin ")
 # Words that take a capital without naming anything that a source has to give.
 _GENERIC = frozenset(
     """
@@ -35,18 +38,19 @@ def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, i
     """Give the offsets of each name that the source gives nowhere, even in part or as initials."""
     text = clauses.text
     if index.language in _CAPITALIZES_NOUNS or all(
-        term in index.holders or not text[word.start].isupper()
-        for word, term in zip(clauses.words, clauses.terms, strict=True)
+        stem in index.holders or not text[word.start].isupper()
+        for word, stem in zip(clauses.words, clauses.terms, strict=True)
     ):
         return
     for run in _capitalized_runs(clauses):
-        if _OPENS_A_STATEMENT.search(text, max(run[0].start - 8, 0), run[0].start):
-            if _LABEL.match(text, run[0].start):
-                continue
-            if len(run) > 1 or not _could_be_a_person(run[0], text):
-                run = run[1:]
         named = [word for word in run if word.text not in _GENERIC and len(word.text) > 1]
-        if named and not _is_given(named, run, text, index):
+        if not named or any(term(word.text, index.language) in index.holders for word in named):
+            continue
+        if _OPENS_A_STATEMENT.search(text, max(run[0].start - 8, 0), run[0].start):
+            alone = named == run[:1] and not _could_be_a_person(run[0], text)
+            if alone or _LABEL.match(text, run[0].start):
+                continue
+        if not _is_given(named, run, text, index):
             yield named[0].start, named[-1].end
 
 
@@ -58,7 +62,7 @@ def _capitalized_runs(clauses: Clauses) -> list[list[Word]]:
     if len(capitalized) == len(clauses.words) > 3:
         return runs
     for word in capitalized:
-        if runs and text[runs[-1][-1].end : word.start] in (" ", "-", "'", "’", " of ", " & "):
+        if runs and text[runs[-1][-1].end : word.start] in _INSIDE_A_NAME:
             runs[-1].append(word)
         else:
             runs.append([word])
@@ -79,7 +83,9 @@ def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex)
         if text[word.start : word.end].rstrip("s").isupper():
             if plain.rstrip("s") in initials or f" {plain} " in letters:
                 return True
-        elif f" {plain[: max(_SHARED_START, len(plain) - 3)]}" in letters:
+        elif f" {plain[: max(_SHARED_START, len(plain) - 4)]}" in letters:
+            return True
+        elif get_close_matches(plain, re.findall(rf"(?<= ){plain[0]}\w+", letters), 1, _ALIKE):
             return True
     return False
 

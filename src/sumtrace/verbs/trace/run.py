@@ -1,6 +1,7 @@
 """One summary, traced to its source."""
 
 from sumtrace.files.sources import SourceInput, TextInput
+from sumtrace.protocols import PairScorer
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
 from sumtrace.verbs.trace.result import Trace
@@ -11,7 +12,7 @@ def trace(
     source: SourceInput,
     summary: TextInput,
     *,
-    method: Method | str = "fast",
+    method: Method | str | PairScorer = "fast",
     encoding: str = UTF8,
     cache: bool = True,
 ) -> Trace:
@@ -20,7 +21,7 @@ def trace(
     Args:
         source: The text itself, a Path, a list of sentences, a list of turns or {id: text}.
         summary: The text itself, a Path or a list of sentences.
-        method: The attribution method: its name, or a `Method` with its settings.
+        method: The attribution method: its name, a `Method` with its settings, or your scorer.
         encoding: Of the files that Paths name.
         cache: Whether to keep scores on disk, and to use those that are there.
     """

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.records import traced_sentences
 from sumtrace.attribution.spans import link
 from sumtrace.errors import InputError
 from sumtrace.files.sources import SourceInput, TextInput, source_document, summary_text
+from sumtrace.protocols import PairScorer
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.attribution import Attribution, Pairs
@@ -26,17 +28,22 @@ class _Request:
     source: Source
     summary: Summary
 
+    @property
+    def pairs(self) -> Pairs:
+        speakers = tuple(sentence.speaker for sentence in self.source.sentences)
+        return Pairs(self.summary.texts, self.source.texts, speakers)
+
 
 class Tracer:
     """Trace many summaries with one loaded model. Threads may share a Tracer.
 
     Args:
-        method: The attribution method: its name, or a `Method` with its settings.
+        method: The attribution method: its name, a `Method` with its settings, or your scorer.
         cache: Whether to keep scores on disk, and to use those that are there.
     """
 
-    def __init__(self, method: Method | str = "fast", cache: bool = True) -> None:
-        self._attributor = Attributor(method, cache)
+    def __init__(self, method: Method | str | PairScorer = "fast", cache: bool = True) -> None:
+        self._attributor = Attributor(as_method(method), cache)
         self._language = self._attributor.method.language
         self._signature = self._attributor.signature()
 
@@ -87,7 +94,7 @@ class Tracer:
         return _Request(whole, claims)
 
     def _trace_batch(self, requests: Sequence[_Request]) -> list[Trace]:
-        asked = [Pairs(each.summary.texts, each.source.texts) for each in requests]
+        asked = [each.pairs for each in requests]
         return list(map(self._result, requests, self._attributor.attribute(asked)))
 
     def _result(self, request: _Request, attribution: Attribution) -> Trace:
@@ -99,5 +106,5 @@ class Tracer:
             summary=traced_sentences(summary, attribution, links),
             position=links.position,
             set_aside=summary.set_aside,
-            warnings=tuple(self._attributor.warnings),
+            warnings=attribution.warnings,
         )

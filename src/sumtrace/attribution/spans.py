@@ -15,7 +15,7 @@ from sumtrace.types.base import Floats
 from sumtrace.types.text import Sentence, Source, Summary
 from sumtrace.types.traced import Span, Unmatched
 
-Q = {"unpicked": 0.8, "prior": 0.8}
+Q = {"unpicked": 0.0, "prior": 0.5}
 _NEAREST = 3  # the source sentences that stand in for those of an unsupported sentence
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sumtrace.attribution.phrases.clauses import COMMA, Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 
-P = {"s0": 1.6, "s1": 0.9, "s2": 0.7, "s3": 0.2, "T": 0.5, "drop": 1}
+P = {"s0": 1.6, "s1": 0.9, "s2": 0.7, "s3": 0.2, "T": 0.5, "drop": 1, "vote": 0, "force": 0, "band": 1e-9, "mix": 0}
 
 
 class Phrase(NamedTuple):
@@ -24,6 +24,8 @@ def align(
 ) -> list[Phrase]:
     """Cut a sentence into phrases, and find each one's source."""
     starts = _phrase_starts(clauses, index, costs)
+    if P["force"]:
+        starts = sorted({*starts, *(at for at, b in enumerate(clauses.breaks) if b >= P["force"])})
     phrases = []
     for first, stop in zip(starts, [*starts[1:], len(clauses.words)], strict=True):
         shares = _shares(clauses.terms[first:stop], index, costs, picks)
@@ -68,8 +70,16 @@ def _shares(
     odds = {
         source: math.exp((merit - top) / P["T"])
         for source, merit in merits.items()
-        if source in picked or merit > top - 1e-9
+        if source in picked or merit > top - P["band"]
     }
+    if P["vote"]:
+        votes = {source: P["mix"] * each / sum(odds.values()) for source, each in odds.items()}
+        for term in terms:
+            if holders := [s for s in odds if term in index.terms[s]]:
+                gain = index.evidence(len(index.holders[term])) / sum(odds[s] for s in holders)
+                for source in holders:
+                    votes[source] += gain * odds[source]
+        odds = {s: v for s, v in votes.items() if v} or odds
     total = sum(odds.values())
     return {
         copy: each / total / len(index.copies[source])

@@ -19,6 +19,7 @@ def traced_sentences(
 ) -> tuple[TracedSentence, ...]:
     """Record each sentence. Its sources are the method's picks, and any that a phrase adds."""
     support, weak = attribution.scores.support, attribution.weak
+    skipped = attribution.scores.skipped
     rounded = attribution.scores.pairs.round(_DECIMALS)
     best = np.argsort(-attribution.scores.pairs, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
     traced = []
@@ -44,6 +45,7 @@ def traced_sentences(
                 spans=links.spans[at],
                 unmatched=unmatched,
                 words=None if support is None else round(total, _DECIMALS),
+                skipped=skipped[at] if skipped else None,
             )
         )
     return tuple(traced)

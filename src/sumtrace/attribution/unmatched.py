@@ -9,7 +9,17 @@ from sumtrace.attribution.phrases.names import unknown_names
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.sentences.word_units import Word
 
-U = {"near": 2, "linked": 0.25, "around": 0.2, "margin": 0.35, "floor": 0.15, "decay": 0.6, "side": 0.35, "sure": 1.8, "enough": 0.8, "whole": 0.15, "far": 0.35, "cross": 0.6}
+# A fit is 1 where the same word stands right beside the claim's figure and the source's. These
+# were chosen on LLM summaries of news and chats, with their figures changed at random.
+_DECAY = 0.6  # for each word further off
+_OTHER_SIDE = 0.35  # for a word that is before one figure and after the other
+_SHARED_WORD = 0.15  # added for each word that the sentences share, wherever it stands
+_IN_A_SOURCE, _NEAR_A_SOURCE = 0.25, 0.2  # added for where the source's figure is
+_SURROUNDINGS = 2  # sentences on each side of a source
+_OTHER_KIND = 0.6  # taken off where the claim has a unit that the source does not say
+_LEAST_FIT, _GOOD_FIT, _SURE_FIT = 0.15, 0.8, 1.8
+_RIVAL_MARGIN = 0.35  # by which a rival must fit better
+_FAR_RIVAL = 0.35  # and by which again, if it is not in the claim's sources
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
 
 _Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
@@ -45,8 +55,8 @@ class _Claim:
         """Say whether the source gives this figure for the same thing.
 
         The same value may stand in the source for something else. So it must fit the claim's
-        words about as well as any rival does: a figure of the same kind in the claim's sources,
-        which is not among the others that the summary sentence has `stated`.
+        words about as well as any rival does: a figure of the same kind that is not
+        among the others that the summary sentence has `stated`.
         """
         figure, local = self._figure, self._given(self._sources)
         rivals = self._rivals(local, stated)
@@ -54,7 +64,7 @@ class _Claim:
             return True
         here = [(at, given) for at, given in local if agree(figure, given)]
         fit = max((self._fit(*given) for given in here), default=0)
-        if fit >= (U["sure"] if rivals else U["enough"]):
+        if fit >= (_SURE_FIT if rivals else _GOOD_FIT):
             return True
         everywhere = self._given(range(len(self._index.texts)))
         own = [(at, given) for at, given in everywhere if self._is_given_as(given, everywhere)]
@@ -63,13 +73,13 @@ class _Claim:
         fit = max(self._fit(*given) for given in own)
         rival = max(
             (
-                self._fit(at, given) - U["far"] * (at not in self._sources)
+                self._fit(at, given) - _FAR_RIVAL * (at not in self._sources)
                 for at, given in self._rivals(everywhere, stated)
             ),
             default=0,
         )
-        least = 0 if figure.kind in ("month", "weekday", "day") else U["floor"]
-        return fit >= max(least, rival - U["margin"]) or self._names_a_speaker()
+        least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
+        return fit >= max(least, rival - _RIVAL_MARGIN) or self._names_a_speaker()
 
     def _rivals(self, figures: list[_Given], stated: Collection[Figure]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
@@ -125,14 +135,18 @@ class _Claim:
         """Score how far a source's figure is about what the claim is about."""
         around = _closeness(self._index.located(at), given)
         fit = sum(
-            weight * max(around.get((term, side), 0), U["side"] * around.get((term, not side), 0))
+            weight * max(around.get((term, side), 0), _OTHER_SIDE * around.get((term, not side), 0))
             for (term, side), weight in self._context.items()
         )
         shared = sum((term, False) in around or (term, True) in around for term, _ in self._context)
-        fit += U["whole"] * min(shared, 4) - U["cross"] * (self._figure.kind not in (given.kind, "number"))
+        fit += _SHARED_WORD * min(shared, 4) - _OTHER_KIND * (
+            self._figure.kind not in (given.kind, "number")
+        )
         if at in self._sources:
-            return fit + U["linked"]
-        return fit + U["around"] * any(abs(at - source) <= U["near"] for source in self._sources)
+            return fit + _IN_A_SOURCE
+        return fit + _NEAR_A_SOURCE * any(
+            abs(at - source) <= _SURROUNDINGS for source in self._sources
+        )
 
 
 def _closeness(terms: Iterable[tuple[str, Word]], figure: Figure) -> dict[tuple[str, bool], float]:
@@ -143,5 +157,5 @@ def _closeness(terms: Iterable[tuple[str, Word]], figure: Figure) -> dict[tuple[
     closeness: dict[tuple[str, bool], float] = {}
     for is_after, side in enumerate((before, after)):
         for distance, term in enumerate(side):
-            closeness.setdefault((term, bool(is_after)), U["decay"] ** distance)
+            closeness.setdefault((term, bool(is_after)), _DECAY**distance)
     return closeness

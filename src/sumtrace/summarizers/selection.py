@@ -1,6 +1,6 @@
 """From sentences' scores to the sentences of a summary."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -18,16 +18,21 @@ _SHORTLIST_FOR_EACH_SENTENCE = 5
 
 
 class Selector:
-    """One source, ready to be selected from under many sets of scores."""
+    """One source, ready to be selected from under many sets of scores.
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    No sentence in `excluded` is picked, unless the source has no others.
+    """
+
+    def __init__(self, texts: Sequence[str], excluded: Collection[int] = ()) -> None:
         self._texts = texts
         # Ties fall to the alphabet and so never to position. A blank sentence is no candidate.
         alphabetical = sorted(range(len(texts)), key=texts.__getitem__)
-        self._candidates = np.array([i for i in alphabetical if texts[i].strip()], dtype=int)
+        written = [index for index in alphabetical if texts[index].strip()]
+        kept = [index for index in written if index not in excluded]
+        self._candidates = np.array(kept or written, dtype=int)
 
     def select(self, scores: Floats, count: int, selection: Selection) -> tuple[int, ...]:
-        """`count` sentences in source order, or all of a source that has fewer."""
+        """Pick `count` sentences in source order, or all of a source that has fewer."""
         ranked = self._candidates[np.argsort(-scores[self._candidates], kind="stable")]
         if count >= len(ranked) or selection == "top":
             picks = list(ranked[:count])
@@ -43,7 +48,7 @@ class Selector:
 
     @cached_property
     def _grams(self) -> list[Ints]:
-        """Each sentence's distinct words and bigrams, numbered."""
+        """Number each sentence's distinct words and bigrams."""
         numbers: dict[object, int] = {}
         return [
             np.array(

@@ -9,6 +9,7 @@ import numpy as np
 from sumtrace.errors import InputError
 from sumtrace.files.checkpoints import Checkpoint, load_checkpoint
 from sumtrace.summarizers import networks
+from sumtrace.summarizers.eligible import ineligible
 from sumtrace.summarizers.lexical import Lexicon, Words, read_words
 from sumtrace.summarizers.selection import Selector
 from sumtrace.types.base import Floats
@@ -47,7 +48,7 @@ class Scorer:
         return networks.encode(self.about.architecture, self._weights, inputs)
 
     def score(self, states: Floats) -> Floats:
-        """Each sentence's logit, before any prior."""
+        """Give each sentence's logit, before any prior."""
         return networks.score(self._weights, states)
 
 
@@ -66,11 +67,12 @@ class Extractor:
         if not texts:
             return Reply(text=(), selected=())
         scores = with_prior(scorer.score(scorer.encode(scorer.read(texts))), self.lead)
-        picks = Selector(texts).select(scores, self.sentences, scorer.about.architecture.selection)
+        selector = Selector(texts, ineligible(source))
+        picks = selector.select(scores, self.sentences, scorer.about.architecture.selection)
         return Reply(text=tuple(texts[index] for index in picks), selected=picks)
 
 
 def load_trained(path: Path | None, sentences: int, lead: float | None = None) -> Extractor:
-    """None is the shipped model. `lead` replaces the strength of the checkpoint's prior."""
+    """Load a checkpoint, or the shipped one. `lead` replaces the strength of its prior."""
     scorer = Scorer(load_checkpoint(path or SHIPPED))
     return Extractor(scorer, sentences, scorer.about.prior.lead if lead is None else lead)

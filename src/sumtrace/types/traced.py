@@ -48,6 +48,7 @@ class TracedSentence(Record):
         unmatched: Its numbers, dates, amounts and names that the source does not bear out.
         words: Its weight in the summary's position: its content words that have a source.
             None where each sentence weighs the same.
+        skipped: Why the method could not trace it, such as an LLM's malformed reply.
     """
 
     text: str
@@ -63,6 +64,7 @@ class TracedSentence(Record):
     spans: tuple[Span, ...] = ()
     unmatched: tuple[Unmatched, ...] = ()
     words: float | None = None
+    skipped: str | None = None
 
 
 class TracedSummary(Record):

@@ -7,7 +7,18 @@ from typing import NamedTuple
 from sumtrace.attribution.phrases.clauses import COMMA, Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 
-P = {"s0": 1.6, "s1": 0.9, "s2": 0.7, "s3": 0.2, "T": 0.5, "drop": 1, "vote": 0, "force": 0, "band": 1e-9, "mix": 0}
+P = {
+    "s0": 1.6,
+    "s1": 0.9,
+    "s2": 0.7,
+    "s3": 0.2,
+    "T": 0.5,
+    "drop": 1,
+    "vote": 0,
+    "force": 0,
+    "band": 1e-9,
+    "mix": 0,
+}
 
 
 class Phrase(NamedTuple):

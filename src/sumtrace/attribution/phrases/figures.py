@@ -181,7 +181,9 @@ def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
     digits = ""
     for first, second in pairwise(stated):
         between = text[first.end : second.start]
-        adjacent = between in (" ", "-", ", ", "–", "/") and not (first.value % 1 or second.value % 1)
+        adjacent = between in (" ", "-", ", ", "–", "/") and not (
+            first.value % 1 or second.value % 1
+        )
         digits = f"{digits or int(first.value)}{int(second.value)}"[-15:] if adjacent else ""
         if not adjacent:
             continue

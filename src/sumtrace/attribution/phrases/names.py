@@ -13,7 +13,20 @@ from sumtrace.sentences.word_units import Word
 _CAPITALIZES_NOUNS = ("de", "lb")
 _SHARED_START = 4  # letters that make "Syrian" a form of "Syria"
 _ALIKE = 0.85  # the likeness that makes "Deidre" a spelling of "Deirdre"
-_INSIDE_A_NAME = (" ", "-", "'", "’", " of ", " & ", " de ", " da ", " van ", " von ", " al-", " bin ")
+_INSIDE_A_NAME = (
+    " ",
+    "-",
+    "'",
+    "’",
+    " of ",
+    " & ",
+    " de ",
+    " da ",
+    " van ",
+    " von ",
+    " al-",
+    " bin ",
+)
 # Words that take a capital without naming anything that a source has to give.
 _GENERIC = frozenset(
     """

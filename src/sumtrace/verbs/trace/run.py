@@ -15,6 +15,7 @@ def trace(
     method: Method | str | PairScorer = "fast",
     encoding: str = UTF8,
     cache: bool = True,
+    key_points: TextInput | None = None,
 ) -> Trace:
     """Find where each sentence and phrase of a summary came from. For many, keep a `Tracer`.
 
@@ -24,5 +25,7 @@ def trace(
         method: The attribution method: its name, a `Method` with its settings, or your scorer.
         encoding: Of the files that Paths name.
         cache: Whether to keep scores on disk, and to use those that are there.
+        key_points: Statements that the summary should make: a list, or text or a Path with
+            one a line. The result's `missed` has those that it does not make.
     """
-    return Tracer(method, cache).trace(source, summary, encoding=encoding)
+    return Tracer(method, cache).trace(source, summary, key_points=key_points, encoding=encoding)

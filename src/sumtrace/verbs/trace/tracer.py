@@ -18,7 +18,9 @@ from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Source, Summary
+from sumtrace.verbs.trace.key_points import read_key_points
 from sumtrace.verbs.trace.result import Trace
+from sumtrace.verbs.trace.unused import find_unused
 
 _PAIRS_IN_A_BATCH = 128
 
@@ -50,15 +52,32 @@ class Tracer:
     def __repr__(self) -> str:
         return f"Tracer({self._signature.method!r})"
 
-    def trace(self, source: SourceInput, summary: TextInput, *, encoding: str = UTF8) -> Trace:
+    def trace(
+        self,
+        source: SourceInput,
+        summary: TextInput,
+        *,
+        key_points: TextInput | None = None,
+        encoding: str = UTF8,
+    ) -> Trace:
         """Find where each sentence and phrase of a summary came from.
 
         Args:
             source: The text itself, a Path, a list of sentences, a list of turns or {id: text}.
             summary: The text itself, a Path or a list of sentences.
+            key_points: Statements that the summary should make: a list, or text or a Path with
+                one a line. The result's `missed` has those that it does not make.
             encoding: Of the files that Paths name.
         """
-        return self._trace_batch([self._read(source, summary, encoding)])[0]
+        request = self._read(source, summary, encoding)
+        if key_points is None:
+            return self._trace_batch([request])[0]
+        from sumtrace.coverage.scoring import cover_one  # most calls never need its model
+
+        given = read_key_points(key_points, encoding)
+        (trace,) = self._trace_batch([request])
+        points, covered = cover_one(given, request.source, request.summary, self._attributor)
+        return trace.model_copy(update={"points": points, "covered": covered})
 
     def trace_many(
         self, pairs: Iterable[tuple[SourceInput, TextInput]], *, encoding: str = UTF8
@@ -107,4 +126,5 @@ class Tracer:
             position=links.position,
             set_aside=summary.set_aside,
             warnings=attribution.warnings,
+            unused=find_unused(source.sentences, links),
         )

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sumtrace.sentences.splitting import split_source
+from sumtrace.summarizers.eligible import ineligible
 from sumtrace.summarizers.lexical import terms
 from sumtrace.summarizers.selection import Selector
 from sumtrace.summarizers.trained import SHIPPED, load_trained
@@ -44,7 +45,30 @@ def test_a_long_source_is_read_to_its_end(shipped):
 def test_any_text_gives_as_many_sentences_as_it_can(shipped, sentences):
     source = split_source(Document("source", (tuple(sentences),)))
     reply = shipped.summarize(source)
-    assert len(set(reply.selected)) == min(3, sum(bool(text.strip()) for text in source.texts))
+    written = {index for index, text in enumerate(source.texts) if text.strip()}
+    assert len(set(reply.selected)) == min(3, len(written - ineligible(source) or written))
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        (
+            "Ferry fares rise as the harbour closes\n\nFerry fares will rise in the spring. The "
+            "harbour closes for repairs.\n\n## Ferry fares.\n\nWho Pays The Ferry Fares?\n\n"
+            "- fares double for cars",
+            ["Ferry fares will", "The harbour", "fares double"],
+        ),
+        (
+            "Ana: Hi Bo, how are you?\nBo: Thanks for calling Quay Ferries, how can I help?\n"
+            "Ana: Hello, my ferry is late\nBo: Okay.\nBo: Thanks, it left at six\nAna: Bye!",
+            ["Ana: Hello, my", "Bo: Thanks, it"],
+        ),
+        ("Hello!", ["Hello"]),
+    ],
+)
+def test_no_title_heading_or_bare_greeting_is_picked_while_there_is_anything_else(text, kept):
+    picked = load_trained(None, 9).summarize(split_source(Document("source", (text,)))).text
+    assert [pick[: len(start)] for pick, start in zip(picked, kept, strict=True)] == kept
 
 
 def test_the_dial_moves_the_summary():

@@ -1,8 +1,12 @@
 """The speakers whom a summary leaves out."""
 
+import re
 from collections.abc import Collection, Sequence
 
+from sumtrace.sentences.function_words import FUNCTION_WORDS
 from sumtrace.sentences.word_units import words
+
+_LOWERCASE_WORD = re.compile(r"\b[a-z]+\b")
 
 
 def named_speakers(speakers: Collection[str], summary: Sequence[str]) -> set[str]:
@@ -10,20 +14,23 @@ def named_speakers(speakers: Collection[str], summary: Sequence[str]) -> set[str
 
     A part counts if no other speaker has it: "Dana" names Dana Ruiz, "speaker" names nobody.
     """
-    said = words(" ".join(summary))
-    in_order, vocabulary = f" {' '.join(said)} ", set(said)
+    text = " ".join(summary)
+    in_order = f" {' '.join(words(text))} "
+    # A part of a name, such as "Will", is one only with its capital.
+    vocabulary = set(words(text if text.islower() else _LOWERCASE_WORD.sub("", text)))
     parts = {speaker: words(speaker) for speaker in speakers}
     owners = [part for own in parts.values() for part in set(own)]
     return {
         speaker
         for speaker, own in parts.items()
-        if (f" {' '.join(own)} " in in_order and not _is_common(own))
-        or any(p in vocabulary and owners.count(p) == 1 and not _is_common([p]) for p in own)
+        if (_is_distinctive(own) and f" {' '.join(own)} " in in_order)
+        or any(p in vocabulary and owners.count(p) == 1 and p.isalpha() and p[1:] for p in own)
     }
 
 
-def _is_common(name: list[str]) -> bool:
-    return len(name) == 1 and (len(name[0]) < 2 or name[0].isdigit())
+def _is_distinctive(name: list[str]) -> bool:
+    """Say whether a name is one in any case, as "customer" is, but not "will", "a" or "2"."""
+    return len(name) > 1 or any(word not in FUNCTION_WORDS and not word.isdigit() for word in name)
 
 
 def left_out_speakers(

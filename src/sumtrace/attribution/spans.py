@@ -15,7 +15,7 @@ from sumtrace.types.base import Floats
 from sumtrace.types.text import Sentence, Source, Summary
 from sumtrace.types.traced import Span, Unmatched
 
-Q = {"unpicked": 0.0, "prior": 0.5}
+_MOST_BEHIND = 0.5  # matched words by which a sentence that scores 0 starts behind the best
 _NEAREST = 3  # the source sentences that stand in for those of an unsupported sentence
 
 
@@ -48,41 +48,42 @@ class Links:
 def link(summary: Summary, source: Source, attribution: Attribution, language: str = "en") -> Links:
     """Hand each content word of `summary` to a source sentence, starting from `attribution`."""
     index = index_source(source, language)
-    calibrated = attribution.scores.support is not None
     words = np.zeros(attribution.weights.shape)
     spans, unmatched = [], []
-    rows = zip(summary.sentences, attribution.weights, _costs(attribution), words, strict=True)
-    for sentence, weights, costs, handed in rows:
+    used: set[int] = set()
+    costs = _costs(attribution).tolist()
+    for at, (sentence, weights) in enumerate(zip(summary.sentences, attribution.weights, strict=True)):
         clauses = read_clauses(sentence.text, language)
         picks = weights.nonzero()[0].tolist()
-        phrases = align(clauses, index, costs.tolist(), picks) if picks and clauses.words else []
-        for phrase in phrases:
-            for each, share in phrase.shares.items():
-                handed[each] += share * (phrase.stop - phrase.first)
-        if not phrases:
-            handed[:] = weights
-        spans.append(tuple(_span(phrase, sentence, clauses, source, index) for phrase in phrases))
-        nearest = handed.nonzero()[0] if picks else costs.argsort()[:_NEAREST]
-        unmatched.append(
-            tuple(
-                Unmatched(text=sentence.text[a:b], start=sentence.start + a, end=sentence.start + b)
-                for a, b in unmatched_details(clauses, index, nearest.tolist())
-            )
-        )
-    if not calibrated:
+        phrases = align(clauses, index, costs[at], picks) if picks and clauses.words else []
+        handed = _handed_words(phrases) if phrases else {p: weights[p] for p in picks}
+        for each, count in handed.items():
+            words[at, each] = count
+        used.update(handed)
+        spans.append(tuple([_span(phrase, sentence, clauses, source, index) for phrase in phrases]))
+        nearest = handed or (-attribution.scores.pairs[at]).argsort()[:_NEAREST].tolist()
+        unmatched.append(unmatched_details(sentence, clauses, index, nearest))
+    if attribution.scores.support is None:
         words = attribution.weights
-    used = words.any(axis=0).nonzero()[0].tolist()
-    left_out = left_out_speakers(index.speakers, summary.texts, used)
+    left_out = left_out_speakers(index.speakers, summary.texts, used) if any(index.speakers) else ()
     return Links(words, tuple(spans), tuple(unmatched), left_out)
+
+
+def _handed_words(phrases: list[Phrase]) -> dict[int, float]:
+    handed: dict[int, float] = {}
+    for first, stop, _, shares in phrases:
+        for source, share in shares.items():
+            handed[source] = handed.get(source, 0) + share * (stop - first)
+    return handed
 
 
 def _costs(attribution: Attribution) -> Floats:
     """Say, in matched words, how much evidence each source sentence starts behind the best."""
-    scores, picked = attribution.scores.pairs, attribution.weights > 0
+    scores = attribution.scores.pairs
     if attribution.scores.support is None:
-        return np.where(picked, 0, np.inf)
+        return np.where(attribution.weights > 0, 0, np.inf)
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
-    costs: Floats = Q["prior"] * (1 - np.sqrt(relative)) + Q["unpicked"] * ~picked
+    costs: Floats = _MOST_BEHIND * (1 - np.sqrt(relative))
     return costs
 
 
@@ -104,13 +105,15 @@ def _span(
 def _stretch(terms: list[str], source: int, index: SourceIndex) -> tuple[int, int]:
     """Find the shortest stretch of a source sentence that has every one of `terms` that it can."""
     wanted = index.terms[source].intersection(terms)
+    found = [word for word in index.located(source) if word[0] in wanted]
+    if found and len({word[0] for word in found}) == len(found):
+        return found[0][1], found[-1][2]
     last: dict[str, int] = {}
     shortest = 0, len(index.texts[source])
-    for term, word in index.located(source):
-        if term in wanted:
-            is_new = term not in last
-            last[term] = word.start
-            start = min(last.values())
-            if is_new or word.end - start < shortest[1] - shortest[0]:
-                shortest = start, word.end
+    for term, start, end in found:
+        is_new = term not in last
+        last[term] = start
+        first = min(last.values())
+        if is_new or end - first < shortest[1] - shortest[0]:
+            shortest = first, end
     return shortest

@@ -1,19 +1,21 @@
 """The numbers, dates, amounts and names in a summary sentence that its source does not bear out."""
 
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.figures import Figure, agree, implied_figures, stated_figures
 from sumtrace.attribution.phrases.names import unknown_names
 from sumtrace.attribution.phrases.terms import SourceIndex
-from sumtrace.sentences.word_units import Word
+from sumtrace.types.text import Sentence
+from sumtrace.types.traced import Unmatched
 
 # A fit is 1 where the same word stands right beside the claim's figure and the source's. These
 # were chosen on LLM summaries of news and chats, with their figures changed at random.
 _DECAY = 0.6  # for each word further off
 _OTHER_SIDE = 0.35  # for a word that is before one figure and after the other
 _SHARED_WORD = 0.15  # added for each word that the sentences share, wherever it stands
+_MOST_SHARED = 4
 _IN_A_SOURCE, _NEAR_A_SOURCE = 0.25, 0.2  # added for where the source's figure is
 _SURROUNDINGS = 2  # sentences on each side of a source
 _OTHER_KIND = 0.6  # taken off where the claim has a unit that the source does not say
@@ -23,24 +25,24 @@ _FAR_RIVAL = 0.35  # and by which again, if it is not in the claim's sources
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
 
 _Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
+_Context = tuple[dict[str, float], dict[str, float]]
 
 
 def unmatched_details(
-    clauses: Clauses, index: SourceIndex, sources: Collection[int]
-) -> list[tuple[int, int]]:
-    """Give the offsets of the details of a sentence that came from `sources`, or most nearly."""
+    sentence: Sentence, clauses: Clauses, index: SourceIndex, sources: Collection[int]
+) -> tuple[Unmatched, ...]:
+    """Find the unmatched details of a sentence that came from `sources`, or is nearest to them."""
     figures = stated_figures(clauses.text, index.language)
     found = [
         (figure.start, figure.end)
         for figure in figures
         if not _Claim(figure, clauses, index, sources).holds(figures)
     ]
-    found += [
-        (start, end)
-        for start, end in unknown_names(clauses, index)
-        if not any(figure.start < end and start < figure.end for figure in figures)
-    ]
-    return sorted(found)
+    for start, end in unknown_names(clauses, index):
+        if not any(figure.start < end and start < figure.end for figure in figures):
+            found.append((start, end))
+    at, text = sentence.start, sentence.text
+    return tuple([Unmatched(text=text[a:b], start=at + a, end=at + b) for a, b in sorted(found)])
 
 
 class _Claim:
@@ -58,15 +60,17 @@ class _Claim:
         words about as well as any rival does: a figure of the same kind that is not
         among the others that the summary sentence has `stated`.
         """
-        figure, local = self._figure, self._given(self._sources)
+        figure, local = self._figure, _figures_in(self._sources, self._index)
         rivals = self._rivals(local, stated)
         if not rivals and self._needs_a_rival():
             return True
         here = [(at, given) for at, given in local if agree(figure, given)]
+        if not rivals and any(self._is_plainly(*given) for given in here):
+            return True
         fit = max((self._fit(*given) for given in here), default=0)
         if fit >= (_SURE_FIT if rivals else _GOOD_FIT):
             return True
-        everywhere = self._given(range(len(self._index.texts)))
+        everywhere = _all_figures(self._index)
         own = [(at, given) for at, given in everywhere if self._is_given_as(given, everywhere)]
         if not own:
             return self._names_a_speaker()
@@ -81,6 +85,11 @@ class _Claim:
         least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
         return fit >= max(least, rival - _RIVAL_MARGIN) or self._names_a_speaker()
 
+    def _is_plainly(self, at: int, given: Figure) -> bool:
+        """Spare the costly `_fit` where the sentences share so many words that it must be good."""
+        shared = self._index.terms[at].intersection(self._clauses.terms)
+        return given.kind == self._figure.kind and len(shared) > _MOST_SHARED + 1
+
     def _rivals(self, figures: list[_Given], stated: Collection[Figure]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
         return [
@@ -91,10 +100,6 @@ class _Claim:
             and not any(agree(each, given) for each in stated)
             and (not same_noun_only or self._counts_the_same(at, given))
         ]
-
-    def _given(self, sentences: Iterable[int]) -> list[_Given]:
-        texts, language = self._index.texts, self._index.language
-        return [(at, given) for at in sentences for given in implied_figures(texts[at], language)]
 
     def _needs_a_rival(self) -> bool:
         """A faithful summary often adds "one of", "the first", "two men" or "today" of its own."""
@@ -107,7 +112,7 @@ class _Claim:
         """Say whether the same word follows a rival as follows the claim. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
         noun = next((term for term, word in own if word.start == self._figure.end + 1), None)
-        after = [term for term, word in self._index.located(at) if word.start > given.end]
+        after = [term for term, start, _ in self._index.located(at) if start > given.end]
         return given.kind == "day" or noun in after[:3]
 
     def _names_a_speaker(self) -> bool:
@@ -128,20 +133,22 @@ class _Claim:
         )
 
     @cached_property
-    def _context(self) -> dict[tuple[str, bool], float]:
-        return _closeness(zip(self._clauses.terms, self._clauses.words, strict=True), self._figure)
+    def _context(self) -> _Context:
+        pairs = zip(self._clauses.terms, self._clauses.words, strict=True)
+        return _closeness([(term, start, end) for term, (_, start, end) in pairs], self._figure)
 
     def _fit(self, at: int, given: Figure) -> float:
         """Score how far a source's figure is about what the claim is about."""
-        around = _closeness(self._index.located(at), given)
-        fit = sum(
-            weight * max(around.get((term, side), 0), _OTHER_SIDE * around.get((term, not side), 0))
-            for (term, side), weight in self._context.items()
-        )
-        shared = sum((term, False) in around or (term, True) in around for term, _ in self._context)
-        fit += _SHARED_WORD * min(shared, 4) - _OTHER_KIND * (
-            self._figure.kind not in (given.kind, "number")
-        )
+        fit, shared = 0.0, 0
+        held = self._index.terms[at]
+        if not all(map(held.isdisjoint, self._context)):
+            around = _closeness(self._index.located(at), given)
+            for own, same, other in zip(self._context, around, around[::-1], strict=True):
+                for term in own.keys() & (same.keys() | other.keys()):
+                    fit += own[term] * max(same.get(term, 0), _OTHER_SIDE * other.get(term, 0))
+                    shared += 1
+        fit = round(fit, 9) + _SHARED_WORD * min(shared, _MOST_SHARED)
+        fit -= _OTHER_KIND * (self._figure.kind not in (given.kind, "number"))
         if at in self._sources:
             return fit + _IN_A_SOURCE
         return fit + _NEAR_A_SOURCE * any(
@@ -149,13 +156,22 @@ class _Claim:
         )
 
 
-def _closeness(terms: Iterable[tuple[str, Word]], figure: Figure) -> dict[tuple[str, bool], float]:
-    """Weigh each term by how near it is to `figure`, and say whether it comes after it."""
-    words = list(terms)
-    before = [term for term, word in reversed(words) if word.end <= figure.start]
-    after = [term for term, word in words if word.start >= figure.end]
-    closeness: dict[tuple[str, bool], float] = {}
-    for is_after, side in enumerate((before, after)):
-        for distance, term in enumerate(side):
-            closeness.setdefault((term, bool(is_after)), _DECAY**distance)
-    return closeness
+@lru_cache(maxsize=8)
+def _all_figures(index: SourceIndex) -> list[_Given]:
+    return _figures_in(range(len(index.texts)), index)
+
+
+def _figures_in(sentences: Iterable[int], index: SourceIndex) -> list[_Given]:
+    texts, language = index.texts, index.language
+    return [(at, given) for at in sentences for given in implied_figures(texts[at], language)]
+
+
+def _closeness(terms: list[tuple[str, int, int]], figure: Figure) -> _Context:
+    """Weigh the terms before `figure`, and those after it, by how near it they are."""
+    before = [term for term, _, end in terms if end <= figure.start][::-1]
+    after = [term for term, start, _ in terms if start >= figure.end]
+    return _by_nearness(before), _by_nearness(after)
+
+
+def _by_nearness(terms: list[str]) -> dict[str, float]:
+    return {term: _DECAY**far for far, term in reversed(list(enumerate(terms)))}

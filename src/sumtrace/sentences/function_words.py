@@ -35,9 +35,10 @@ _TELLS = (
     "(?:also |further |then |goes on to )?(?:state|report|explain|describe|discuss|highlight"
     "|indicate|suggest|conclude|emphasi[sz]e|points? out|add|note|mention|say)e?s?"
 )
-# Phrases that are padding as a whole, though their words are not. For lowercased text.
+# Phrases that are padding as a whole, though their words are not. For lowercased text that
+# starts with a space: a search skips quickly to one of a few first characters.
 STOCK_PHRASES = (
-    r"\b(?=[abfimotw])(?:"
+    r"[\s\"“(*_—](?=[abfikmot])(?:"
     r"it(?: is|['’]s| was| should be| must be| may be) (?:also |perhaps |\w+ly )?"
     r"(?:worth \w+ing(?: out)?|(?:important|interesting|useful|crucial) to \w+(?: out)?"
     r"|(?:clear|evident|the case|pointed out|emphasi[sz]ed|reported) that)"

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sumtrace.sentences.numerals import Numeral, numerals
+from sumtrace.sentences.numerals import Numeral, lower_in_place, numerals
 
 Kind = Literal["number", "money", "percent", "ordinal", "date", "time"]
 
@@ -85,7 +85,7 @@ class Quantity(NamedTuple):
 @lru_cache(maxsize=8192)
 def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
     """Find the quantities in `text`, in order and without overlap. A year is a plain number."""
-    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    lowered = lower_in_place(text)
     bare = numerals(lowered, language)
     found: list[Quantity] = []
     for number, following in zip(bare, [*bare[1:], None], strict=False):

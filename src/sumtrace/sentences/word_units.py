@@ -2,20 +2,26 @@
 
 import re
 import unicodedata
+from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
 
 from sumtrace.sentences.function_words import FUNCTION_WORDS, STOCK_PHRASES
+from sumtrace.sentences.markers import marker_spans
+from sumtrace.sentences.numerals import lower_in_place
 from sumtrace.sentences.quantities import quantities
 
 # These scripts put no spaces between words, so each character stands for one.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1)
+_WORD: "re.Pattern[str]" = regex.compile(rf"([{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+)", regex.V1)
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
-_LATIN_WORD = re.compile(r"[^\W_]+")  # the same on Latin text, and several times as fast
+_LATIN_WORD = re.compile(r"([^\W_]+)")  # the same on Latin text, and several times as fast
+_ASCII_WORD = re.compile("([a-z0-9]+)")
 _BEYOND_LATIN = re.compile("[\u0300-\u1fff\u2070-\u209f\u20d0-\U0010ffff]")
 _STOCK_PHRASE = re.compile(STOCK_PHRASES)
+_LINK_TARGET = re.compile(r"\]\((?:https?://|#)[^\s()]{0,500}\)")
 _CHARACTERS_A_WORD = 3
 
 
@@ -48,18 +54,52 @@ def content_words(text: str, language: str = "en") -> list[str]:
 
 def located_words(text: str, language: str = "en") -> list[Word]:
     """List the content words with their offsets. The words of a quantity all have its offsets."""
-    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    ignored: frozenset[str] = frozenset()
-    if language == "en":
-        ignored = FUNCTION_WORDS
-        lowered = _STOCK_PHRASE.sub(lambda phrase: " " * len(phrase[0]), lowered)
-    find = _WORD.finditer if _BEYOND_LATIN.search(lowered) else _LATIN_WORD.finditer
-    found: list[Word] = []
-    done = 0
-    for quantity in (*quantities(text, language), None):
-        until = quantity.start if quantity else len(text)
-        found += [Word(m[0], *m.span()) for m in find(lowered, done, until) if m[0] not in ignored]
-        if quantity:
-            found += [Word(part, until, quantity.end) for part in quantity.normal.split()]
-            done = quantity.end
+    spans = word_spans(blank_markers(text), language, _STOCK_PHRASE if language == "en" else None)
+    return [tuple.__new__(Word, span) for span in spans]  # three times as fast as Word(*span)
+
+
+def word_spans(
+    text: str, language: str, skipped: re.Pattern[str] | None = None
+) -> list[tuple[str, int, int]]:
+    """List each word but the function words and what `skipped` finds, with its start and end."""
+    lowered = lower_in_place(text)
+    if skipped:
+        lowered = skipped.sub(_spaces, f" {lowered}")[1:]
+    numbers = []
+    for quantity in quantities(text, language):
+        start, end = quantity.start, quantity.end
+        numbers += [(part, start, end) for part in quantity.normal.split()]
+        lowered = f"{lowered[:start]}{' ' * (end - start)}{lowered[end:]}"
+    pieces = _splitter(lowered).split(lowered)  # gaps and words, in turn
+    edges = list(accumulate(map(len, pieces)))
+    ignored = FUNCTION_WORDS if language == "en" else ()
+    spans = zip(pieces[1::2], edges[::2], edges[1::2], strict=False)
+    found = [span for span in spans if span[0] not in ignored]
+    return sorted(found + numbers, key=itemgetter(1)) if numbers else found
+
+
+def distinct_words(text: str, language: str = "en") -> set[str]:
+    """Give the words of `text` and of its quantities' normal forms, function words included."""
+    found = set(_splitter(text).findall(lower_in_place(text)))
+    for quantity in quantities(text, language):
+        found.update(quantity.normal.split())
     return found
+
+
+def blank_markers(text: str) -> str:
+    """Put spaces in place of citation markers and the targets of links, so that offsets hold."""
+    if text.isascii() and "[" not in text and "(" not in text and "<" not in text:
+        return text
+    for start, end in marker_spans(text):
+        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
+    return _LINK_TARGET.sub(_spaces, text)
+
+
+def _splitter(text: str) -> "re.Pattern[str]":
+    if text.isascii():
+        return _ASCII_WORD
+    return _WORD if _BEYOND_LATIN.search(text) else _LATIN_WORD
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])

@@ -1,24 +1,22 @@
-"""A summary sentence cut into phrases, each handed to the source sentence that explains it."""
+"""A summary sentence cut into phrases, each handed to the source sentences that explain it.
+
+Evidence is counted in matched words: one that only one source sentence holds is worth 1.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from sumtrace.attribution.phrases.clauses import COMMA, Clauses
+from sumtrace.attribution.phrases.clauses import COMMA, FULL_BREAK, Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 
-P = {
-    "s0": 1.6,
-    "s1": 0.9,
-    "s2": 0.7,
-    "s3": 0.2,
-    "T": 0.5,
-    "drop": 1,
-    "vote": 0,
-    "force": 0,
-    "band": 1e-9,
-    "mix": 0,
-}
+# These were chosen on the labelled training sets, and on summaries joined and split.
+_CHANGE_COSTS = (1.6, 0.9, 0.7)  # of going on to another source, by the break that is there
+_TEMPERATURE = 0.7  # evidence that makes one source e times as likely as another
+_UNSEEN = 0.2  # evidence that goes by likelihood alone, so that a pick with no word still counts
+_TIE = 1e-9
+_NO_PATH: tuple[float, list[int]] = (-math.inf, [])
 
 
 class Phrase(NamedTuple):
@@ -33,75 +31,121 @@ class Phrase(NamedTuple):
 def align(
     clauses: Clauses, index: SourceIndex, costs: Sequence[float], picks: Sequence[int]
 ) -> list[Phrase]:
-    """Cut a sentence into phrases, and find each one's source."""
-    starts = _phrase_starts(clauses, index, costs)
-    if P["force"]:
-        starts = sorted({*starts, *(at for at, b in enumerate(clauses.breaks) if b >= P["force"])})
+    """Cut a sentence into phrases, and find the sources of each.
+
+    `costs` says how much evidence each source sentence starts behind, and `picks` are those that
+    the method chose. A clause that shares no word with its source is left out, as it is padding
+    or cannot be placed, unless the whole sentence is like that.
+    """
+    # What could be two sentences is aligned as two, so that joining them changes nothing.
+    full = [0, *(at for at in clauses.cuts if clauses.breaks[at] == FULL_BREAK)]
+    picked = {index.copies[pick][0]: -costs[pick] for pick in picks}
     phrases = []
-    for first, stop in zip(starts, [*starts[1:], len(clauses.words)], strict=True):
-        shares = _shares(clauses.terms[first:stop], index, costs, picks)
-        source = max(shares, key=lambda s: (shares[s], index.texts[s], index.texts[s - 1]))
-        phrases.append(Phrase(first, stop, source, shares))
+    for first, stop in pairwise([*full, len(clauses.terms)]):
+        terms = clauses.terms[first:stop]
+        gains, merits = _merits(terms, index, costs, picked)
+        starts = [0]
+        # No cut can pay for itself where one sentence has nearly all the evidence.
+        cheapest = _CHANGE_COSTS[max(clauses.breaks[first + 1 : stop], default=0)]
+        if sum(gains.values()) - max(merits.values()) > cheapest:
+            starts = _phrase_starts(terms, clauses.breaks[first:stop], index, costs)
+        for start, end in pairwise([*starts, len(terms)]):
+            if len(starts) > 1:
+                gains, merits = _merits(terms[start:end], index, costs, picked)
+            shares = _shares(gains, merits, picked, index)
+            phrases.append(Phrase(first + start, first + end, _largest(shares, index), shares))
+    if not clauses.cuts:
+        return phrases
     matched = [part for phrase in phrases for part in _matched_parts(phrase, clauses, index)]
-    return (P["drop"] and matched) or phrases
+    return matched or phrases
 
 
-def _phrase_starts(clauses: Clauses, index: SourceIndex, costs: Sequence[float]) -> list[int]:
-    switch = P["s0"], P["s1"], P["s2"], P["s3"]
-    paths: dict[int, tuple[float, tuple[int, ...]]] = {}
-    best: tuple[float, tuple[int, ...]] = (-math.inf, (0,))
-    fresh, fresh_starts = 0.0, best[1]
-    for at, (term, strength) in enumerate(zip(clauses.terms, clauses.breaks, strict=True)):
-        if best[0] - switch[strength] >= fresh:
-            fresh, fresh_starts = best[0] - switch[strength], (*best[1], at)
-        if holders := index.holders.get(term):
-            gain = index.evidence(len(holders))
+def _merits(
+    terms: Sequence[str], index: SourceIndex, costs: Sequence[float], picked: dict[int, float]
+) -> tuple[dict[str, float], dict[int, float]]:
+    """Give the evidence of each matched term, and what each source sentence has, less its cost."""
+    gains, merits = {}, picked.copy()
+    for term in terms:
+        if term not in gains and (holders := index.holders.get(term)):
+            gains[term] = gain = index.gains[len(holders)]
             for source in holders:
-                path, entry = paths.get(source), fresh - costs[source]
-                if path and path[0] >= entry:
-                    paths[source] = path = path[0] + gain, path[1]
-                else:
-                    paths[source] = path = entry + gain, fresh_starts
-                if path[0] > best[0]:
-                    best = path
-    return list(best[1])
+                merits[source] = merits[source] + gain if source in merits else gain - costs[source]
+    return gains, merits
+
+
+def _phrase_starts(
+    terms: Sequence[str], breaks: Sequence[int], index: SourceIndex, costs: Sequence[float]
+) -> list[int]:
+    """Find the cuts that leave the most evidence, by Viterbi's algorithm over the source.
+
+    A path gains only at a word that its source holds, so only those sources are visited. Words
+    that match nothing stay with their clause, because a cut is cheapest at a break.
+    """
+    paths: dict[int, tuple[float, list[int]]] = {}  # by last source: evidence, and cuts
+    best, best_starts = -math.inf, [0]
+    fresh, fresh_starts = 0.0, best_starts  # the best path that has just been cut
+    for at, term in enumerate(terms):
+        if at and (cut := best - _CHANGE_COSTS[breaks[at]]) >= fresh:
+            fresh, fresh_starts = cut, [*best_starts, at]
+        if holders := index.holders.get(term):
+            gain = index.gains[len(holders)]
+            for source in holders:
+                evidence, starts = paths.get(source, _NO_PATH)
+                if evidence < fresh - costs[source]:
+                    evidence, starts = fresh - costs[source], fresh_starts
+                evidence += gain
+                paths[source] = evidence, starts
+                if evidence > best:
+                    best, best_starts = evidence, starts
+    return best_starts
 
 
 def _shares(
-    terms: Sequence[str], index: SourceIndex, costs: Sequence[float], picks: Sequence[int]
+    gains: dict[str, float], merits: dict[int, float], picked: Collection[int], index: SourceIndex
 ) -> dict[int, float]:
-    merits = {index.copies[pick][0]: -costs[pick] for pick in picks}
-    picked = set(merits)
-    for term in dict.fromkeys(terms):
-        if holders := index.holders.get(term):
-            gain = index.evidence(len(holders))
-            for source in holders:
-                merits[source] = merits.get(source, -costs[source]) + gain
+    """Share a phrase among the picks and the sentence that has the most evidence, picked or not.
+
+    Each matched word goes to those of them that hold it, and the other words follow.
+    """
     top = max(merits.values())
+    tied = top - _TIE
     odds = {
-        source: math.exp((merit - top) / P["T"])
+        source: math.exp(max(merit - top, -20) / _TEMPERATURE)
         for source, merit in merits.items()
-        if source in picked or merit > top - P["band"]
+        if merit > tied or source in picked
     }
-    if P["vote"]:
-        votes = {source: P["mix"] * each / sum(odds.values()) for source, each in odds.items()}
-        for term in terms:
-            if holders := [s for s in odds if term in index.terms[s]]:
-                gain = index.evidence(len(index.holders[term])) / sum(odds[s] for s in holders)
-                for source in holders:
-                    votes[source] += gain * odds[source]
-        odds = {s: v for s, v in votes.items() if v} or odds
-    total = sum(odds.values())
+    votes = odds
+    if len(odds) > 1:
+        unseen = _UNSEEN / sum(odds.values())
+        held = {source: index.terms[source].intersection(gains) for source in odds}
+        among = dict.fromkeys(gains, 0.0)
+        for source, terms in held.items():
+            for term in terms:
+                among[term] += odds[source]
+        votes = {
+            source: odds[source] * (unseen + math.fsum([gains[t] / among[t] for t in terms]))
+            for source, terms in held.items()
+        }
+    total = sum(votes.values())
     return {
-        copy: each / total / len(index.copies[source])
-        for source, each in odds.items()
+        copy: vote / total / len(index.copies[source])
+        for source, vote in votes.items()
         for copy in index.copies[source]
     }
 
 
+def _largest(shares: Mapping[int, float], index: SourceIndex) -> int:
+    """Name the main source. A tie falls to the text, then the text before, never to position."""
+    if len(shares) == 1:
+        return next(iter(shares))
+    texts, copies = index.texts, index.copies
+    return max(shares, key=lambda s: (round(shares[s] * len(copies[s]), 9), texts[s], texts[s - 1]))
+
+
 def _matched_parts(phrase: Phrase, clauses: Clauses, index: SourceIndex) -> list[Phrase]:
+    """Cut out of a phrase each clause, between commas, that shares no word with its source."""
     first, stop, source, shares = phrase
-    starts = [first, *(at for at in range(first + 1, stop) if clauses.breaks[at] >= COMMA)]
+    starts = [first, *(at for at in clauses.cuts if first < at < stop and clauses.breaks[at] >= COMMA)]
     parts: list[Phrase] = []
     for start, end in zip(starts, [*starts[1:], stop], strict=True):
         if not index.terms[source].isdisjoint(clauses.terms[start:end]):

@@ -4,18 +4,20 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from sumtrace.attribution.phrases.terms import term
-from sumtrace.sentences.word_units import Word, located_words
+from sumtrace.attribution.phrases.terms import terms_of
+from sumtrace.sentences.word_units import Word, blank_markers, located_words
 
 NO_BREAK, CONJUNCTION, COMMA, FULL_BREAK = range(4)
 
 _JOINERS = "and|but|while|whereas|although|though|so|yet"
-# The groups are numbered as the strengths are, from the strongest down.
+_LINKS = "because|after|before|when|which|who|where|with|despite|due to|if|unless|as"
+# Every break starts with one of a few characters, which lets the search skip quickly. The groups
+# are numbered from the strongest break down.
 _BREAK = re.compile(
-    rf"([;；。]|[.!?][\"'”’]?\s(?=[A-Z])|, (?:{_JOINERS})\b|\n)"
-    r"|([,:](?!\d)|[()，、：—]|\s[-–]+\s)"
-    rf"|\s(?=[abdisuwy])((?:{_JOINERS}|because|after|before|when|which|who|where|with|despite"
-    r"|due to|if|unless|as)\b)"
+    r"[ ,;:.!?()—\n；。，、：](?!(?<= )[^abdisuwy–-])(?:"
+    rf"((?<=[;；。\n])|(?<=[.!?])[\"'”’]?\s(?=[A-Z])|(?<=,) (?:{_JOINERS})\b)"
+    r"|((?<=[,:])(?!\d)|(?<=[()，、：—])|(?<= )[-–]+\s)"
+    rf"|((?<= )(?:{_JOINERS}|{_LINKS})\b))"
 )
 _EDGES = " \t\r\n,;:.!?-–—*_，、：；。"
 
@@ -41,6 +43,7 @@ class Clauses:
 
 def read_clauses(text: str, language: str) -> Clauses:
     """Find a sentence's content words and the breaks between them."""
+    text = blank_markers(text)
     words = located_words(text, language)
     starts = [word.start for word in words]
     breaks, cuts = [NO_BREAK] * len(words), {}
@@ -49,4 +52,4 @@ def read_clauses(text: str, language: str) -> Clauses:
         after = bisect_left(starts, cut)
         if 0 < after < len(words) and words[after - 1].end <= cut and strength > breaks[after]:
             breaks[after], cuts[after] = strength, cut + (found[0] == ")")
-    return Clauses(text, words, [term(word.text, language) for word in words], breaks, cuts)
+    return Clauses(text, words, terms_of([word[0] for word in words], language), breaks, cuts)

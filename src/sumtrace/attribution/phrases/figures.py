@@ -6,14 +6,20 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from sumtrace.sentences.numerals import ascii_words, lower_in_place
 from sumtrace.sentences.quantities import MONTHS, Quantity, quantities
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
-_SHORT_NAMES = "jan|feb|apr|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs?)?|fri"
-_CALENDAR = re.compile(
-    rf"\b(?=[adfjmnostwy])({'|'.join([*MONTHS, *_WEEKDAYS, *_NEAR_DAYS])}|{_SHORT_NAMES})s?\b"
+_CALENDAR_NAMES = (
+    *MONTHS,
+    *_WEEKDAYS,
+    *_NEAR_DAYS,
+    *("jan", "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"),
+    *("mon", "tue", "wed", "thu", "thur", "fri"),
 )
+_CALENDAR = re.compile(rf"\b({'|'.join(_CALENDAR_NAMES)})s?\b")
+_CALENDAR_WORDS = frozenset(word + s for word in _CALENDAR_NAMES for s in ("", "s"))
 _CALENDAR_ORDER = {
     name[:3]: (kind, at) for kind, names in [("month", MONTHS), ("weekday", _WEEKDAYS)]
     for at, name in enumerate(names)
@@ -56,7 +62,7 @@ _MEASURES = {
 }
 _MEASURE_AFTER = re.compile(rf"[ -]?(?:more |business |working )?({'|'.join(_MEASURES)})s?\b")
 _SAID_WITHOUT_A_NUMBER = re.compile(
-    r"\b(?=[ahmn])(?:(half an?|an?|a couple(?: of)?)[ -]"
+    r"[ (\"“](?=[ahmn])(?:(half an?|an?|a couple(?: of)?)[ -]"
     r"(minute|hour|day|week|fortnight|month|year|decade|century|mile)s?( and a half)?"
     r"|half|a quarter|noon|midday|midnight)\b"
 )
@@ -90,9 +96,9 @@ class Figure(NamedTuple):
 @lru_cache(maxsize=2048)
 def stated_figures(text: str, language: str) -> tuple[Figure, ...]:
     """Find the figures that a sentence writes out."""
-    lowered = text.replace("İ", "I").lower()
+    lowered = lower_in_place(text)
     found = [_figure(quantity, lowered) for quantity in quantities(text, language)]
-    if language == "en":
+    if language == "en" and not _CALENDAR_WORDS.isdisjoint(ascii_words(lowered).split()):
         found += [
             name
             for name in _calendar_names(text, lowered)
@@ -105,7 +111,7 @@ def stated_figures(text: str, language: str) -> tuple[Figure, ...]:
 def implied_figures(text: str, language: str) -> tuple[Figure, ...]:
     """Find a sentence's figures, and the other ways in which a summary may write them."""
     stated = stated_figures(text, language)
-    found = [*stated, *_run_together(stated, text), *_without_numbers(text.lower())]
+    found = [*stated, *_run_together(stated, text), *_without_numbers(lower_in_place(text))]
     for date in stated:
         if date.kind == "date":
             found.append(Figure(date.start, date.end, "month", MONTHS.index(date.unit)))
@@ -150,7 +156,7 @@ def _rounds_to(claimed: Figure, value: float) -> bool:
 
 
 def _figure(quantity: Quantity, lowered: str) -> Figure:
-    start, end, kind, value, unit = quantity
+    start, end, kind, value, _ = quantity
     if kind in ("date", "time", "ordinal"):
         return Figure(*quantity)
     hedged = bool(_HEDGE.search(lowered, max(start - _LONGEST_HEDGE, 0), start))
@@ -196,12 +202,13 @@ def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
 
 
 def _without_numbers(lowered: str) -> Iterator[Figure]:
-    for said in _SAID_WITHOUT_A_NUMBER.finditer(lowered):
+    for said in _SAID_WITHOUT_A_NUMBER.finditer(f" {lowered}"):
+        span, words = (said.start(), said.end() - 1), said[0][1:]
         if said[2]:
             count = 0.5 if "half" in said[1] else 2 if "couple" in said[1] else 1
             dimension, size = _MEASURES[said[2]]
-            yield Figure(*said.span(), dimension, count + 0.5 * bool(said[3]), size=size)
-        elif said[0] in ("half", "a quarter"):
-            yield Figure(*said.span(), "percent", 50 if said[0] == "half" else 25)
+            yield Figure(*span, dimension, count + 0.5 * bool(said[3]), size=size)
+        elif words in ("half", "a quarter"):
+            yield Figure(*span, "percent", 50 if words == "half" else 25)
         else:
-            yield Figure(*said.span(), "time", 0, "am" if said[0] == "midnight" else "pm")
+            yield Figure(*span, "time", 0, "am" if words == "midnight" else "pm")

@@ -50,10 +50,12 @@ _LABEL = re.compile(r"[^.:]{0,60}:")
 def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, int]]:
     """Give the offsets of each name that the source gives nowhere, even in part or as initials."""
     text = clauses.text
-    if index.language in _CAPITALIZES_NOUNS or all(
-        stem in index.holders or not text[word.start].isupper()
+    unknown = [
+        word
         for word, stem in zip(clauses.words, clauses.terms, strict=True)
-    ):
+        if stem not in index.holders and text[word.start].isupper()
+    ]
+    if not unknown or index.language in _CAPITALIZES_NOUNS:
         return
     for run in _capitalized_runs(clauses):
         named = [word for word in run if word.text not in _GENERIC and len(word.text) > 1]
@@ -96,9 +98,7 @@ def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex)
         if text[word.start : word.end].rstrip("s").isupper():
             if plain.rstrip("s") in initials or f" {plain} " in letters:
                 return True
-        elif f" {plain[: max(_SHARED_START, len(plain) - 4)]}" in letters:
-            return True
-        elif get_close_matches(plain, re.findall(rf"(?<= ){plain[0]}\w+", letters), 1, _ALIKE):
+        elif f" {plain[: max(_SHARED_START, len(plain) - 4)]}" in letters or get_close_matches(plain, re.findall(rf"(?<= ){plain[0]}\w+", letters), 1, _ALIKE):
             return True
     return False
 

@@ -1,28 +1,56 @@
 """Content words as the terms that are matched, and an index of a source's terms."""
 
 import math
+import unicodedata
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 import Stemmer
 
-from sumtrace.sentences.word_units import Word, content_words, located_words
+from sumtrace.sentences.function_words import FUNCTION_WORDS
+from sumtrace.sentences.word_units import blank_markers, distinct_words, word_spans
 from sumtrace.types.text import Source
 
+_MOST_WORDS = 100_000  # whose terms are remembered
 
-@lru_cache(maxsize=1 << 16)
+
+class _Terms(dict[str, str]):
+    """One language's words, each with its term, filled as they are asked for."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_WORDS:
+            self.clear()
+        self[word] = found = self._reduce(unicodedata.normalize("NFKC", word))
+        return found
+
+    def _reduce(self, word: str) -> str:
+        if word.isdigit():
+            while len(word) > 3 and word.endswith("000"):
+                word = word[:-3]
+            return word
+        try:
+            # A stemmer is not safe across threads, and is cheap to make.
+            stem: str = Stemmer.Stemmer(self._language, 0).stemWord(word)
+        except KeyError:  # Snowball has none for this language
+            return word
+        return stem
+
+
+_terms_of = cache(_Terms)
+
+
+def terms_of(words: Iterable[str], language: str) -> list[str]:
+    """Reduce words to their stems, and numbers to their leading digits: "85" may mean "$85K"."""
+    return list(map(_terms_of(language).__getitem__, words))
+
+
 def term(word: str, language: str) -> str:
-    """Reduce a word to its stem, and a number to its leading digits: "85" may mean "$85K"."""
-    if word.isdigit():
-        while len(word) > 3 and word.endswith("000"):
-            word = word[:-3]
-        return word
-    try:
-        # A stemmer is not safe across threads, and is cheap to make.
-        stem: str = Stemmer.Stemmer(language, 0).stemWord(word)
-    except KeyError:  # Snowball has none for this language
-        return word
-    return stem
+    """Reduce one word as `terms_of` does."""
+    return _terms_of(language)[word]
 
 
 class SourceIndex:
@@ -32,40 +60,51 @@ class SourceIndex:
         holders: For each term, the indices of its sentences. They are in the order of their
             text, so that no tie can fall by position.
         copies: For each sentence, all the sentences that have its text and speaker.
+        terms: For each sentence, its terms.
+        gains: `evidence`, as a table.
     """
 
     def __init__(
         self, texts: tuple[str, ...], speakers: tuple[str | None, ...], language: str
     ) -> None:
-        self.texts, self.speakers, self.language = texts, speakers, language
+        self.texts = texts = tuple(map(blank_markers, texts))
+        self.speakers, self.language = speakers, language
         alike: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, (text, speaker) in enumerate(zip(texts, speakers, strict=True)):
             alike[text, speaker or ""].append(index)
         self.copies = {index: copies for copies in alike.values() for index in copies}
         self.terms: dict[int, frozenset[str]] = {}
+        ignored = FUNCTION_WORDS if language == "en" else frozenset()
         holders: dict[str, list[int]] = defaultdict(list)
         for (text, speaker), copies in sorted(alike.items()):
-            words = content_words(text, language)
+            words = distinct_words(text, language)
             if speaker:
-                words += content_words(speaker, language)
-            terms = frozenset([term(word, language) for word in words])
-            self.terms |= dict.fromkeys(copies, terms)
+                words |= distinct_words(speaker, language)
+            terms, first = frozenset(terms_of(words - ignored, language)), copies[0]
+            for copy in copies:
+                self.terms[copy] = terms
             for each in terms:
-                holders[each].append(copies[0])
+                holders[each].append(first)
         self.holders = dict(holders)
-        self._distinct = len(alike)
-        self._located: dict[int, list[tuple[str, Word]]] = {}
+        self.gains = _gains(len(alike))
+        self._located: dict[int, list[tuple[str, int, int]]] = {}
 
     def evidence(self, holders: int) -> float:
         """Weigh a match: 1 for a term in one sentence, and less the more sentences hold it."""
-        return 1 - math.log(holders) / math.log(2 * self._distinct)
+        return self.gains[holders]
 
-    def located(self, index: int) -> list[tuple[str, Word]]:
-        """List a sentence's terms, each with its word."""
+    def located(self, index: int) -> list[tuple[str, int, int]]:
+        """List a sentence's terms in order, each with its start and end."""
         if index not in self._located:
-            words = located_words(self.texts[index], self.language)
-            self._located[index] = [(term(word.text, self.language), word) for word in words]
+            terms = _terms_of(self.language)
+            words = word_spans(self.texts[index], self.language)
+            self._located[index] = [(terms[word], start, end) for word, start, end in words]
         return self._located[index]
+
+
+@lru_cache(maxsize=256)
+def _gains(sentences: int) -> list[float]:
+    return [1.0, *(1 - math.log(k) / math.log(2 * sentences) for k in range(1, sentences + 1))]
 
 
 _remembered = lru_cache(maxsize=8)(SourceIndex)

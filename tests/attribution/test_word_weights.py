@@ -47,7 +47,9 @@ def summaries(seed):
     for source in SOURCES:
         long = [text for text in source if len(text.split()) > 9]
         chosen = sorted(rng.sample(long, min(4, len(long))), key=source.index)
-        yield [" ".join(w for w in text.rstrip(".").split() if rng.random() > 1 / 6) for text in chosen]
+        yield [
+            " ".join(w for w in text.rstrip(".").split() if rng.random() > 1 / 6) for text in chosen
+        ]
 
 
 @pytest.mark.parametrize("rewrite", REWRITES)
@@ -62,4 +64,6 @@ def test_rewriting_a_summary_leaves_its_position(tracer, rewrite, seed):
 
 def test_a_real_change_of_sources_does_move_it(tracer):
     source = SOURCES[0]
-    assert tracer.trace(source, source[-2:]).position - tracer.trace(source, source[:2]).position > 0.5
+    assert (
+        tracer.trace(source, source[-2:]).position - tracer.trace(source, source[:2]).position > 0.5
+    )

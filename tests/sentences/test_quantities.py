@@ -10,7 +10,10 @@ from sumtrace.sentences.quantities import normalize_quantities, quantities
     [
         ("25 euro", ["€25", "twenty five Euro", "twenty-five euros", "25 €", "EUR 25", "EUR25"]),
         ("92000 dollar", ["$92K", "ninety-two thousand dollars", "$92,000", "92 000 USD"]),
-        ("2500000 pound", ["£2.5m", "two and a half million pounds", "two point five million quid"]),
+        (
+            "2500000 pound",
+            ["£2.5m", "two and a half million pounds", "two point five million quid"],
+        ),
         ("500000", ["half a million", "five hundred thousand", "500k", "0.5 million"]),
         ("may 31", ["May 31", "thirty-first of May", "31 May", "May the 31st", "31-May"]),
         ("september 3", ["Sept. 3", "September third"]),

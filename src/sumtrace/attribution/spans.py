@@ -52,7 +52,9 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
     spans, unmatched = [], []
     used: set[int] = set()
     costs = _costs(attribution).tolist()
-    for at, (sentence, weights) in enumerate(zip(summary.sentences, attribution.weights, strict=True)):
+    for at, (sentence, weights) in enumerate(
+        zip(summary.sentences, attribution.weights, strict=True)
+    ):
         clauses = read_clauses(sentence.text, language)
         picks = weights.nonzero()[0].tolist()
         phrases = align(clauses, index, costs[at], picks) if picks and clauses.words else []

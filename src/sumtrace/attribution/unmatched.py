@@ -71,7 +71,7 @@ class _Claim:
         if fit >= (_SURE_FIT if rivals else _GOOD_FIT):
             return True
         everywhere = _all_figures(self._index)
-        own = [(at, given) for at, given in everywhere if self._is_given_as(given, everywhere)]
+        own = [(at, given) for at, given in everywhere if self._is_given_as(at, given)]
         if not own:
             return self._names_a_speaker()
         fit = max(self._fit(*given) for given in own)
@@ -119,17 +119,15 @@ class _Claim:
         before = self._clauses.text[: self._figure.end].casefold()
         return any(before.endswith(name.casefold()) for name in set(self._index.speakers) if name)
 
-    def _is_given_as(self, given: Figure, everywhere: list[_Given]) -> bool:
-        figure = self._figure
-        if agree(figure, given):
-            return True
-        # "Eighty-five" is $85K in a conversation that has spoken of eighty thousand.
-        return (
+    def _is_given_as(self, at: int, given: Figure) -> bool:
+        figure, index = self._figure, self._index
+        # A bare "eighty-five" is $85K in a conversation that has spoken of eighty thousand.
+        return agree(figure, given) or (
             given.kind == "number"
             and figure.kind in ("number", "money")
-            and given.value < 1000
             and figure.value in (given.value * 1e3, given.value * 1e6, given.value * 1e9)
-            and any(figure.value / 3 < other.value < figure.value * 3 for _, other in everywhere)
+            and all(start != given.end + 1 for _, start, _ in index.located(at))
+            and any(figure.value / 3 < f.value < figure.value * 3 for _, f in _all_figures(index))
         )
 
     @cached_property
@@ -145,7 +143,10 @@ class _Claim:
             around = _closeness(self._index.located(at), given)
             for own, same, other in zip(self._context, around, around[::-1], strict=True):
                 for term in own.keys() & (same.keys() | other.keys()):
-                    fit += own[term] * max(same.get(term, 0), _OTHER_SIDE * other.get(term, 0))
+                    fit += max(
+                        min(own[term], same.get(term, 0)),
+                        _OTHER_SIDE * min(own[term], other.get(term, 0)),
+                    )
                     shared += 1
         fit = round(fit, 9) + _SHARED_WORD * min(shared, _MOST_SHARED)
         fit -= _OTHER_KIND * (self._figure.kind not in (given.kind, "number"))

@@ -15,7 +15,9 @@ from sumtrace.sentences.quantities import quantities
 
 # These scripts put no spaces between words, so each character stands for one.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD: "re.Pattern[str]" = regex.compile(rf"([{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+)", regex.V1)
+_WORD: "re.Pattern[str]" = regex.compile(
+    rf"([{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+)", regex.V1
+)
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 _LATIN_WORD = re.compile(r"([^\W_]+)")  # the same on Latin text, and several times as fast
 _ASCII_WORD = re.compile("([a-z0-9]+)")

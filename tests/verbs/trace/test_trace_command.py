@@ -7,7 +7,8 @@ Ivo: The freight lift was stuck for fifty minutes.
 Kit: Our new logo is green.
 Kit: The printer wants it by spring.
 """
-SUMMARY = """- The warehouse lease ends on October 23, and the freight lift was stuck for 15 minutes.
+SUMMARY = """
+- The warehouse lease ends on October 23, and the freight lift was stuck for 15 minutes.
 - Astronomers photographed a distant spiral galaxy.
 """
 POINTS = ["The warehouse lease ends on October 23", "The new logo is green"]

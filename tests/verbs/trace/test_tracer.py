@@ -74,8 +74,8 @@ def test_a_bad_pair_is_named(tracer, pair, cause):
 
 
 def test_what_is_not_drawn_on(tracer):
-    unused = tracer.trace(TEXT, [SUMMARY.replace("ends", "ends, Lena heard,")]).unused
+    unused = tracer.trace(TEXT, SUMMARY).unused
     assert [(stretch.first, stretch.last) for stretch in unused.stretches] == [(2, 4)]
-    assert unused.speakers == ("Kit",)
+    assert unused.speakers == ("Kit", "Lena")
     report = f"# Notes\n\n## Lease\n\n{TURNS[0][1]}\n\n## Brand\n\n{TURNS[2][1]}\n"
     assert tracer.trace(report, TURNS[0][1]).unused.sections == ("Brand",)

@@ -145,7 +145,10 @@ def _largest(shares: Mapping[int, float], index: SourceIndex) -> int:
 def _matched_parts(phrase: Phrase, clauses: Clauses, index: SourceIndex) -> list[Phrase]:
     """Cut out of a phrase each clause, between commas, that shares no word with its source."""
     first, stop, source, shares = phrase
-    starts = [first, *(at for at in clauses.cuts if first < at < stop and clauses.breaks[at] >= COMMA)]
+    starts = [
+        first,
+        *(at for at in clauses.cuts if first < at < stop and clauses.breaks[at] >= COMMA),
+    ]
     parts: list[Phrase] = []
     for start, end in zip(starts, [*starts[1:], stop], strict=True):
         if not index.terms[source].isdisjoint(clauses.terms[start:end]):

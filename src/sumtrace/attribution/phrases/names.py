@@ -27,6 +27,11 @@ _INSIDE_A_NAME = (
     " al-",
     " bin ",
 )
+_LAND_AND_PEOPLE = (
+    *(("denmark", "danish"), ("france", "french"), ("greece", "greek"), ("ireland", "irish")),
+    *(("netherlands", "dutch"), ("norway", "norwegian"), ("poland", "polish")),
+    *(("spain", "spanish"), ("switzerland", "swiss"), ("wales", "welsh")),
+)
 # Words that take a capital without naming anything that a source has to give.
 _GENERIC = frozenset(
     """
@@ -98,9 +103,19 @@ def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex)
         if text[word.start : word.end].rstrip("s").isupper():
             if plain.rstrip("s") in initials or f" {plain} " in letters:
                 return True
-        elif f" {plain[: max(_SHARED_START, len(plain) - 4)]}" in letters or get_close_matches(plain, re.findall(rf"(?<= ){plain[0]}\w+", letters), 1, _ALIKE):
+        elif _has_a_form_of(plain, letters):
             return True
     return False
+
+
+def _has_a_form_of(name: str, letters: str) -> bool:
+    starts = [name[: max(_SHARED_START, len(name) - _SHARED_START)]]
+    starts += [other for pair in _LAND_AND_PEOPLE if name in pair for other in pair]
+    if any(f" {start}" in letters for start in starts):
+        return True
+    return bool(
+        get_close_matches(name, re.findall(rf" ({re.escape(name[:1])}\w+)", letters), 1, _ALIKE)
+    )
 
 
 @lru_cache(maxsize=8)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sumtrace.errors import DocumentError, InputError, ModelError
 from sumtrace.files.corpus import Corpus, read_corpus
+from sumtrace.protocols import Progress
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.running import Runner
@@ -163,6 +164,10 @@ class Ledger:
         for row in batch.rows:
             for name, reply in row.replies.items():
                 self._usage[name].add(row.document.id, reply)
+
+    def reply_progress(self, progress: Progress, total: int | None) -> Callable[[str, int], None]:
+        """Return an `on_reply` for `make_rows`, which counts on from the batches so far."""
+        return lambda name, done: progress(f"Summarizing with {name}", self.documents + done, total)
 
     def usage(self) -> dict[str, Usage]:
         """Return each system's usage. Raises ModelError if no system gave a single reply."""

@@ -151,9 +151,7 @@ def audit(
                 scoring, generation, language=language, runtime=method.runtime, cache=cache
             )
 
-        def on_reply(name: str, done: int) -> None:
-            tell(f"Summarizing with {name}", ledger.documents + done, total)
-
+        on_reply = ledger.reply_progress(tell, total)
         batches = batched(documents, batch_size(running, attributor.spec.documents))
         tell("Tracing documents", 0, total)
         work: Iterable[Traced] = map(partial(worker, on_reply=on_reply), batches)

@@ -62,9 +62,7 @@ def quality(
     tally = QualityTally(scoring, generation, language=language, runtime=runtime, cache=cache)
     ledger = Ledger(loaded)
     report = progress or (lambda what, done, total: None)
-
-    def on_reply(name: str, done: int) -> None:
-        report(f"Summarizing with {name}", ledger.documents + done, total)
+    on_reply = ledger.reply_progress(report, total)
 
     with saving(out, overwrite) as saver:
         for some in batched(documents, batch_size(loaded, _DOCUMENTS_IN_A_BATCH)):

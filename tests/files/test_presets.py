@@ -51,5 +51,5 @@ def test_an_unknown_name_lists_the_known_ones(local_hub):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "datasets", None)
-    with pytest.raises(InputError, match="`datasets` extra"):
+    with pytest.raises(InputError, match="datasets extra"):
         list(read_corpus("hf/xsum"))

@@ -6,20 +6,17 @@ from typing import Any, get_args
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import say_skipped
-from sumtrace.cli.output import progress_bar, say, say_json, say_table
+from sumtrace.cli.output import progress_bar, say, say_json, say_page
 from sumtrace.cli.reading import reading_options
 from sumtrace.types.training import Selection
-from sumtrace.verbs.train.settings import Strategy, Training
-
-_ALL_BETAS = tuple(step / 10 for step in range(11))
+from sumtrace.verbs.train.settings import ALL_BETAS, Strategy, Training
 
 
 def _training(betas: tuple[float, ...], search: bool, size: str, **others: Any) -> Training:
-    """`size` is --preset: the reading options have a parameter of that name already."""
+    """Gather the flags. `size` is --preset, since the reading options have that name already."""
     if betas and search:
         raise click.UsageError("Give --beta or --search-beta, not both.")
-    return Training(preset=size, betas=_ALL_BETAS if search else betas or Training.betas, **others)
+    return Training(preset=size, betas=ALL_BETAS if search else betas or Training.betas, **others)
 
 
 def _count(flag: str, text: str, least: int = 1) -> options.Decorator:
@@ -93,8 +90,15 @@ _training_options = options.gathered(
 @options.cache_option
 @click.option("--overwrite", is_flag=True, help="Replace a model in --out.")
 @options.json_option
-def command(corpus: tuple[str, ...], out: Path, as_json: bool, **others: Any) -> None:
+@click.option("--details", is_flag=True, help="Also print each epoch.")
+def command(
+    corpus: tuple[str, ...], out: Path, as_json: bool, details: bool, **others: Any
+) -> None:
     """Train an extractive summarizer on the documents and references in CORPUS (one or more).
+
+    The recipe that works best is the shipped model's: --preset lexical --strategy content. It
+    is the quickest too, and its picks do not depend on order. The defaults are the method of
+    Xing et al., which `sumtrace reproduce xing` compares with its baselines.
 
     With no CORPUS, save the shipped model with another position prior, which needs no torch.
     """
@@ -105,14 +109,5 @@ def command(corpus: tuple[str, ...], out: Path, as_json: bool, **others: Any) ->
     if as_json:
         say_json(trained)
         return
-    recipe, prior = trained.recipe, trained.prior
-    if len(trained.beta_search) > 1:
-        rows = ([beta, f"{rouge:.2f}"] for beta, rouge in trained.beta_search.items())
-        say_table(["beta", "balanced validation ROUGE"], rows)
-    beta = "" if recipe.beta is None else f", beta {recipe.beta:g}"
-    say(f"Strategy {recipe.strategy}{beta}, trained on {recipe.documents:,} documents.")
-    say(f"Vectors: {trained.architecture.vectors}.")
-    fitted = f", fitted to {prior.references:,} references" if prior.references else ""
-    say(f"Lead prior: {prior.lead:g}{fitted}.")
-    say_skipped(trained.skipped)
+    say_page(trained, details)
     say(f"Use it with --system checkpoint/{out}")

@@ -24,6 +24,11 @@ class Checkpoint:
     about: Trained
     weights: Weights
 
+    @property
+    def identity(self) -> str:
+        """A digest of all that decides its scores."""
+        return _seal(self.about.model_dump(include={"architecture", "prior"}), save(self.weights))
+
 
 def check_destination(folder: Path, overwrite: bool) -> None:
     """Refuse now what would otherwise be refused after hours of training."""
@@ -43,7 +48,7 @@ def save_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    """`path` is the folder, or either of its files."""
+    """Read the checkpoint in a folder, which `path` may name by either of its files."""
     folder = path.parent if path.name in (DESCRIPTION, WEIGHTS) else path
     try:
         description, weights = (folder / DESCRIPTION).read_bytes(), (folder / WEIGHTS).read_bytes()
@@ -74,5 +79,5 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _seal(architecture: object, weights: bytes) -> str:
-    """The prior is left out, so that it can be edited by hand."""
+    """Return a digest of both. A saved one leaves out the prior, which can be edited by hand."""
     return hashlib.sha256(json.dumps(architecture, sort_keys=True).encode() + weights).hexdigest()

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sumtrace.errors import InputError, ModelError
+from sumtrace.errors import InputError, ModelError, missing_extra
 from sumtrace.files.records import Located
 
 HUB_PREFIX = "hf/"
 
 
-class Preset(NamedTuple):
+class HubCorpus(NamedTuple):
     repository: str
     config: str | None
     document: str
@@ -17,17 +17,17 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "cnndm": Preset("abisee/cnn_dailymail", "3.0.0", "article", "highlights"),
-    "xsum": Preset("EdinburghNLP/xsum", None, "document", "summary"),
-    "samsum": Preset("knkarthick/samsum", None, "dialogue", "summary"),
-    "arxiv": Preset("ccdv/arxiv-summarization", None, "article", "abstract"),
-    "govreport": Preset("ccdv/govreport-summarization", None, "report", "summary"),
-    "multinews": Preset("Awesome075/multi_news_parquet", None, "document", "summary"),
+    "cnndm": HubCorpus("abisee/cnn_dailymail", "3.0.0", "article", "highlights"),
+    "xsum": HubCorpus("EdinburghNLP/xsum", None, "document", "summary"),
+    "samsum": HubCorpus("knkarthick/samsum", None, "dialogue", "summary"),
+    "arxiv": HubCorpus("ccdv/arxiv-summarization", None, "article", "abstract"),
+    "govreport": HubCorpus("ccdv/govreport-summarization", None, "report", "summary"),
+    "multinews": HubCorpus("Awesome075/multi_news_parquet", None, "document", "summary"),
 }
 
 
 def preset_named(name: str) -> str | None:
-    """The preset that `name` stands for: its own name, or its repository's."""
+    """Return the preset that `name` stands for, by its own name or its repository's."""
     wanted = _squeezed(name)
     for key, preset in PRESETS.items():
         repository = preset.repository
@@ -41,10 +41,7 @@ def hub_rows(name: str, split: str) -> Iterator[Located]:
     try:
         from datasets import load_dataset
     except ImportError as error:
-        raise InputError(
-            f"{HUB_PREFIX}{name}: loading a corpus by name needs the `datasets` extra. "
-            "In a clone of sumtrace, run: pip install '.[datasets]'"
-        ) from error
+        raise InputError(missing_extra(f"Loading {HUB_PREFIX}{name}", "datasets")) from error
     repository, _, chosen = name.partition(":")
     config = chosen or None
     if key := preset_named(repository):

@@ -1,4 +1,4 @@
-"""The networks of training/networks.py, run in NumPy on one source at a time."""
+"""The networks of verbs/train/networks.py, run in NumPy on one source at a time."""
 
 from collections.abc import Callable
 
@@ -95,7 +95,7 @@ def _relu(inputs: Floats) -> Floats:
     return np.maximum(inputs, 0)
 
 
-# A new encoder is a line here and a line in training/networks.py. A test holds the two equal.
+# A new encoder is a line here and a line in verbs/train/networks.py. A test holds them equal.
 LAYERS: dict[str, Callable[[Architecture, Weights, str, Floats], Floats]] = {
     "transformer": _transformer,
     "feedforward": _feedforward,

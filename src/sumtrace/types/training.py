@@ -40,9 +40,10 @@ class Epoch(Record):
     loss: float
     rouge: float | None = None  # mean of ROUGE-1 and -2 on the balanced validation set, in points
     adversary_accuracy: float | None = None
+    gate: float | None = None  # of learned-mixin: the share of position that its frozen model took
 
 
-class Recipe(Record):
+class Provenance(Record):
     """How a model was trained. Models that differ only in `seed` are evaluated as one system."""
 
     strategy: str
@@ -53,6 +54,9 @@ class Recipe(Record):
     seed: int
 
 
+Recipe = Provenance  # until the reporting tests use the new name
+
+
 class Trained(Result):
     """What `train` made, and what its checkpoint's model.json holds."""
 
@@ -61,7 +65,7 @@ class Trained(Result):
     version: str
     architecture: Architecture
     prior: Prior = Prior()
-    recipe: Recipe
+    recipe: Provenance
     history: tuple[Epoch, ...] = ()
     beta_search: dict[str, float] = Field(default_factory=dict)  # each beta's validation ROUGE
     skipped: tuple[Skipped, ...] = ()

@@ -6,7 +6,7 @@ import pytest
 from sumtrace.types.reading import Reading
 from sumtrace.types.training import Architecture
 from sumtrace.verbs.train.examples import Labeller, quiet
-from sumtrace.verbs.train.presets import PRESETS, Preset
+from sumtrace.verbs.train.presets import PRESETS, TrainingPreset
 
 WORDS = [f"w{number}" for number in range(300)]
 
@@ -59,4 +59,4 @@ def tiny(monkeypatch, glove):
         width=16,
         inner_width=32,
     )
-    monkeypatch.setitem(PRESETS, "tiny", Preset(shape, 1e-2, 5, 16))
+    monkeypatch.setitem(PRESETS, "tiny", TrainingPreset(shape, 1e-2, 5, 16))

@@ -9,7 +9,7 @@ from sumtrace.verbs.saved import load_run
 from sumtrace.verbs.train.evaluate import evaluate
 from sumtrace.verbs.train.run import train
 from sumtrace.verbs.train.settings import Training, Trial
-from sumtrace.verbs.train.tables import Run, table_1, table_2
+from sumtrace.verbs.train.tables import SystemScores, table_1, table_2
 
 NO_PROBE = Trial(probe=False, references=10, draws=3)
 
@@ -45,7 +45,7 @@ def test_marks_are_paired_and_the_papers_figures_stand_beside():
     noise -= noise.mean(axis=0)
     runs = {"basic": basic, "shuffling": basic + 1 + noise, "adversarial": basic + 0.5 - noise}
     runs["same"] = basic + noise[::-1]
-    rows = table_1("xsum_test", {name: [Run(each)] for name, each in runs.items()}, 0)
+    rows = table_1("xsum_test", {name: [SystemScores(each)] for name, each in runs.items()}, 0)
     marks = {name: row.rouge["mean"].marks for name, row in rows.items()}
     assert marks == {"basic": "⇓", "shuffling": "↑", "adversarial": "↑⇓", "same": "⇓"}
     assert [row.rouge["mean"].paper for row in rows.values()] == [10.32, 10.47, 10.61, None]
@@ -56,7 +56,7 @@ def test_subsets_go_by_the_mean_index_of_three_oracle_sentences(labelled):
     references = [texts[n : n + 3] for n in reversed(range(15))] + [texts[:2]]
     examples = labelled([{"document_sentences": texts, "reference": r} for r in references])
     first = np.array([[min(example.oracle.picks)] * 4 for example in examples], dtype=float)
-    subsets = table_2(examples, {"lead": [Run(first)]}, 0)
+    subsets = table_2("corpus", examples, {"lead": [SystemScores(first)]}, 0)
     means = {name: each.systems["lead"].rouge["mean"].score.value for name, each in subsets.items()}
     assert means == {"early": 2, "middle": 7, "late": 12}
 
@@ -71,7 +71,7 @@ def test_the_command_pools_seeds_probes_and_saves(cli, invented, tmp_path):
     corpus = tmp_path / "test.jsonl"
     corpus.write_text("\n".join(map(json.dumps, invented(40, key_at=None, seed=1))))
     result = cli("evaluate", corpus, *systems, "--out", tmp_path / "run")
-    assert result.exit_code == 0 and "probe (chance)" in result.stdout
+    assert result.exit_code == 0 and "Position left in the encoder" in result.stdout
     found = load_run(tmp_path / "run").result.corpora["test"].systems
     assert list(found) == ["lead", "oracle", "only-position", "no-position"]
     assert len(found["only-position"].seed_means) == 2
@@ -83,3 +83,28 @@ def test_the_command_pools_seeds_probes_and_saves(cli, invented, tmp_path):
 def test_options_for_each_corpus_must_match_their_number(cli):
     result = cli("evaluate", "a.jsonl", "b.jsonl", *["--sentences", 1] * 3)
     assert result.exit_code == 2 and "3 times for 2 corpora" in result.stderr
+
+
+def test_stored_summaries_and_functions_are_scored_on_what_they_cover(invented):
+    rows = invented(30, key_at=None)
+    for number, row in enumerate(rows):
+        row["summaries"] = {"lead": row["reference"], "half": row["document_sentences"][:1]}
+        if number % 2:
+            del row["summaries"]["half"]
+    rows[0]["summaries"]["lead"] = ""
+
+    def flaky(text):
+        if rows[1]["reference"][0] in text:
+            raise TimeoutError
+        return text
+
+    corpus = evaluate(rows, flaky).corpora["corpus"]
+    documents = {name: row.documents for name, row in corpus.systems.items()}
+    assert documents == {"lead": None, "oracle": None, "lead (stored)": 29, "half": 15, "flaky": 29}
+    assert corpus.systems["lead (stored)"].rouge["mean"].score.value == 100
+    paired = corpus.systems["half"].rouge["mean"].against["lead"]
+    assert (paired.low, paired.high) == (0, 0)
+    assert {(skip.id, skip.system) for skip in corpus.skipped} == {
+        ("d0", "lead (stored)"),
+        ("d1", "flaky"),
+    }

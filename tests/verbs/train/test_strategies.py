@@ -113,6 +113,22 @@ def test_the_mixins_position_model_stays_frozen_while_its_gate_learns(few):
     assert not same(gate, networks.weights_of(objective.gate))
 
 
+def test_the_mixin_is_a_product_of_experts_whose_gate_starts_nearly_shut(few):
+    batch = collate(few.items[:4], CPU)
+    blind = network_for(few, replace(BRIEF, strategy="only-position"))
+    output, objective = network_for(few, BRIEF)(batch), LearnedMixin(blind)
+    loss = objective(output, batch)
+
+    def log_probabilities(logits):
+        return torch.stack([1 - logits.sigmoid(), logits.sigmoid()], dim=-1)[batch.real].log()
+
+    gated = objective.mean_gate * log_probabilities(blind(batch).logits)
+    labels = batch.labels[batch.real].long()
+    expected = torch.nn.functional.cross_entropy(log_probabilities(output.logits) + gated, labels)
+    assert loss.item() == pytest.approx(expected.item(), abs=1e-5)
+    assert 0 < objective.mean_gate < 0.1
+
+
 def test_the_adversarial_loss_is_least_at_uniform():
     assert confusion(torch.zeros(1, 10)) == pytest.approx(np.log(10))
     assert confusion(torch.eye(10)) > np.log(10)
@@ -121,15 +137,16 @@ def test_the_adversarial_loss_is_least_at_uniform():
 
 @pytest.mark.parametrize("encoder", sorted(networks.LAYERS | numpy_networks.LAYERS))
 @pytest.mark.parametrize("lexical", [False, True])
+@pytest.mark.parametrize("strategy", ["basic", "only-position"])
 def test_padding_changes_no_score_and_numpy_equals_torch(
-    invented, labelled, glove, encoder, lexical, monkeypatch
+    invented, labelled, glove, encoder, lexical, strategy, monkeypatch
 ):
     monkeypatch.setattr(numpy_networks, "_ATTENTION_CELLS", 100)
     examples = labelled([invented(1, None, n, sentences=n)[0] | {"id": n} for n in (1, 4, 17, 9)])
     vectors = None if lexical else load_vectors(str(glove), Runtime())
     data = strategies.prepare(examples, examples, vectors, False, quiet)
     training = replace(
-        BRIEF, strategy="basic", encoder=encoder, vectors="lexical" if lexical else None
+        BRIEF, strategy=strategy, encoder=encoder, vectors="lexical" if lexical else None
     )
     checkpoint = fit(data, training)
     network, scorer = network_for(data, training).eval(), Scorer(checkpoint)

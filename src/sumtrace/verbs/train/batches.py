@@ -28,7 +28,7 @@ class Batch:
 def collate(
     items: Sequence[Item], device: torch.device, shuffle: np.random.Generator | None = None
 ) -> Batch:
-    """With `shuffle`, each document's sentences come in a random order."""
+    """Pad `items` into one batch. With `shuffle`, each one's sentences are in a random order."""
     sizes = np.array([len(item.example.texts) for item in items])
     starts = sizes.cumsum() - sizes
     real = np.arange(sizes.max()) < sizes[:, None]
@@ -68,7 +68,7 @@ def _joined(items: Sequence[Item], sizes: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def by_length(items: Sequence[Item], documents: int) -> Iterator[list[Item]]:
-    """Batches of like length from among near neighbours, so that little is spent on padding."""
+    """Yield batches of like length from among near neighbours, so that little is padding."""
     window = documents * _BATCHES_SORTED_TOGETHER
     for start in range(0, len(items), window):
         batch: list[Item] = []

@@ -1,26 +1,29 @@
 """One test corpus, on which systems are run and scored."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from sumtrace.errors import DocumentError, ModelError
+from sumtrace.cache import Cache, digest
+from sumtrace.errors import InputError
 from sumtrace.metrics.rouge import Rouge
 from sumtrace.protocols import Progress
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
 from sumtrace.stats.positions import spread
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.rows import Ledger, make_rows
+from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.selection import Selector
 from sumtrace.summarizers.trained import Scorer, with_prior
 from sumtrace.types.base import Floats, Skipped
+from sumtrace.types.text import REFERENCE, Document, Row
 from sumtrace.verbs.train.examples import Example
 from sumtrace.verbs.train.prior import fit_lead, source_weights
-from sumtrace.verbs.train.result import ROUGES, CorpusEvaluation
+from sumtrace.verbs.train.result import ROUGES, CorpusEvaluation, Probe
 from sumtrace.verbs.train.settings import Trial
-from sumtrace.verbs.train.tables import Run, table_1, table_2
+from sumtrace.verbs.train.tables import SystemScores, table_1, table_2
 
 _BINS = 10
 _PROBE_DOCUMENTS, _FEWEST_FOR_A_PROBE = 1500, 20
@@ -28,8 +31,17 @@ _PROBE_DOCUMENTS, _FEWEST_FOR_A_PROBE = 1500, 20
 Picks = tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Entrant:
+    """A checkpoint to score. Those with the same `row` are seeds of one system."""
+
+    row: str
+    scorer: Scorer
+    identity: str  # a digest of its weights and settings
+
+
 class Bench:
-    """What several systems share is worked out once: their inputs, and an extract's ROUGE."""
+    """Scores systems on one corpus, working out only once their inputs and an extract's ROUGE."""
 
     def __init__(
         self,
@@ -38,58 +50,83 @@ class Bench:
         sentences: int,
         draws: Sequence[Sequence[Example]],
         trial: Trial,
+        cache: bool,
         progress: Progress,
     ) -> None:
         self.name, self._examples, self._sentences, self._draws = name, examples, sentences, draws
         self._trial, self._progress = trial, progress
+        self._cache = Cache("evaluations", enabled=cache)
         self._rouge = Rouge(trial.language, ROUGES[:-1])
         self._scored = functools.cache(self._score)
         self._inputs: dict[tuple[str, bytes], Floats] = {}
 
     def compare(
-        self,
-        systems: Mapping[str, System],
-        scorers: Sequence[tuple[str, Scorer]],
-        skipped: Sequence[Skipped],
+        self, systems: Mapping[str, Runner], entrants: Sequence[Entrant], skipped: Sequence[Skipped]
     ) -> CorpusEvaluation:
-        """Scorers with the same name share a row."""
+        """Score Lead, the oracle, the corpus's stored summaries, `systems` and `entrants`."""
         first = [tuple(range(len(e.texts))[: self._sentences]) for e in self._examples]
         best = [tuple(sorted(example.oracle.picks)) for example in self._examples]
-        runs = defaultdict(list, lead=[self._extracts(first)], oracle=[self._extracts(best)])
-        for name, system in systems.items():
-            runs[name].append(self._system(f"{name} on {self.name}", system))
-        for name, scorer in scorers:
-            what = f"{name} (seed {scorer.about.recipe.seed}) on {self.name}"
-            unadapted, adapted = self._checkpoint(what, scorer)
-            runs[name].append(unadapted)
-            if adapted:
-                runs[f"{name}+prior"].append(adapted)
+        scored = {"lead": [self._extracts(first)], "oracle": [self._extracts(best)]}
+        rows_of_entrants = {entrant.row for entrant in entrants}
+        if taken := sorted(systems.keys() & {*scored, *rows_of_entrants}):
+            raise InputError(f"Two systems are called {taken[0]!r}. Give one another name.")
+        documents = [
+            _with_free_names(example.document, {*scored, *systems, *rows_of_entrants})
+            for example in self._examples
+        ]
+        stored = dict.fromkeys(name for document in documents for name in document.summaries)
+        ledger = Ledger(systems)
+        if stored or systems:
+            batch = make_rows(documents, systems, self._trial.language, self._on_reply)
+            ledger.add(batch)
+            scored |= {name: [self._summaries(name, batch.rows)] for name in (*stored, *systems)}
+        for entrant in entrants:
+            rows_filled = entrant.row, f"{entrant.row}+prior"
+            for row, scores in zip(rows_filled, self.score(entrant), strict=False):
+                scored.setdefault(row, []).append(scores)
         return CorpusEvaluation(
             documents=len(self._examples),
             sentences=self._sentences,
-            systems=table_1(self.name, runs, self._trial.seed),
-            subsets=table_2(self._examples, runs, self._trial.seed),
-            skipped=tuple(skipped),
+            systems=table_1(self.name, scored, self._trial.seed),
+            subsets=table_2(self.name, self._examples, scored, self._trial.seed),
+            skipped=(*skipped, *(skip for skip in ledger.skipped if skip.system != REFERENCE)),
+            usage=ledger.usage(),
         )
 
-    def _system(self, name: str, system: System) -> Run:
-        sources = [
-            split_source(example.document, self._trial.language) for example in self._examples
-        ]
-        replies = system.run(sources, lambda done: self._progress(name, done, len(sources)))
-        texts, picks = [], []
-        for example, reply in zip(self._examples, replies, strict=True):
-            if isinstance(reply, DocumentError):  # every row of a table has the same documents
-                raise ModelError(f"{name} failed on the document {example.document.id}: {reply}")
-            texts.append(reply.text)
-            picks += [] if reply.selected is None else [reply.selected]
-        if len(picks) == len(texts):
-            return self._extracts(picks)
-        summaries = (split_summary(text, self._trial.language).texts for text in texts)
-        return Run(np.array([self._scored(i, summary) for i, summary in enumerate(summaries)]))
+    def _on_reply(self, name: str, done: int) -> None:
+        self._progress(f"{name} on {self.name}", done, len(self._examples))
 
-    def _checkpoint(self, name: str, scorer: Scorer) -> tuple[Run, Run | None]:
-        """With its own prior, and averaged over the priors fitted to each draw of references."""
+    def _summaries(self, name: str, rows: Sequence[Row]) -> SystemScores:
+        picks = [row.replies[name].selected if name in row.replies else None for row in rows]
+        if None not in picks:
+            return self._extracts([picked or () for picked in picks])
+        rouge = np.full((len(rows), len(ROUGES)), np.nan)
+        for index, row in enumerate(rows):
+            if name in row.summaries:
+                rouge[index] = self._scored(index, row.summaries[name].texts)
+        return SystemScores(rouge)
+
+    def score(self, entrant: Entrant) -> list[SystemScores]:
+        """Score a checkpoint, or find its scores in the cache, so that a stopped run resumes."""
+        documents = [[e.key.hex() for e in part] for part in (self._examples, *self._draws)]
+        key = digest(entrant.identity, documents, self._sentences, asdict(self._trial))
+        stored = TypeAdapter(list[tuple[Any, Any, Probe | None, float | None]])
+        if (found := self._cache.get([key]).get(key)) is None:
+            what = f"{entrant.row} (seed {entrant.scorer.about.recipe.seed}) on {self.name}"
+            found = stored.dump_json(
+                [
+                    (each.rouge.tolist(), np.asarray(each.shares).tolist(), each.probe, each.lead)
+                    for each in self._checkpoint(what, entrant.scorer)
+                ]
+            )
+            self._cache.put({key: found})
+        return [
+            SystemScores(np.array(rouge), np.array(shares), probe, lead)
+            for rouge, shares, probe, lead in stored.validate_json(found)
+        ]
+
+    def _checkpoint(self, name: str, scorer: Scorer) -> list[SystemScores]:
+        """Score it with its own prior, then on average with those fitted to each draw, if any."""
         own = scorer.about.prior.lead
         fitted = self._fitted_leads(scorer)
         selection = self._trial.selection or scorer.about.architecture.selection
@@ -109,12 +146,12 @@ class Bench:
             from sumtrace.verbs.train.adversary import probe
 
             result = probe(probed, self._trial.seed)
-        unadapted = Run(runs[own].rouge, runs[own].histogram, result, own)
+        unadapted = SystemScores(runs[own].rouge, runs[own].shares, result, own)
         if not fitted:
-            return unadapted, None
+            return [unadapted]
         rouge = np.mean([runs[lead].rouge for lead in fitted], axis=0)
-        histogram = np.mean([np.asarray(runs[lead].histogram) for lead in fitted], axis=0)
-        return unadapted, Run(rouge, histogram, None, float(np.mean(fitted)))
+        shares = np.mean([np.asarray(runs[lead].shares) for lead in fitted], axis=0)
+        return [unadapted, SystemScores(rouge, shares, None, float(np.mean(fitted)))]
 
     def _fitted_leads(self, scorer: Scorer) -> list[float]:
         drawn = {example.key: example for draw in self._draws for example in draw}
@@ -132,16 +169,21 @@ class Bench:
             self._inputs[key] = np.asarray(scorer.read(example.texts))
         return scorer.encode(self._inputs[key])
 
-    def _extracts(self, picks: Sequence[Picks]) -> Run:
-        rouge, histograms = [], []
+    def _extracts(self, picks: Sequence[Picks]) -> SystemScores:
+        rouge, shares = [], []
         for index, (example, picked) in enumerate(zip(self._examples, picks, strict=True)):
             rouge.append(self._scored(index, tuple(example.texts[pick] for pick in picked)))
-            if picked:
-                shares = np.bincount(picked, minlength=len(example.texts)) / len(picked)
-                histograms.append(spread(shares, _BINS))
-        return Run(np.array(rouge), np.mean(histograms, axis=0) if histograms else None)
+            weights = np.isin(np.arange(len(example.texts)), picked) / max(len(picked), 1)
+            shares.append(spread(weights, _BINS))
+        return SystemScores(np.array(rouge), np.array(shares))
 
     def _score(self, index: int, summary: tuple[str, ...]) -> tuple[float, ...]:
         found = self._rouge.compare(self._examples[index].reference, summary)
         points = [100 * score for score in found.values()]
         return *points, sum(points) / len(points)
+
+
+def _with_free_names(document: Document, taken: Collection[str]) -> Document:
+    """Rename the stored summaries whose names other rows of the table have."""
+    stored = document.summaries.items()
+    return replace(document, summaries={f"{n} (stored)" if n in taken else n: t for n, t in stored})

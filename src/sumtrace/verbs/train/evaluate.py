@@ -17,13 +17,13 @@ from sumtrace.files.corpus import Corpus
 from sumtrace.protocols import Progress
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.sentences.splitting import SPLITTER
-from sumtrace.summarizers.registry import load_systems
+from sumtrace.summarizers.registry import Systems, load_systems, named_systems
 from sumtrace.summarizers.trained import SHIPPED, Scorer
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
 from sumtrace.types.version import VERSION
-from sumtrace.verbs.train.bench import Bench
+from sumtrace.verbs.train.bench import Bench, Entrant
 from sumtrace.verbs.train.examples import Corpora, Example, Labeller, each_of, quiet, summary_size
 from sumtrace.verbs.train.result import Evaluation
 from sumtrace.verbs.train.settings import Trial
@@ -33,8 +33,8 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(
-    corpora: Corpora,
-    systems: str | Sequence[str] = ("debiased",),
+    corpora: Corpora | Mapping[str, Corpus],
+    systems: Systems = ("debiased",),
     trial: Trial = Trial(),
     *,
     adapt_to: Corpora | None = None,
@@ -45,17 +45,32 @@ def evaluate(
     out: Out = None,
     overwrite: bool = False,
     progress: Progress = quiet,
+    generation: Generation = Generation(),
 ) -> Evaluation:
-    """Score `systems` (SPECs) beside Lead and the oracle on a corpus, or on each of several paths.
+    """Score summarizers by ROUGE beside Lead and the oracle, as Xing et al. do.
 
-    `adapt_to` holds references to fit each checkpoint's position prior to: one corpus for all,
-    or one for each.
+    A corpus's stored summaries are scored too, each system on the documents that it covers.
+
+    Args:
+        corpora: A corpus with references, a list of paths, or a mapping of names to corpora.
+        systems: SPECs or functions, or a mapping of names to them, as `audit` takes.
+        trial: The summaries' length, how priors are fitted, and whether to probe.
+        adapt_to: References to fit each checkpoint's position prior to: one corpus for all, or
+            one for each.
+        reading: How the corpora are read.
+        runtime: Where models run.
+        limit: Use the first so many documents of each corpus.
+        cache: Whether labels, replies and checkpoints' scores are kept and reused.
+        out: A folder for the run and its report.
+        overwrite: Replace a run in `out`.
+        progress: Hears what is being done, how much is finished, and of how much.
+        generation: How systems other than checkpoints are run.
     """
-    specs = list(dict.fromkeys([systems] if isinstance(systems, str) else systems))
-    scorers = _scorers(specs, runtime)
-    others = [spec for spec in specs if _folder(spec) is None]
-    if "lead" in others:  # its row is always there
-        others.remove("lead")
+    others = named_systems(systems)
+    folders = {name: folder for name, spec in others.items() if (folder := _folder(spec))}
+    entrants = _entrants(folders, runtime)
+    # Lead's row is always there.
+    others = {n: spec for n, spec in others.items() if n not in folders and not n == spec == "lead"}
     named = _named(corpora)
     sizes = _for_each("--sentences", trial.sentences, named)
     given = () if adapt_to is None else each_of(adapt_to)
@@ -71,14 +86,18 @@ def evaluate(
             references, unusable = ([], []) if pool is None else labeller.read(pool)
             draws = _draws(references, examples, trial) if references else []
             skipped += [skip for skip in unusable if skip not in skipped]
-            size = size or summary_size(examples)
-            generation = Generation(sentences=size)
-            loaded = load_systems(others, generation, seed=trial.seed, runtime=runtime, cache=cache)
-            benches.append((Bench(name, examples, size, draws, trial, progress), loaded, skipped))
+            size = size or generation.sentences or summary_size(examples)
+            sized = replace(generation, sentences=size)
+            loaded = load_systems(others, sized, seed=trial.seed, runtime=runtime, cache=cache)
+            bench = Bench(name, examples, size, draws, trial, cache, progress)
+            benches.append((bench, loaded, skipped))
         results = {}
         while benches:  # so that each one's memory is freed before the next is run
             bench, loaded, skipped = benches.pop(0)
-            results[bench.name] = bench.compare(loaded, scorers, skipped)
+            results[bench.name] = bench.compare(loaded, entrants, skipped)
+            for system, usage in results[bench.name].usage.items():
+                for note in usage.notes:
+                    log.warning("%s on %s: %s", system, bench.name, note)
         evaluation = Evaluation(
             version=VERSION, splitter=SPLITTER, seed=trial.seed, corpora=results
         )
@@ -86,20 +105,24 @@ def evaluate(
     return evaluation
 
 
-def _folder(spec: str) -> Path | None:
+def _folder(spec: object) -> Path | None:
+    """Return the folder of the checkpoint that `spec` names, if it names one."""
+    if not isinstance(spec, str):
+        return None
     provider, _, path = spec.partition("/")
     if provider == "checkpoint" and path:
         return Path(path).expanduser()
     return SHIPPED if spec == "debiased" else None
 
 
-def _scorers(specs: Sequence[str], runtime: Runtime) -> list[tuple[str, Scorer]]:
-    """Each checkpoint with its row, which is its strategy if that leaves no doubt, else its SPEC.
+def _entrants(folders: Mapping[str, Path], runtime: Runtime) -> list[Entrant]:
+    """Load each checkpoint. Its row is its strategy if that leaves no doubt, and else its name.
 
-    Checkpoints of one strategy share a row if they have a seed each and are otherwise alike.
+    Checkpoints of one strategy share a row if they have a seed each and are otherwise alike, and
+    are called by their SPEC or STRATEGY-SEED.
     """
-    found = {s: Scorer(load_checkpoint(f), runtime) for s in specs if (f := _folder(s))}
-    abouts = [scorer.about for spec, scorer in found.items() if spec != "debiased"]
+    found = {name: load_checkpoint(folder) for name, folder in folders.items()}
+    abouts = [checkpoint.about for name, checkpoint in found.items() if name != "debiased"]
     kinds = {
         (a.recipe.strategy, a.architecture, a.prior, a.recipe.documents, a.recipe.beta)
         for a in abouts
@@ -108,14 +131,19 @@ def _scorers(specs: Sequence[str], runtime: Runtime) -> list[tuple[str, Scorer]]
     seeds = Counter((about.recipe.strategy, about.recipe.seed) for about in abouts)
     doubtful = {name for name, count in counts.items() if count > 1}
     doubtful |= {name for (name, _), count in seeds.items() if count > 1}
-    rows = []
-    for spec, scorer in found.items():
-        strategy = scorer.about.recipe.strategy
-        rows.append((spec if spec == "debiased" or strategy in doubtful else strategy, scorer))
-    return rows
+    entrants = []
+    for name, checkpoint in found.items():
+        strategy, seed = checkpoint.about.recipe.strategy, checkpoint.about.recipe.seed
+        unnamed = name.startswith("checkpoint/") or name == f"{strategy}-{seed}"
+        shares = unnamed and strategy not in doubtful
+        scorer = Scorer(checkpoint, runtime)
+        entrants.append(Entrant(strategy if shares else name, scorer, checkpoint.identity))
+    return entrants
 
 
-def _named(corpora: Corpora) -> dict[str, Corpus]:
+def _named(corpora: Corpora | Mapping[str, Corpus]) -> dict[str, Corpus]:
+    if isinstance(corpora, Mapping):
+        return dict(corpora)
     given = each_of(corpora)
     paths = [each for each in given if isinstance(each, str | PathLike)]
     if not paths:
@@ -139,7 +167,7 @@ def _for_each(flag: str, values: Sequence[_T], corpora: Mapping[str, object]) ->
 
 
 def _draws(pool: Sequence[Example], tested: Sequence[Example], trial: Trial) -> list[list[Example]]:
-    """Sets of references, none of them from a document that is being scored."""
+    """Draw sets of references, none of them from a document that is being scored."""
     taken = {example.texts for example in tested}
     outside = [example for example in pool if example.texts not in taken]
     if not outside:

@@ -50,13 +50,13 @@ class Labeller:
     def read(
         self, corpus: Corpora, limit: int | None = None
     ) -> tuple[list[Example], list[Skipped]]:
-        """The documents that can be learned from or scored, and why the others cannot."""
+        """Return the documents that can be learned from or scored, and why others cannot."""
         if limit is not None and limit < 1:
             raise InputError(f"limit must be 1 or more, not {limit}.")
         parts = each_of(corpus)
         documents = chain.from_iterable(read_corpus(c, self.reading) for c in parts)
         examples, skipped = [], []
-        for done, found in enumerate(self._labelled(islice(documents, limit)), 1):
+        for done, found in enumerate(self.label(islice(documents, limit)), 1):
             if isinstance(found, Example):
                 examples.append(found)
             else:
@@ -70,12 +70,13 @@ class Labeller:
             )
         return examples, skipped
 
-    def _labelled(self, documents: Iterator[Document]) -> Iterable[Example | Skipped]:
+    def label(self, documents: Iterator[Document]) -> Iterable[Example | Skipped]:
+        """Split each document and find its oracle, or say why it cannot be used."""
         cache = Cache("oracles", enabled=self.cache)
         while batch := list(islice(documents, AT_ONCE)):
             keys = [digest(VERSION, SPLITTER, self.language, d.sources, d.reference) for d in batch]
             stored = cache.get(keys)
-            new = {k: self._label(d) for k, d in zip(keys, batch, strict=True) if k not in stored}
+            new = {k: self._record(d) for k, d in zip(keys, batch, strict=True) if k not in stored}
             cache.put(new)
             for key, document in zip(keys, batch, strict=True):
                 texts, reference, picks, alone = json.loads(stored.get(key) or new[key])
@@ -86,7 +87,7 @@ class Labeller:
                     reason = "empty document" if reference else "no reference"
                     yield Skipped(id=document.id, system=None, reason=reason)
 
-    def _label(self, document: Document) -> bytes:
+    def _record(self, document: Document) -> bytes:
         texts = split_source(document, self.language).texts
         reference = split_summary(document.reference, self.language).texts
         tokens = Rouge(self.language).tokenizer(reference)
@@ -96,12 +97,12 @@ class Labeller:
 
 
 def each_of(corpora: Corpora) -> list[Corpus]:
-    """A list of paths is several corpora. A list of rows is one."""
+    """Return the corpora as a list. A list of paths is several, and a list of rows is one."""
     if isinstance(corpora, list | tuple) and corpora and isinstance(corpora[0], str | PathLike):
         return list(corpora)
     return [cast(Corpus, corpora)]
 
 
 def summary_size(examples: Sequence[Example]) -> int:
-    """The paper's rule: one sentence where references have one, as in XSum, and else three."""
+    """Return an extract's sentences: one where references have one, as in XSum, and else three."""
     return 1 if np.median([len(example.reference) for example in examples]) < 2 else 3

@@ -131,17 +131,23 @@ class Network(nn.Module):
         self.head = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, 1))
 
     def forward(self, batch: Batch) -> Output:
-        shape, device = (*batch.index.shape, self.architecture.width), batch.index.device
-        states, reader_loss = torch.zeros(shape, device=device), 0.0
         if self.architecture.sees_content:
             sentences, reader_loss = self.reader(batch.inputs)
-            states = functional.embedding(batch.index, sentences)
-        if self.architecture.sees_position:
-            states = states + torch.from_numpy(position_encodings(*shape[1:])).to(device)
-        for layer in self.layers:
-            states = layer(states, src_key_padding_mask=~batch.real)
-        states = states * self.gain.relu()
+            states = self._encode(functional.embedding(batch.index, sentences), batch.real)
+        else:  # documents of one length are then all the same, so each length is encoded once
+            lengths, kind = batch.real.sum(dim=1).unique(return_inverse=True)
+            real = torch.arange(batch.real.shape[1], device=kind.device) < lengths[:, None]
+            blank = torch.zeros(*real.shape, self.architecture.width, device=kind.device)
+            states, reader_loss = self._encode(blank, real).index_select(0, kind), 0.0
         return Output(states, self.head(states)[..., 0], reader_loss)
+
+    def _encode(self, states: Tensor, real: Tensor) -> Tensor:
+        if self.architecture.sees_position:
+            encodings = position_encodings(*states.shape[1:])
+            states = states + torch.from_numpy(encodings).to(states.device)
+        for layer in self.layers:
+            states = layer(states, src_key_padding_mask=~real)
+        return states * self.gain.relu()
 
 
 def weights_of(module: nn.Module) -> Weights:

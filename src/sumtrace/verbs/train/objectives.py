@@ -10,12 +10,22 @@ from sumtrace.verbs.train.adversary import Predictor, confusion, learn_positions
 from sumtrace.verbs.train.batches import Batch
 from sumtrace.verbs.train.networks import Network, Output
 
-_ENTROPY_WEIGHT = 0.003  # most labels are 0, so more opens the gate until the model shuns the lead
+_GATE_START = -3.0  # before the softplus, so .05; chosen on validation data
 _ROUGE_TEMPERATURE = 0.07
 
 
 class Labelling(nn.Module):
     """Equation 1: each sentence's cross-entropy against the oracle."""
+
+    @property
+    def identity(self) -> str:
+        """What tells its epochs from those of other objectives in the cache."""
+        return type(self).__name__
+
+    @property
+    def mean_gate(self) -> float | None:
+        """The mean of its gate since `begin`, if it has one."""
+        return None
 
     def begin(self, number: int, states: Callable[[], list[Tensor]]) -> float | None:
         """Prepare for a round. An objective with an adversary returns its accuracy."""
@@ -40,21 +50,39 @@ class Ranking(Labelling):
 
 
 class LearnedMixin(Labelling):
-    """Clark et al. (2019): a frozen position-only model takes what position alone explains."""
+    """Clark et al. (2019): a frozen position-only model is added through a learned gate.
+
+    The summarizer sees position too, so any split of position's effect between it and the gated
+    model has the same loss. The gate therefore stays near its start, and the summarizer, which
+    runs alone afterwards, lacks that share of the effect: 70% from Clark et al.'s start. Their
+    entropy penalty ("+H") is left out. Xing et al. do not name it, and where most labels are 0
+    it only opens the gate further.
+    """
 
     def __init__(self, biased: Network) -> None:
         super().__init__()
         self.biased = biased.requires_grad_(False)
         self.gate = nn.Linear(biased.architecture.width, 1)
-        for parameter in self.gate.parameters():
-            nn.init.zeros_(parameter)
+        nn.init.zeros_(self.gate.weight)
+        nn.init.constant_(self.gate.bias, _GATE_START)
+        self._gates: list[Tensor] = []
+
+    @property
+    def identity(self) -> str:
+        return f"{super().identity} from {_GATE_START}"
+
+    @property
+    def mean_gate(self) -> float:
+        return float(torch.stack(self._gates).mean())
+
+    def begin(self, number: int, states: Callable[[], list[Tensor]]) -> None:
+        self._gates.clear()
 
     def forward(self, output: Output, batch: Batch) -> Tensor:
+        gate = functional.softplus(self.gate(output.states))[..., 0]
+        self._gates.append(gate.detach()[batch.real].mean())
         # With two classes, adding log-probabilities is adding logits.
-        bias = functional.softplus(self.gate(output.states))[..., 0] * self.biased(batch).logits
-        entropy = functional.softplus(bias) - bias * bias.sigmoid()
-        mixed = _cross_entropy(output.logits + bias, batch)
-        return mixed + _ENTROPY_WEIGHT * torch.mean(entropy[batch.real])
+        return _cross_entropy(output.logits + gate * self.biased(batch).logits, batch)
 
 
 class Adversarial(Labelling):

@@ -75,7 +75,7 @@ def _table(rows: Ints, columns: Ints, height: int, width: int) -> Ints:
 
 
 def _f1(counts: Ints, quota: Ints, sizes: Ints) -> Floats:
-    """In rouge-score's order of operations, so that near ties break as they do there."""
+    """Return F1, in rouge-score's order of operations so that near ties break as there."""
     hits = np.minimum(counts, quota).sum(axis=1)
     precision, recall = hits / np.maximum(sizes, 1), hits / max(quota.sum(), 1)
     f1: Floats = 2 * precision * recall / np.maximum(precision + recall, 1e-300)

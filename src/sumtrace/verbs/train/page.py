@@ -1,7 +1,7 @@
 """A trained summarizer, and Xing et al.'s comparison of several."""
 
 from sumtrace.reporting.charts import Curve, Curves
-from sumtrace.reporting.outline import Figure, Page, Section
+from sumtrace.reporting.outline import Caveat, Figure, Page, Section
 from sumtrace.reporting.parts import about, counted
 from sumtrace.reporting.tables import COUNT, PERCENT, Number, Row, Rows, Table
 from sumtrace.types.training import Trained
@@ -12,22 +12,37 @@ _ORACLE = "oracle"
 
 
 def trained_page(trained: Trained) -> Page:
-    recipe = trained.recipe
+    recipe, prior = trained.recipe, trained.prior
     rows: Rows = tuple(
         {
             "phase": epoch.phase,
             "loss": Number(epoch.loss),
             "validation ROUGE": Number(epoch.rouge, _POINTS),
             "adversary accuracy": Number(epoch.adversary_accuracy, PERCENT),
+            "gate": Number(epoch.gate),
         }
         for epoch in trained.history
     )
-    settings = [("version", trained.version), *recipe, *trained.architecture, *trained.prior]
+    searched = trained.beta_search.items() if len(trained.beta_search) > 1 else ()
+    betas: Rows = tuple(
+        {"beta": beta, "balanced validation ROUGE": Number(rouge, _POINTS)}
+        for beta, rouge in searched
+    )
+    tables = [
+        Table("history", "Epochs and rounds", rows),
+        Table("betas", "The search for beta", betas, brief=True),
+    ]
+    settings = [("version", trained.version), *recipe, *trained.architecture, *prior]
+    beta = "" if recipe.beta is None else f", beta {recipe.beta:g}"
+    fitted = f", fitted to {counted(prior.references, 'reference')}" if prior.references else ""
     return Page(
         kind="Training",
         headline=f"A summarizer trained with the {recipe.strategy} strategy",
-        lede=f"The {recipe.preset} preset, on {counted(recipe.documents, 'document')}.",
-        sections=[Section("history", "History", [Table("history", "Epochs and rounds", rows)])],
+        lede=(
+            f"The {recipe.preset} preset{beta}, on {counted(recipe.documents, 'document')}. "
+            f"Vectors: {trained.architecture.vectors}. Lead prior: {prior.lead:g}{fitted}."
+        ),
+        sections=[Section("history", "History", tables)],
         details=[about(settings, trained.skipped)],
     )
 
@@ -35,6 +50,7 @@ def trained_page(trained: Trained) -> Page:
 def evaluation_page(result: Evaluation) -> Page:
     corpora = result.corpora.items()
     settings = {"version": result.version, "splitter": result.splitter, "seed": result.seed}
+    usage = {f"{system} on {n}": used for n, c in corpora for system, used in c.usage.items()}
     return Page(
         kind="Evaluation",
         headline="Extractive summarizers, against Lead and the oracle",
@@ -44,12 +60,13 @@ def evaluation_page(result: Evaluation) -> Page:
             "reference, in points out of 100."
         ),
         sections=[_corpus(n, name, corpus) for n, (name, corpus) in enumerate(corpora, 1)],
-        details=[about(settings.items(), [s for _, corpus in corpora for s in corpus.skipped])],
+        details=[about(settings.items(), [s for _, c in corpora for s in c.skipped], usage)],
+        caveats=[Caveat(note, name) for name, used in usage.items() for note in used.notes],
     )
 
 
 def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
-    """Parts are named by the corpus's `number`, since its name may be no name for a file."""
+    """Return a corpus's section. Parts go by its `number`, as its name may not suit a file."""
     oracle = corpus.systems[_ORACLE].histogram if _ORACLE in corpus.systems else None
     behind = [Curve(oracle, "muted")] if oracle else []
     figure = Figure(
@@ -66,24 +83,28 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
     means = [row.rouge["mean"] for row in corpus.systems.values()]
     scores = Table(
         f"rouge-{number}",
-        "ROUGE",
+        f"ROUGE on {counted(corpus.documents, 'document')} (Table 1 of Xing et al.)",
         tuple(_scores(system, row) for system, row in corpus.systems.items()),
-        f"{counted(corpus.documents, 'document')}, {counted(corpus.sentences, 'sentence')} a "
-        "summary. The mean is of ROUGE-1 and -2."
+        f"Extracts have {counted(corpus.sentences, 'sentence')}. The mean is of the three ROUGEs."
+        + " A row that gives its documents has summaries of only those, so compare it by its "
+        "differences, which are paired."
+        * any(row.documents for row in corpus.systems.values())
         + " Arrows mark p < .01: ↑↓ against basic, and ⇑⇓ against shuffling."
-        * any(mean.marks for mean in means)
+        * any(map(_marks, corpus.systems.values()))
         + " “Paper” is the mean that Xing et al. print." * any(mean.paper for mean in means),
+        brief=True,
     )
     subsets = Table(
         f"subsets-{number}",
-        "By where the content is",
+        "By where the content is (Table 2 of Xing et al.)",
         tuple(
             {
                 "content": part,
                 "documents": Number(subset.documents, COUNT),
                 "system": system,
                 "mean": Number.of(row.rouge["mean"].score, _POINTS),
-                "marks": row.rouge["mean"].marks,
+                "marks": _marks(row),
+                "paper": Number(row.rouge["mean"].paper, _POINTS),
             }
             for part, subset in corpus.subsets.items()
             for system, row in subset.systems.items()
@@ -104,18 +125,27 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
             if row.probe
         ),
         "How often a new classifier can tell a sentence's tenth of the document from its vector.",
+        brief=True,
     )
-    return Section(f"corpus-{number}", name, [scores, figure, subsets, probes])
+    return Section(f"corpus-{number}", name, [scores, figure, subsets, probes], True)
 
 
 def _scores(system: str, row: TableRow) -> Row:
     mean = row.rouge["mean"]
     return {
         "system": system,
+        "documents": Number(row.documents, COUNT),
         **{key: Number.of(cell.score, _POINTS) for key, cell in row.rouge.items()},
-        "marks": mean.marks,
+        "marks": _marks(row),
         "paper": Number(mean.paper, _POINTS),
         "minus lead": Number.of(mean.against.get("lead"), _GAP),
         "minus basic": Number.of(mean.against.get("basic"), _GAP),
         "prior": Number(row.lead_prior, ".2f"),
+        "each seed": " ".join(f"{m:.2f}" for m in row.seed_means if len(row.seed_means) > 1),
     }
+
+
+def _marks(row: TableRow) -> str:
+    """Return the arrows of each ROUGE that has any, as in "R1↓⇓ RL↓"."""
+    cells = zip(("R1", "R2", "RL", "mean"), row.rouge.values(), strict=True)
+    return " ".join(name + cell.marks for name, cell in cells if cell.marks)

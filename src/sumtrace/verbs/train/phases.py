@@ -23,10 +23,10 @@ from sumtrace.verbs.train.examples import summary_size
 from sumtrace.verbs.train.inputs import Item
 from sumtrace.verbs.train.networks import Network, Output
 from sumtrace.verbs.train.objectives import Labelling
-from sumtrace.verbs.train.presets import Preset
+from sumtrace.verbs.train.presets import TrainingPreset
 
 _FEWEST_STEPS_TO_TRAVEL = 200
-_SENTENCES_FOR_AN_ADVERSARY = 12_000
+SENTENCES_FOR_AN_ADVERSARY = 12_000
 log = logging.getLogger(__name__)
 
 
@@ -47,7 +47,7 @@ class Trainer:
     items: Sequence[Item]
     validation: Sequence[Item]
     validation_weights: Floats
-    preset: Preset
+    preset: TrainingPreset
     language: str
     seed: int
     device: torch.device
@@ -126,11 +126,15 @@ class Trainer:
         judged = phase.patience is not None or number + 1 == phase.epochs
         rouge = self._validate(network) if judged else None
         return Epoch(
-            phase=phase.name, loss=float(np.mean(losses)), rouge=rouge, adversary_accuracy=accuracy
+            phase=phase.name,
+            loss=float(np.mean(losses)),
+            rouge=rouge,
+            adversary_accuracy=accuracy,
+            gate=objective.mean_gate,
         )
 
     def _stream(self, start: int, size: int) -> list[Item]:
-        """A stretch of the corpus shuffled over and over, so that short epochs cover all of it."""
+        """Return a stretch of the corpus shuffled over and over, so short epochs cover it all."""
         count = len(self.items)
         passes = range(start // count, (start + size - 1) // count + 1)
         order = np.concatenate(
@@ -152,7 +156,7 @@ class Trainer:
         for index in rng.permutation(len(self.items)):
             sample.append(self.items[index])
             sentences += len(sample[-1].example.texts)
-            if sentences >= _SENTENCES_FOR_AN_ADVERSARY:
+            if sentences >= SENTENCES_FOR_AN_ADVERSARY:
                 break
         return [output.states for _, output in self._outputs(network, sample)]
 

@@ -10,7 +10,7 @@ from sumtrace.verbs.train.settings import Strategy, Training
 
 
 @dataclass(frozen=True)
-class Preset:
+class TrainingPreset:
     shape: Architecture
     rate: float  # at the end of the warm-up
     warm_up: int  # steps
@@ -28,16 +28,16 @@ _LEXICAL = Architecture(
 )
 
 PRESETS = {
-    "small": Preset(_PAPER.model_copy(update=_SMALL), rate=5e-4, warm_up=40, documents=16),
+    "small": TrainingPreset(_PAPER.model_copy(update=_SMALL), rate=5e-4, warm_up=40, documents=16),
     # The paper's 2e-3 is read as the factor of Vaswani et al.'s schedule: 2e-3 / sqrt(400).
-    "paper": Preset(_PAPER, rate=1e-4, warm_up=400, documents=32, dropout=0.1),
-    "lexical": Preset(_LEXICAL, rate=6e-3, warm_up=200, documents=32, weight_decay=0.05),
+    "paper": TrainingPreset(_PAPER, rate=1e-4, warm_up=400, documents=32, dropout=0.1),
+    "lexical": TrainingPreset(_LEXICAL, rate=6e-3, warm_up=200, documents=32, weight_decay=0.05),
 }
 _AT_LEAST = {"epochs": 1, "patience": 1, "epoch_size": 1, "rounds": 0, "round_size": 1, "bins": 2}
 
 
 def architecture_for(training: Training) -> Architecture:
-    """Also checks every option, since this runs before any corpus is read."""
+    """Return the network to train, and check every option before any corpus is read."""
     choices = {
         "strategy": get_args(Strategy),
         "preset": tuple(PRESETS),

@@ -3,12 +3,13 @@
 from pydantic import Field
 
 from sumtrace.types.base import Estimate, Record, Result, Skipped
+from sumtrace.types.generation import Usage
 
 ROUGES = ("rouge1", "rouge2", "rougeLsum", "mean")  # the columns of Xing et al.'s Table 1
 
 
 class TableCell(Record):
-    """One ROUGE F1, in points out of 100. A system's seeds and draws are averaged first."""
+    """One figure, in points out of 100. A system's seeds and draws are averaged first."""
 
     score: Estimate
     # This system minus `lead`, `basic`, `shuffling` and `textrank`, paired, where they were run.
@@ -32,6 +33,8 @@ class TableRow(Record):
     histogram: tuple[float, ...] | None = None  # Figure 2: picks' share in each tenth of a source
     probe: Probe | None = None
     lead_prior: float | None = None  # the prior's strength; for an adapted row, the draws' mean
+    first_tenth: TableCell | None = None  # the percentage of its picks that lie there
+    documents: int | None = None  # that it has a summary of; None if that is all of them
 
 
 class Subset(Record):
@@ -47,10 +50,10 @@ class CorpusEvaluation(Record):
     documents: int
     sentences: int  # in each summary
     systems: dict[str, TableRow]  # Table 1; an adapted model's row is "NAME+prior"
-    subsets: dict[str, Subset] = Field(
-        default_factory=dict
-    )  # early, middle and late; empty if too few documents qualify
+    # early, middle and late; empty if too few documents qualify
+    subsets: dict[str, Subset] = Field(default_factory=dict)
     skipped: tuple[Skipped, ...] = ()
+    usage: dict[str, Usage] = Field(default_factory=dict)  # of the systems that were run
 
 
 class Evaluation(Result):

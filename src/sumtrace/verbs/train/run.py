@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from sumtrace.errors import InputError, ModelError
+from sumtrace.errors import InputError, ModelError, missing_extra
 from sumtrace.files.checkpoints import (
     Checkpoint,
     check_destination,
@@ -17,7 +17,7 @@ from sumtrace.protocols import Progress
 from sumtrace.summarizers.trained import SHIPPED, Scorer
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
-from sumtrace.types.training import LEXICAL, Prior, Trained
+from sumtrace.types.training import Prior, Trained
 from sumtrace.verbs.train.examples import Corpora, Labeller, quiet
 from sumtrace.verbs.train.presets import architecture_for
 from sumtrace.verbs.train.prior import fit_lead, source_weights
@@ -43,9 +43,21 @@ def train(
 ) -> Trained:
     """Train an extractive summarizer, and save it in `out` for `checkpoint/PATH` to load.
 
-    Its position prior is `lead_prior`, or is fitted to the references in `adapt_to`. With no
-    `corpus` nothing is trained and torch is not needed: the checkpoint `start`, or else the
-    shipped model, is saved with the new prior.
+    Args:
+        corpus: Documents with references, or a list of paths. With None, nothing is trained and
+            torch is not needed: `start` is saved with a new position prior.
+        out: The checkpoint's folder.
+        training: The strategy, the network and how long to train.
+        validation: A corpus to stop early and choose beta by. None holds out a tenth.
+        start: The checkpoint to give a new prior. None is the shipped model.
+        adapt_to: References to fit the position prior to.
+        lead_prior: Sets the prior instead: 0 is flat, and 0.5 suits most news.
+        reading: How the corpora are read.
+        runtime: Where training runs.
+        limit: Use the first so many documents.
+        cache: Whether labels, vectors and finished epochs are kept, so that a run resumes.
+        overwrite: Replace a checkpoint in `out`.
+        progress: Hears what is being done, how much is finished, and of how much.
     """
     if adapt_to is not None and lead_prior is not None:
         raise InputError("Give --adapt-to or --lead-prior, not both.")
@@ -78,6 +90,11 @@ def train(
     return about
 
 
+def require_torch() -> None:
+    if find_spec("torch") is None:
+        raise ModelError(missing_extra("Training", "torch"))
+
+
 def _trained(
     corpus: Corpora,
     validation: Corpus | None,
@@ -86,23 +103,15 @@ def _trained(
     runtime: Runtime,
     limit: int | None,
 ) -> Checkpoint:
-    if find_spec("torch") is None:
-        raise ModelError("Training needs torch. Install sumtrace with its `torch` extra.")
-    import torch
+    require_torch()
+    from sumtrace.verbs.train.strategies import device_for, fit, prepare, vectors_for
 
-    from sumtrace.summarizers.vectors import load_vectors
-    from sumtrace.verbs.train.strategies import device_for, fit, prepare
-
-    device, spec = device_for(runtime), architecture_for(training).vectors
-    if runtime.threads:
-        torch.set_num_threads(runtime.threads)
-    vectors = None if spec == LEXICAL else load_vectors(spec, runtime)
+    device, vectors = device_for(runtime), vectors_for(training, runtime)
     held, unusable = ([], []) if validation is None else labeller.read(validation)
     examples, skipped = labeller.read(corpus, limit)
     if not held:
         examples, held = hold_out(examples)
     data = prepare(examples, held, vectors, labeller.cache, labeller.progress)
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-        checkpoint = fit(data, training, device, labeller.cache, labeller.progress)
+    checkpoint = fit(data, training, device, labeller.cache, labeller.progress)
     about = checkpoint.about.model_copy(update={"skipped": (*skipped, *unusable)})
     return replace(checkpoint, about=about)

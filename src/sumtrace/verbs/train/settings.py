@@ -10,35 +10,65 @@ Strategy = Literal[
     "basic", "no-position", "only-position", "shuffling", "learned-mixin", "adversarial", "content"
 ]
 
+ALL_BETAS = tuple(step / 10 for step in range(11))  # the paper's search
+
 
 @dataclass(frozen=True)
 class Training:
-    """How to train. None takes the preset's value."""
+    """How to train. None takes the preset's value.
+
+    Attributes:
+        strategy: One of Xing et al.'s six, or `content`, which works best.
+        preset: `small`, `paper` or `lexical`.
+        encoder: `transformer` or `feedforward`.
+        vectors: `minilm`, `lexical`, a GloVe file, glove/MODEL, hf/MODEL or contextual/MODEL.
+        selection: How sentences are picked from their scores: `top`, `trigram` or `coverage`.
+        epochs: Of pretraining, at most.
+        patience: Pretraining stops after this many epochs with no gain.
+        epoch_size: Documents in an epoch. None is the whole corpus.
+        rounds: Of the second phase, each with a new adversary if the strategy has them.
+        round_size: Documents in a round. None is a fifth of an epoch.
+        betas: Weights of the summary's loss against the adversary's. The one that validates
+            best is kept.
+        bins: The adversary's classes, the paper's M.
+        language: The texts' language.
+        seed: Seeds the weights and every draw.
+    """
 
     strategy: Strategy = "adversarial"
-    preset: str = "small"  # small, paper or lexical
-    encoder: str | None = None  # transformer or feedforward
-    vectors: str | None = None  # minilm, lexical, a GloVe file, hf/MODEL or contextual/MODEL
+    preset: str = "small"
+    encoder: str | None = None
+    vectors: str | None = None
     selection: Selection | None = None
-    epochs: int = 10  # of pretraining, at most
-    patience: int = 2  # pretraining stops after this many epochs with no gain
-    epoch_size: int | None = None  # documents; None is the whole corpus
-    rounds: int = 10  # of the second phase, each with a new adversary if the strategy has them
-    round_size: int | None = None  # documents; None is a fifth of an epoch
-    betas: tuple[float, ...] = (0.9,)  # the one that validates best is kept
-    bins: int = 10  # the adversary's classes (M)
+    epochs: int = 10
+    patience: int = 2
+    epoch_size: int | None = None
+    rounds: int = 10
+    round_size: int | None = None
+    betas: tuple[float, ...] = (0.9,)
+    bins: int = 10
     language: str = "en"
     seed: int = 0
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How to evaluate."""
+    """How to evaluate.
 
-    # For all corpora, or for each. Empty: 1 where references are one sentence, and else 3.
+    Attributes:
+        sentences: In an extract, for all corpora or for each. Empty gives 1 where references
+            are one sentence, and else 3.
+        selection: How checkpoints pick sentences. None is each one's own.
+        references: In each draw that a prior is fitted to.
+        draws: How many priors are fitted and averaged over.
+        probe: Whether a new classifier tries to read position from each checkpoint's encoder.
+        language: The texts' language.
+        seed: Seeds every draw.
+    """
+
     sentences: tuple[int, ...] = ()
-    selection: Selection | None = None  # None: each checkpoint's own
-    references: int = 50  # in each draw that a prior is fitted to
+    selection: Selection | None = None
+    references: int = 50
     draws: int = 20
     probe: bool = True
     language: str = "en"

@@ -17,10 +17,10 @@ from sumtrace.errors import ModelError
 from sumtrace.files.checkpoints import Checkpoint
 from sumtrace.protocols import Progress
 from sumtrace.summarizers.lexical import Lexicon
-from sumtrace.summarizers.vectors import Vectors
+from sumtrace.summarizers.vectors import Vectors, load_vectors
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Runtime
-from sumtrace.types.training import Architecture, Epoch, Recipe, Trained
+from sumtrace.types.training import LEXICAL, Architecture, Epoch, Provenance, Trained
 from sumtrace.types.version import VERSION
 from sumtrace.verbs.train.examples import Example
 from sumtrace.verbs.train.inputs import Item, build_lexicon, vector_items, word_items
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Data:
+class TrainingData:
     """What any number of strategies and seeds can be trained on."""
 
     items: list[Item]
@@ -53,25 +53,42 @@ def prepare(
     vectors: Vectors | None,
     cache: bool,
     progress: Progress,
-) -> Data:
-    """With no `vectors`, the network will read words."""
+) -> TrainingData:
+    """Turn examples into a network's inputs: sentence vectors, or with no `vectors` words."""
     held = balanced(validation)
     everything, source = [*examples, *held.examples], vectors or build_lexicon(examples)
     if isinstance(source, Lexicon):
         items = word_items(everything, source, progress)
     else:
         items = vector_items(everything, source, cache, progress)
-    return Data(items[: len(examples)], items[len(examples) :], held.weights, source)
+    return TrainingData(items[: len(examples)], items[len(examples) :], held.weights, source)
+
+
+def vectors_for(training: Training, runtime: Runtime) -> Vectors | None:
+    """Load the word vectors that the network reads. A lexical one learns its own."""
+    spec = architecture_for(training).vectors
+    return None if spec == LEXICAL else load_vectors(spec, runtime)
 
 
 def device_for(runtime: Runtime) -> torch.device:
+    """Return the device to train on, and hold torch to the runtime's threads."""
+    if runtime.threads:
+        torch.set_num_threads(runtime.threads)
     if runtime.device == "cuda" and not torch.cuda.is_available():
         raise ModelError("torch finds no CUDA device. Use --device cpu.")
     return torch.device("cuda" if runtime.device != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 def fit(
-    data: Data, training: Training, device: torch.device, cache: bool, progress: Progress
+    data: TrainingData, training: Training, device: torch.device, cache: bool, progress: Progress
+) -> Checkpoint:
+    """Train one strategy, and leave torch's random state as it was."""
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+        return _fit(data, training, device, cache, progress)
+
+
+def _fit(
+    data: TrainingData, training: Training, device: torch.device, cache: bool, progress: Progress
 ) -> Checkpoint:
     architecture, preset = architecture_for(training), PRESETS[training.preset]
     if isinstance(data.source, Vectors):
@@ -99,7 +116,7 @@ def fit(
 
     def run(phase: Phase, network: Network, objective: Labelling, *depends: object) -> list[Epoch]:
         # The key leaves the strategy out: basic, adversarial and each beta share a pretraining.
-        shape, kind = network.architecture.model_dump(), type(objective).__name__
+        shape, kind = network.architecture.model_dump(), objective.identity
         key = digest(setting, asdict(phase), shape, kind, depends)
         return trainer.run(phase, network, objective, key)
 
@@ -118,7 +135,7 @@ def fit(
     history += (pretraining := run(first, network, objective))
 
     seen = len(pretraining) * size
-    round_size = training.round_size or -(-size // _ROUNDS_IN_AN_EPOCH)
+    in_a_round = round_size(training, size)
     outcomes: dict[float | None, tuple[Network, list[Epoch]]] = {}
     betas: Sequence[float | None] = training.betas if training.strategy == "adversarial" else [None]
     for beta in betas if training.rounds else ():
@@ -127,18 +144,18 @@ def fit(
             name = f"Debiasing (beta {beta:g})"
             objective = Adversarial(beta, architecture.width, training.bins, training.rounds)
         travel = 0.0 if beta is None else _GAIN_TRAVEL
-        second = Phase(name, training.rounds, round_size, seen, gain_travel=travel)
+        second = Phase(name, training.rounds, in_a_round, seen, gain_travel=travel)
         outcomes[beta] = tuned, run(second, tuned, objective, asdict(first), beta, training.bins)
     scores = {beta: rounds[-1].rouge or 0.0 for beta, (_, rounds) in outcomes.items()}
     chosen = max(scores, key=scores.__getitem__, default=None)
     network, rounds = outcomes.get(chosen, (network, []))
     if not (network.gain > 0).any():
         log.warning("Debiasing left the model nothing to go on: all scores tie. Raise --beta.")
-    recipe = Recipe(
+    recipe = Provenance(
         strategy=training.strategy,
         preset=training.preset,
         documents=len(data.items),
-        documents_seen=seen + len(rounds) * round_size,
+        documents_seen=seen + len(rounds) * in_a_round,
         beta=chosen,
         seed=training.seed,
     )
@@ -153,7 +170,11 @@ def fit(
     return Checkpoint(about, weights_of(network) | lexicon)
 
 
-def _reader(data: Data, width: int) -> nn.Module:
+def round_size(training: Training, epoch_size: int) -> int:
+    return training.round_size or -(-epoch_size // _ROUNDS_IN_AN_EPOCH)
+
+
+def _reader(data: TrainingData, width: int) -> nn.Module:
     if isinstance(data.source, Lexicon):
         return WordReader(len(data.source.terms), width)
     sample = data.items[:: -(-len(data.items) // _DOCUMENTS_TO_STANDARDIZE_BY)]

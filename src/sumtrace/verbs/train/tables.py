@@ -1,14 +1,15 @@
 """From each system's scores on each document to the paper's tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from sumtrace.stats.bootstrap import estimate, resampled_means
-from sumtrace.types.base import Estimate, Floats
+from sumtrace.types.base import Estimate, Floats, Ints
 from sumtrace.verbs.train.examples import Example
-from sumtrace.verbs.train.published import published
+from sumtrace.verbs.train.printed import printed_scores
 from sumtrace.verbs.train.result import ROUGES, Probe, Subset, TableCell, TableRow
 
 _BASELINES = ("lead", "basic", "shuffling", "textrank")
@@ -18,78 +19,104 @@ _SUBSET_DOCUMENTS, _FEWEST_IN_A_SUBSET = 100, 5
 
 
 @dataclass(frozen=True)
-class Run:
+class SystemScores:
     """One checkpoint, or one other system, on one corpus."""
 
-    rouge: Floats  # (documents, ROUGES) in points
-    histogram: Floats | None = None
+    rouge: Floats  # (documents, ROUGES) in points; NaN where it has no summary
+    shares: Floats | None = None  # (documents, tenths) of an extract's picks; 0 if it has none
     probe: Probe | None = None
     lead: float | None = None
 
+    @property
+    def columns(self) -> Floats:
+        """Each document's ROUGEs, and then the percentage of its picks in the first tenth."""
+        first = np.full(len(self.rouge), np.nan) if self.shares is None else self.shares[:, 0]
+        return np.column_stack([self.rouge, 100 * first])
 
-def table_1(corpus: str, runs: Mapping[str, Sequence[Run]], seed: int) -> dict[str, TableRow]:
+
+Scored = Mapping[str, Sequence[SystemScores]]  # by row, which has an entry for each seed
+
+
+def table_1(corpus: str, scored: Scored, seed: int) -> dict[str, TableRow]:
+    """Return each system's ROUGE on the documents that it has a summary of."""
+    everything = np.arange(len(next(iter(scored.values()))[0].rouge))
     rows = {}
-    for name, cells in _cells(runs, slice(None), seed).items():
-        own, paper = runs[name], published(corpus, name)
-        histograms = [run.histogram for run in own if run.histogram is not None]
-        leads = [run.lead for run in own if run.lead is not None]
-        rows[name] = TableRow(
-            rouge={k: cell.model_copy(update={"paper": paper.get(k)}) for k, cell in cells.items()},
-            seed_means=tuple(float(run.rouge[:, -1].mean()) for run in own) if leads else (),
-            histogram=tuple(np.mean(histograms, axis=0)) if histograms else None,
-            probe=_pooled([run.probe for run in own if run.probe]),
-            lead_prior=float(np.mean(leads)) if leads else None,
-        )
+    for name, row in _rows(scored, everything, seed, partial(printed_scores, corpus)).items():
+        own = scored[name]
+        shares = [each.shares.sum(axis=0) for each in own if each.shares is not None]
+        leads = [each.lead for each in own if each.lead is not None]
+        total = np.sum(shares, axis=0)
+        of_the_whole_corpus = {
+            "histogram": tuple((total / total.sum()).tolist()) if total.any() else None,
+            "probe": _pooled([each.probe for each in own if each.probe]),
+            "lead_prior": float(np.mean(leads)) if leads else None,
+        }
+        rows[name] = row.model_copy(update=of_the_whole_corpus)
     return rows
 
 
 def table_2(
-    examples: Sequence[Example], runs: Mapping[str, Sequence[Run]], seed: int
+    corpus: str, examples: Sequence[Example], scored: Scored, seed: int
 ) -> dict[str, Subset]:
-    """Of the documents with three oracle sentences: the first, median and last by mean index."""
+    """Score the first, median and last documents by the mean index of three oracle sentences."""
     three = [index for index, example in enumerate(examples) if len(example.oracle.picks) == 3]
-    ranked = sorted(three, key=lambda index: sum(examples[index].oracle.picks))
+    ranked = np.array(sorted(three, key=lambda index: sum(examples[index].oracle.picks)))
     size = min(_SUBSET_DOCUMENTS, len(ranked) // 3)
     if size < _FEWEST_IN_A_SUBSET:
         return {}
     starts = {"early": 0, "middle": (len(ranked) - size) // 2, "late": len(ranked) - size}
     subsets = {}
     for part, start in starts.items():
-        cells = _cells(runs, ranked[start : start + size], seed)
-        rows = {name: TableRow(rouge=own) for name, own in cells.items()}
+        printed = partial(printed_scores, corpus, subset=part)
+        rows = _rows(scored, ranked[start : start + size], seed, printed)
         subsets[part] = Subset(documents=size, systems=rows)
     return subsets
 
 
-def _cells(
-    runs: Mapping[str, Sequence[Run]], documents: slice | list[int], seed: int
-) -> dict[str, dict[str, TableCell]]:
-    names = list(runs)
-    by_system = [np.mean([run.rouge[documents] for run in own], axis=0) for own in runs.values()]
-    scores = np.stack(by_system, axis=1)  # (documents, systems, ROUGES)
-    means, resampled, units = scores.mean(axis=0), resampled_means(scores, seed), len(scores)
-
-    def cell(system: int, column: int) -> TableCell:
-        value, replicates = means[system, column], resampled[:, system, column]
-        others = {name: names.index(name) for name in _BASELINES if name in runs}
-        against = {
-            name: estimate(
-                value - means[other, column],
-                replicates - resampled[:, other, column],
-                units,
-                test=True,
+def _rows(
+    scored: Scored, documents: Ints, seed: int, printed: Callable[[str], dict[str, float]]
+) -> dict[str, TableRow]:
+    """Score each system, and compare it with each baseline that covers all of its documents."""
+    scores = {
+        name: np.mean([each.columns[documents] for each in own], axis=0)
+        for name, own in scored.items()
+    }
+    rows = {}
+    for name, own in scores.items():
+        covered = np.isfinite(own[:, 0])
+        others = {
+            other: scores[other][covered]
+            for other in _BASELINES
+            if other in scores and other != name and np.isfinite(scores[other][covered, 0]).all()
+        }
+        if covered.any():
+            *rouge, first_tenth = _cells(own[covered], others, printed(name), seed)
+            seeds = [each.rouge[documents, -1] for each in scored[name] if each.lead is not None]
+            rows[name] = TableRow(
+                rouge=dict(zip(ROUGES, rouge, strict=True)),
+                first_tenth=first_tenth if np.isfinite(own[covered, -1]).all() else None,
+                seed_means=tuple(float(each.mean()) for each in seeds),
+                documents=None if covered.all() else int(covered.sum()),
             )
-            for name, other in others.items()
-            if other != system
+    return rows
+
+
+def _cells(
+    own: Floats, others: Mapping[str, Floats], printed: Mapping[str, float], seed: int
+) -> list[TableCell]:
+    columns = np.stack([own, *(own - other for other in others.values())], axis=1)
+    means, resampled, units = columns.mean(axis=0), resampled_means(columns, seed), len(own)
+    cells = []
+    for column, kind in enumerate((*ROUGES, "first tenth")):
+        against = {
+            name: estimate(means[row, column], resampled[:, row, column], units, test=True)
+            for row, name in enumerate(others, 1)
+            if np.isfinite(means[row, column])
         }
         marks = "".join(_mark(against.get(name), arrows) for name, arrows in _MARKS.items())
-        score = estimate(value, replicates, units, bounds=(0, 100))
-        return TableCell(score=score, against=against, marks=marks)
-
-    return {
-        name: {kind: cell(system, column) for column, kind in enumerate(ROUGES)}
-        for system, name in enumerate(names)
-    }
+        score = estimate(means[0, column], resampled[:, 0, column], units, bounds=(0, 100))
+        cells.append(TableCell(score=score, against=against, marks=marks, paper=printed.get(kind)))
+    return cells
 
 
 def _mark(difference: Estimate | None, arrows: str) -> str:
@@ -99,7 +126,7 @@ def _mark(difference: Estimate | None, arrows: str) -> str:
 
 
 def _pooled(probes: Sequence[Probe]) -> Probe | None:
-    """Seeds share their documents, so averaging their intervals' ends errs on the wide side."""
+    """Average the seeds' probes. They share documents, so the interval errs on the wide side."""
     if not probes:
         return None
     ends = [(p.accuracy.value, p.accuracy.low, p.accuracy.high) for p in probes]

@@ -24,7 +24,7 @@ class Balanced:
 
 
 def balanced(examples: Sequence[Example]) -> Balanced:
-    """The same number of documents for each tenth in which the oracle's first pick can lie."""
+    """Draw as many documents for each tenth in which the oracle's first pick can lie."""
     bins: defaultdict[int, list[Example]] = defaultdict(list)
     for example in _in_fixed_order(examples):
         if picks := example.oracle.picks:
@@ -39,7 +39,7 @@ def balanced(examples: Sequence[Example]) -> Balanced:
 
 
 def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
-    """Examples to train on and to validate on. Copies of a document stay on one side."""
+    """Split examples for training and validation. Copies of a document stay on one side."""
     distinct = list(dict.fromkeys(example.texts for example in _in_fixed_order(examples)))
     if len(distinct) < _FEWEST_DOCUMENTS:
         raise InputError(
@@ -51,5 +51,5 @@ def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]
 
 
 def _in_fixed_order(examples: Sequence[Example]) -> list[Example]:
-    """Shuffled alike for every seed, so that runs are compared on the same documents."""
+    """Shuffle alike for every seed, so that runs are compared on the same documents."""
     return sorted(examples, key=lambda example: digest(example.texts[0], example.reference))

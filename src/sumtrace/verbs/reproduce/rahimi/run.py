@@ -1,0 +1,221 @@
+"""Rahimi et al.'s experiments: validate the method, audit each corpus, and swap documents."""
+
+import functools
+import inspect
+import logging
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sumtrace.errors import InputError
+from sumtrace.files.corpus import Corpus, read_corpus
+from sumtrace.files.labels import read_labels
+from sumtrace.files.published import data_set
+from sumtrace.summarizers.registry import load_systems, named_systems
+from sumtrace.types.generation import Generation
+from sumtrace.types.settings import Method
+from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.audit.run import audit
+from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.verbs.reproduce.rahimi import design
+from sumtrace.verbs.reproduce.rahimi.claims import rahimi_claims
+from sumtrace.verbs.reproduce.rahimi.workload import Pace, Survey, Workload
+from sumtrace.verbs.reproduce.result import CorpusRuns, RahimiRuns, Reproduction, Step
+from sumtrace.verbs.reproduce.settings import Request
+from sumtrace.verbs.swap.result import Swap
+from sumtrace.verbs.swap.run import swap
+from sumtrace.verbs.swap.settings import Design
+from sumtrace.verbs.train.examples import each_of
+from sumtrace.verbs.validate.result import Validation
+from sumtrace.verbs.validate.run import validate
+
+_EXTRACTIVE = re.compile(r"(balanced/)?((lead|tail|random|textrank|debiased)(-\d+)?$|checkpoint/)")
+log = logging.getLogger(__name__)
+
+
+class Rahimi:
+    """Scores and replies go into the cache as they come, from which a run resumes."""
+
+    method = "paper"
+
+    def __init__(self, request: Request) -> None:
+        """Check the systems, and read every corpus through, before anything is traced."""
+        self._request, method = request, request.method
+        self._corrected = Method("fast", language=method.language, runtime=method.runtime)
+        # A function is asked once for each text, so that both measures see the same summaries.
+        self._systems = {
+            name: functools.cache(spec) if _is_plain_function(spec) else spec
+            for name, spec in named_systems(request.systems).items()
+        }
+        if not request.corpora and not self._systems:
+            raise InputError(
+                "The public corpora hold no model's summaries. Give a --system to run, or a "
+                "corpus with stored summaries, as in --corpus cnndm=PATH."
+            )
+        load_systems(self._systems, request.generation, seed=0, runtime=method.runtime, cache=False)
+        names = request.corpora or (*design.LABELLED, *design.SAMPLE_SIZES)
+        found = {name: self._find(name) for name in names}
+        self._labelled = {n: c for n, c in found.items() if n.startswith(design.LABELLED_PREFIX)}
+        self._corpora = {n: c for n, c in found.items() if n not in self._labelled}
+        self._label_loads = {name: self._label_load(name) for name in self._labelled}
+        self._surveys = {name: self._survey(name) for name in self._corpora}
+
+    def steps(self) -> list[Step]:
+        method, work = self._request.method, defaultdict(list)
+        for name, load in self._label_loads.items():
+            rivals = (Method(r, runtime=method.runtime) for r in self._rivals() if ":" not in r)
+            work[f"Score methods on {name}"] += [(each, load) for each in (method, *rivals)]
+        for name, survey in self._surveys.items():
+            loads = {f"Audit {survey.documents:,} documents of {name}": survey.audit}
+            if self._swaps(name):
+                loads[f"Swap {survey.documents // 2:,} pairs of {name}"] = survey.swap
+            for what, load in loads.items():
+                work[what] += [(method, load), (self._corrected, load)]
+        sample = next(list(load.sample) for each in work.values() for _, load in each)
+        pace = functools.cache(lambda method: Pace.of(method, sample))
+        if self._systems:
+            replies = sum(s.documents * (1 + self._swaps(n)) for n, s in self._surveys.items())
+            log.info("Each system will write %s summaries, whose time is extra.", f"{replies:,}")
+        seconds = {what: sum(pace(m).seconds(load) for m, load in w) for what, w in work.items()}
+        return [Step(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()]
+
+    def run(self, result: Reproduction) -> Reproduction:
+        runs = RahimiRuns(
+            labelled={name: self._validate(name) for name in self._labelled},
+            corpora={name: self._experiments(name) for name in self._corpora},
+            extractive=tuple(
+                name
+                for name, system in self._systems.items()
+                if _EXTRACTIVE.match(str(getattr(system, "spec", system)))
+            ),
+        )
+        audits = (each.audit for each in runs.corpora.values())
+        warnings = [w for part in (*runs.labelled.values(), *audits) for w in part.warnings]
+        if unknown := [name for name in self._corpora if name not in design.SAMPLE_SIZES]:
+            warnings.append(
+                f"{', '.join(unknown)}: in the tables, but in no claim. The claims are about "
+                f"corpora named {', '.join(design.SAMPLE_SIZES)}."
+            )
+            log.warning("%s", warnings[-1])
+        found = {"rahimi": runs, "claims": rahimi_claims(runs)}
+        return result.model_copy(update=found | {"warnings": tuple(dict.fromkeys(warnings))})
+
+    def _experiments(self, name: str) -> CorpusRuns:
+        request, survey = self._request, self._surveys[name]
+        log.info("Auditing %s.", name)
+        uncorrected = self._audit(name, corrected=False)
+        swapped = corrected_swap = None
+        if self._swaps(name):
+            swapped = corrected_swap = self._swap(name, request.method, f"{name}-swap")
+            if request.method != self._corrected:
+                corrected_swap = self._swap(name, self._corrected, f"{name}-swap-corrected")
+        return CorpusRuns(
+            words=survey.words / survey.documents,
+            audit=uncorrected,
+            corrected_audit=self._audit(name, corrected=True),
+            swap=swapped,
+            corrected_swap=corrected_swap,
+        )
+
+    def _audit(self, name: str, corrected: bool) -> Audit:
+        request = self._request
+        scored = not corrected and (self._systems or self._surveys[name].stored)
+        return audit(
+            self._corpora[name],
+            self._systems,
+            method=self._corrected if corrected else request.method,
+            comparison=Comparison(correct=corrected),
+            generation=self._generation(name if name in design.SAMPLE_SIZES else None),
+            quality=request.quality if scored else False,
+            reading=request.reading,
+            keep_text=request.keep_text,
+            **self._shared(name, f"{name}-corrected" if corrected else name),
+        )
+
+    def _swap(self, name: str, method: Method, folder: str) -> Swap:
+        return swap(
+            self._corpora[name],
+            self._systems,
+            method=method,
+            design=Design(repeats=0),
+            generation=self._generation("pair"),
+            reading=self._request.reading,
+            keep_text=self._request.keep_text,
+            **self._shared(name, folder),
+        )
+
+    def _validate(self, name: str) -> Validation:
+        log.info("Scoring methods on %s.", name)
+        return validate(
+            self._labelled[name],
+            method=self._request.method,
+            compare=self._rivals(),
+            encoding=self._request.reading.encoding,
+            **self._shared(name, name),
+        )
+
+    def _shared(self, name: str, folder: str) -> dict[str, Any]:
+        """Return the arguments that every part takes. Each saves a run of its own."""
+        request = self._request
+        return {
+            "limit": self._limit(name),
+            "seed": request.seed,
+            "out": Path(request.out, "runs", folder),
+            "overwrite": True,
+            "cache": request.cache,
+            "progress": lambda what, *counts: request.progress(f"{folder}: {what}", *counts),
+        }
+
+    def _rivals(self) -> tuple[str, ...]:
+        """BERTScore is as slow as the paper's method, so only that one is set against it."""
+        name = self._request.method.name
+        if name == "paper":
+            return (*design.BASELINES, *design.SELECTORS)
+        return () if name == "bigram" else ("bigram",)
+
+    def _swaps(self, name: str) -> bool:
+        paired = name not in (*design.LONG, design.SEVERAL_SOURCES)
+        return paired and bool(self._systems) and self._surveys[name].documents > 1
+
+    def _generation(self, preset: str | None) -> Generation:
+        generation = self._request.generation
+        return replace(generation, prompt=generation.prompt or preset)
+
+    def _limit(self, name: str) -> int | None:
+        return self._request.limit or design.SAMPLE_SIZES.get(name)
+
+    def _find(self, name: str) -> Corpus:
+        given = self._request.corpora.get(name)
+        first, *others = each_of(data_set(name) if given is None else given)
+        if others:
+            raise InputError(f"Two corpora are named {name}. Give each its own name.")
+        return first
+
+    def _survey(self, name: str) -> Survey:
+        request, survey = self._request, Survey()
+        documents = read_corpus(self._corpora[name], request.reading)
+        for document in islice(documents, self._limit(name)):
+            survey.add(document, len(self._systems), request.method.language)
+            request.progress(f"Reading {name}", survey.documents, None)
+        if not survey.references or not survey.words:
+            raise InputError(
+                f"{name}: the paper compares summaries with human references, and no row has both "
+                "a document and one of those. Name their column with --reference-column."
+            )
+        return survey
+
+    def _label_load(self, name: str) -> Workload:
+        articles: defaultdict[str, list[Any]] = defaultdict(list)
+        for row in read_labels(self._labelled[name], self._request.reading.encoding):
+            articles[row.article].append(row)
+        load = Workload()
+        for rows in islice(articles.values(), self._request.limit):
+            load.add(rows[0].source, [row.sentence for row in rows])
+        return load
+
+
+def _is_plain_function(spec: object) -> bool:
+    return inspect.isroutine(spec) and not inspect.iscoroutinefunction(spec)

@@ -1,0 +1,95 @@
+"""What reproducing a paper finds."""
+
+from typing import Literal
+
+from sumtrace.types.base import Estimate, Record, Result
+from sumtrace.types.training import Trained
+from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.swap.result import Swap
+from sumtrace.verbs.train.result import Evaluation
+from sumtrace.verbs.validate.result import Validation
+
+Paper = Literal["rahimi", "xing"]
+Outcome = Literal["held", "did not hold", "cannot be told"]
+
+
+class Judgement(Record):
+    """Whether a claim held in this run, and the figures that say so."""
+
+    outcome: Outcome
+    evidence: str
+
+
+class Claim(Judgement):
+    """One of a paper's claims, judged by the run's method."""
+
+    name: str
+    statement: str
+    where: str  # in the paper
+    corrected: Judgement | None = None  # by the corrected measure, where that applies
+
+
+class Step(Record):
+    """How long a part of the run takes on an idle machine, with nothing in the cache."""
+
+    what: str
+    least_seconds: float
+    most_seconds: float
+
+
+class CorpusRuns(Record):
+    """Rahimi et al.'s experiments on one corpus: by the run's method, then by corrected `fast`."""
+
+    words: float  # in a source, on average
+    audit: Audit
+    corrected_audit: Audit
+    swap: Swap | None = None
+    corrected_swap: Swap | None = None
+
+
+class RahimiRuns(Record):
+    labelled: dict[str, Validation]
+    corpora: dict[str, CorpusRuns]
+    extractive: tuple[str, ...]  # systems left out of the claims, which are about language models
+
+
+class BetaTrial(Record):
+    """The first seed's adversarial model at one beta, on the validation documents."""
+
+    beta: float
+    rouge: float  # on the balanced set, which beta is chosen by
+    adversary_accuracy: float | None  # of the last round's new adversary
+    order_effect: Estimate | None
+
+
+class XingRuns(Record):
+    evaluation: Evaluation
+    models: dict[str, Trained]  # by the name of each one's folder in `models`
+    beta: float
+    beta_search: tuple[BetaTrial, ...]
+    order_effects: dict[str, Estimate]  # of each strategy's first seed, on the first test corpus
+
+
+class Reproduction(Result):
+    """A paper's tables and figures, and whether each of its claims held.
+
+    Attributes:
+        paper: `rahimi` or `xing`.
+        claims: Each claim with its `outcome` and `evidence`. A dry run has none.
+        steps: How long each part was expected to take.
+        rahimi: The audits, swaps and validations behind that paper's tables.
+        xing: The models and their evaluation.
+    """
+
+    shown_by = "sumtrace.verbs.reproduce.page:reproduction_page"
+
+    format: int = 1
+    paper: Paper
+    version: str
+    seed: int
+    limit: int | None
+    steps: tuple[Step, ...]
+    claims: tuple[Claim, ...] = ()
+    rahimi: RahimiRuns | None = None
+    xing: XingRuns | None = None
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Xing et al. (2021): demoting the lead bias of an extractive summarizer."""

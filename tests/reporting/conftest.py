@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shutil
 from importlib.resources import files
 
@@ -9,23 +10,73 @@ import sumtrace
 
 HOSTILE = "</script><script>window.hit=1</script><img src=x onerror=window.hit=1><!--"
 NAME = "=1+1 $a_b$ 100% \\x {s} | \x1b[31m \u202e fill: #0072b2 " + HOSTILE + "模型"
-INVENTED = "A famous violinist gave a concert on the moon."
+INVENTED = "Violinists adore moonlit concerts."
+
+_WORDS = (
+    "baker plumber courier florist tailor welder dentist sailor grocer potter farmer jeweller",
+    "sold painted loaded borrowed counted polished ordered mended stacked weighed wrapped hid",
+    "ladders kettles barrels carpets lanterns saddles mirrors anchors baskets helmets drums tents",
+    "harbour orchard cellar market chapel quarry meadow tunnel bridge garage castle airport",
+)
+
+
+def statements(seed, count):
+    """Sentences that have hardly a word in common, twelve at a time."""
+    draw, made = random.Random(seed), []
+    while len(made) < count:
+        columns = [draw.sample(words.split(), 12) for words in _WORDS]
+        for who, did, what, where in zip(*columns, strict=True):
+            made.append(f"The {who} {did} {20 + len(made)} {what} near the {where}.")
+    return made[:count]
+
+
+def call(number):
+    """Cleo speaks once, in the middle. `front` stops before that, and `fibber` makes things up."""
+    said = statements(number, 9)
+    speakers = "Abel Bree Abel Bree Cleo Abel Bree Abel Bree"
+    whole = " ".join(said[::4])
+    return {
+        "id": f"call-{number}",
+        "team": ("north", "south", "south")[number % 3],
+        "document": "\n".join(map("{}: {}".format, speakers.split(), said)),
+        "key_points": said[::4],
+        "reference": None if number == 3 else whole,
+        "summaries": {
+            "front": " ".join(said[:2]) + " Cleo agreed." * (number == 2),
+            "fibber": f"{said[0].replace('20', '777')} {INVENTED} {said[8]}" * (number != 5),
+            "whole": whole,
+        },
+    }
 
 
 @pytest.fixture(scope="session")
-def sample_rows():
-    lines = (files("sumtrace") / "samples/sample.jsonl").read_text(encoding="utf-8").splitlines()
-    return [json.loads(line) for line in lines]
+def calls():
+    return [call(number) for number in range(24)]
 
 
 @pytest.fixture(scope="session")
-def audited(sample_rows, tmp_path_factory):
-    """The samples' saved run. In the first row, well-read ends with a sentence from nowhere."""
-    first = sample_rows[0]
-    summaries = first["summaries"] | {"well-read": f"{first['summaries']['well-read']} {INVENTED}"}
-    rows = [first | {"summaries": summaries}, *sample_rows[1:]]
-    folder = tmp_path_factory.mktemp("audited")
-    sumtrace.audit(rows, ["tail-3"], out=folder, cache=False)
+def audited(calls, tmp_path_factory):
+    """The calls' saved run. call-3 has no reference, and in call-5 fibber says nothing."""
+    corpus = tmp_path_factory.mktemp("calls") / "my calls.jsonl"
+    corpus.write_text("\n".join(map(json.dumps, calls)))
+    folder, by = corpus.with_name("run"), sumtrace.Comparison(by=("team",))
+    sumtrace.audit(corpus, ["tail-3"], comparison=by, out=folder, cache=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def lengthy(tmp_path_factory):
+    """One row of two sources with headings, of which the summaries use a few sentences."""
+    said = [f"Entry {n} covers the lot{n}a and lot{n}b sales." for n in range(160)]
+    parts = [
+        "\n\n".join(f"# {title}\n\n{' '.join(said[at : at + 40])}" for title, at in sections)
+        for sections in ([("Opening", 0), ("Budget", 40)], [("Staff", 80), ("Close", 120)])
+    ]
+    names = [f"a-vendor/a-model-with-a-very-long-name-instruct-{n}" for n in ("v1", "v2")]
+    summary = f"{said[2]} Entry 10 covers the rest, and {said[150]}"
+    row = {"documents": parts, "summaries": dict(zip(names, (summary, said[90]), strict=True))}
+    folder = tmp_path_factory.mktemp("lengthy")
+    sumtrace.audit([row], out=folder, cache=False)
     return folder
 
 
@@ -38,6 +89,7 @@ def hostile(tmp_path_factory):
             "id": f"{NAME}&doc=#{number}",
             "document_sentences": source,
             "reference": source[1:],
+            "key_points": [source[2], f"=1+1 {HOSTILE}"],
             "summaries": {NAME: source[:1] if number else ""},
             NAME: f"{NAME}{number % 2}",
         }
@@ -51,6 +103,7 @@ def hostile(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
+    """One Chromium for all the tests."""
     webdriver = pytest.importorskip("selenium.webdriver")
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not chromium or not driver:
@@ -66,3 +119,79 @@ def browser():
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
         yield opened
+
+
+class Tab:
+    def __init__(self, browser):
+        from selenium.webdriver import ActionChains
+
+        self.browser, self.opened = browser, set()
+        self.actions = lambda: ActionChains(browser, duration=0)
+        self.run, self.send = browser.execute_script, browser.execute_cdp_cmd
+
+    def open(self, path, fragment=""):
+        path = path / "report.html" if path.is_dir() else path
+        self.opened.add(path.as_uri())
+        self.browser.get("about:blank")
+        self.browser.get(path.as_uri() + fragment)
+
+    def find(self, selector):
+        """The first match, scrolled clear of the header."""
+        found = self.browser.find_element("css selector", selector)
+        self.run("arguments[0].scrollIntoView({block: 'nearest'})", found)
+        return found
+
+    def each(self, selector, expression="e.textContent"):
+        script = f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})"
+        return self.run(script, selector)
+
+    def text(self, selector):
+        (text,) = self.each(selector)
+        return text
+
+    def numbers(self, selector):
+        return self.each(selector, "Number(e.dataset.at)")
+
+    def point(self, selector):
+        self.actions().move_to_element(self.find(selector)).perform()
+
+    def press(self, *keys):
+        self.actions().send_keys(*keys).perform()
+
+    def choose(self, **choices):
+        for name, value in choices.items():
+            self.find(f'#{name} [value="{value}"]').click()
+
+    def emulate(self, width=1280, height=900, scheme="light", media=""):
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", screen)
+        theme = {"name": "prefers-color-scheme", "value": scheme}
+        self.send("Emulation.setEmulatedMedia", {"media": media, "features": [theme]})
+
+    def requests(self):
+        events = (json.loads(e["message"])["message"] for e in self.browser.get_log("performance"))
+        sent = (e["params"] for e in events if e["method"] == "Network.requestWillBeSent")
+        return {each["request"]["url"] for each in sent if each["documentURL"].startswith("file")}
+
+
+@pytest.fixture
+def tab(browser):
+    """A page in Chromium. Every test that uses it also fails on a request or a console message."""
+    tab = Tab(browser)
+    tab.emulate()
+    yield tab
+    browser.switch_to.default_content()
+    requests, messages = tab.requests(), browser.get_log("browser")
+    assert {url for url in requests if not url.startswith(("data:", "blob:"))} == tab.opened
+    assert messages == []
+
+
+@pytest.fixture(scope="session")
+def keys():
+    return pytest.importorskip("selenium.webdriver").Keys
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """axe-core's script."""
+    return (files(pytest.importorskip("axe_playwright_python")) / "axe.min.js").read_text("utf-8")

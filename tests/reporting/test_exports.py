@@ -60,7 +60,7 @@ def test_hostile_names_stay_text_in_every_export(hostile, cli, tmp_path):
     with (tmp_path / "tables/shifts.csv").open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
     assert row["system"].startswith("'=1+1")
-    assert float(row["shift_low"]) == sumtrace.load(folder).systems[name].shift.low < 0
+    assert float(row["shift"]) == sumtrace.load(folder).systems[name].shift.value < 0
 
 
 def test_dataframes_are_unrounded_and_cover_every_summary(audited):
@@ -72,7 +72,7 @@ def test_dataframes_are_unrounded_and_cover_every_summary(audited):
         own = documents[documents.system == name]
         assert own.raw_position.mean() == pytest.approx(system.raw_position.value, abs=1e-5)
         assert own.unsupported.sum() == system.unsupported
-    assert frames.keys() - sumtrace.dataframes(audit).keys() == {"documents"}
+    assert frames.keys() - sumtrace.dataframes(audit).keys() == {"documents", "missed-points"}
 
 
 def test_a_moved_run_gives_the_same_page_again(hostile, cli, tmp_path):
@@ -87,6 +87,7 @@ def test_a_moved_run_gives_the_same_page_again(hostile, cli, tmp_path):
     [
         (["--out", "run.json"], "ends in .html"),
         (["--out", "."], "ends in .html"),
+        (["--summary", "run.json"], "ends in .md"),
         (["--figures", "gif"], "svg, png, pdf"),
         (["--tables", "xlsx"], "md, tex, csv"),
     ],
@@ -104,3 +105,13 @@ def test_a_missing_or_damaged_run_is_named(hostile, cli, tmp_path):
     done = cli("report", tmp_path)
     assert done.exit_code == 2
     assert "documents.sqlite" in done.stderr
+
+
+def test_the_missed_key_points_are_exported(audited, calls, tmp_path):
+    audit, missed = sumtrace.load(audited), sumtrace.dataframes(audited)["missed-points"]
+    for name, system in audit.systems.items():
+        assert sum(missed.system == name) == system.key_points.missed
+    dropped = missed[(missed.system == "front") & (missed.id == "call-0")]
+    assert list(dropped.text) == calls[0]["key_points"][1:]
+    written = sumtrace.report(audited, tmp_path / "report.html", tables="md,tex,csv").tables
+    assert {path.suffix for path in written if path.stem == "missed-points"} == {".md", ".csv"}

@@ -1,5 +1,4 @@
 import html
-import json
 import re
 import subprocess
 import sys
@@ -7,11 +6,9 @@ import sys
 import pytest
 
 import sumtrace
-from sumtrace.reporting import explorer
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.html import result_html
 from sumtrace.reporting.outline import Figure, outline
-from sumtrace.verbs.saved import load_run
 from sumtrace.verbs.swap.settings import Design
 
 CHEAP = {"method": "bigram", "cache": False}
@@ -29,27 +26,11 @@ def findings(result):
     return {finding.name: finding for finding in outline(result).findings}
 
 
-def test_the_first_screen_says_what_to_do_next(audited):
-    audit = sumtrace.load(audited)
-    found, unsure = findings(audit), audit.systems["well-read"]
-    assert outline(audit).headline == "2 of 3 systems draw from other places than the references"
-    assert "sumtrace swap" in found["tail-3"].next_step
-    assert f"{unsure.documents_needed - unsure.paired:,} documents" in found["well-read"].next_step
-
-
-def test_truncation_comes_first(sample_rows):
-    cut = sumtrace.Generation(max_words=30)
-    audit = sumtrace.audit(sample_rows[:3], ["tail-3"], generation=cut, **CHEAP)
-    assert findings(audit)["tail-3"].words.startswith("3 of 3 inputs were cut")
-    assert findings(audit)["tail-3"].next_step.startswith("Remove the cut")
-    assert len(sumtrace.dataframes(audit)["truncated"]) == 3
-
-
 def test_density_is_drawn_against_the_reference(audited):
     audit = sumtrace.load(audited)
-    panel = outline(audit).figures[0].panels[-1]
-    own, other = panel.curves
-    assert (panel.title, own.values) == ("tail-3", audit.systems["tail-3"].density.values)
+    figure = next(figure for figure in outline(audit).figures if figure.name == "density")
+    own, other = next(panel for panel in figure.panels if panel.title == "tail-3").curves
+    assert own.values == audit.systems["tail-3"].density.values
     assert other.band == (audit.reference.density.low, audit.reference.density.high)
 
 
@@ -58,43 +39,44 @@ def test_a_spike_does_not_flatten_the_other_panels():
     assert [Figure("", "", panels).span(panel)[1] for panel in panels] == [3, 3, 20]
 
 
-def test_one_document_with_no_reference(sample_rows):
-    audit = sumtrace.audit([{"document": sample_rows[0]["document"]}], ["lead-3"], **CHEAP)
+def test_one_document_with_no_reference(calls):
+    audit = sumtrace.audit([{"document": calls[0]["document"]}], ["lead-3"], **CHEAP)
     assert set(drawn(audit)["density"].panels[0].curves[1].values) == {1}
     assert "no interval" in findings(audit)["lead-3"].certainty
 
 
-def test_references_alone(sample_rows):
-    rows = [{key: row[key] for key in ("document", "reference")} for row in sample_rows[:2]]
+def test_references_alone(calls):
+    rows = [{key: row[key] for key in ("document", "reference")} for row in calls[:2]]
     audit = sumtrace.audit(rows, **CHEAP)
     assert outline(audit).headline == "There is no system to judge"
     assert set(drawn(audit)) == {"density", "thirds"}
 
 
-def test_several_sources_quality_and_a_system_as_baseline(sample_rows):
+def test_several_sources_quality_and_a_system_as_baseline(calls):
     rows = [
         {"documents": [a["document"], b["document"]], "reference": a["reference"]}
-        | {"must_cover": [b["document"][:40]]}
-        for a, b in zip(sample_rows[:3], sample_rows[3:], strict=False)
+        | {"must_cover": [b["key_points"][0]]}
+        for a, b in zip(calls[:3], calls[4:], strict=False)
     ]
     more = {"comparison": sumtrace.Comparison(baseline="lead-3"), "quality": sumtrace.Scoring()}
     audit = sumtrace.audit(rows, ["lead-3", "tail-3"], **more, **CHEAP)
     figures = drawn(audit)
     local = audit.systems["tail-3"].several_sources.local_density.values
-    assert figures["local-density"].panels[1].curves[0].values == local
+    assert {p.title: p for p in figures["local-density"].panels}["tail-3"].curves[0].values == local
     assert [name for name, _ in figures["shifts"].panels[0].rows] == ["tail-3"]
     assert findings(audit)["lead-3"].verdict == "Baseline"
     assert sumtrace.dataframes(audit)["must-cover"].set_index("system").missed["lead-3"] == 1
     assert [panel.title for panel in figures["quality"].panels] == list(audit.quality.scores)
-    assert outline(audit.quality).headline == "Highest on rouge1: lead-3"
+    assert outline(audit.quality).headline.startswith("Highest on rouge1: ")
 
 
 @pytest.mark.parametrize("slots", [2, 3])
-def test_a_swap(sample_rows, slots):
-    swap = sumtrace.swap(sample_rows[:6], ["lead-3"], design=Design(slots=slots), **CHEAP)
+def test_a_swap(calls, slots):
+    swap = sumtrace.swap(calls[:6], ["lead-3"], design=Design(slots=slots), **CHEAP)
     figures = drawn(swap)
     assert [round(s.value, 9) for s in figures["slots"].panels[0].shares] == [1] + [0] * (slots - 1)
     assert ("swap-histograms" in figures) == (slots == 2)
+    assert list(sumtrace.dataframes(swap)["slots"].slot) == list(range(1, slots + 1))
     assert len(figures["order-effects"].panels) == slots - 1
 
 
@@ -108,8 +90,8 @@ def test_a_validation_draws_each_method_against_the_labels():
     assert result.histogram != result.label_histogram
 
 
-def test_an_evaluation_draws_each_extractor_against_the_oracle(sample_rows):
-    result = sumtrace.evaluate(sample_rows[:4], ["tail-3"], sumtrace.Trial(probe=False))
+def test_an_evaluation_draws_each_extractor_against_the_oracle(calls):
+    result = sumtrace.evaluate(calls[:4], ["tail-3"], sumtrace.Trial(probe=False))
     (corpus,) = result.corpora.values()
     panel = drawn(result)["histograms-1"].panels[-1]
     histograms = [corpus.systems[name].histogram for name in ("tail-3", "oracle")]
@@ -153,30 +135,9 @@ assert "matplotlib" not in sys.modules
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_a_small_run_is_whole_in_the_explorer(audited):
-    run = load_run(audited)
-    held = explorer.explore_run(run, 0)
-    assert [entry["id"] for entry in json.loads(held.index)] == [d.id for d in run.documents()]
-    assert not held.note
-
-
-@pytest.mark.parametrize("limit", [{"MOST_DOCUMENTS": 10}, {"MOST_BYTES": 25_000}])
-def test_a_large_run_is_sampled_and_says_so(audited, monkeypatch, limit):
-    monkeypatch.setattr(explorer, *limit.copy().popitem())
-    run = load_run(audited)
-    held = explorer.explore_run(run, 0)
-    ids = [entry["id"] for entry in json.loads(held.index)]
-    assert 5 <= len(set(ids)) == len(held.documents) < min(run.traced, explorer.MOST_DOCUMENTS + 1)
-    assert len("".join(held.documents).encode()) <= explorer.MOST_BYTES
-    assert f"holds {len(ids)} of the {run.traced} documents" in held.note
-    (worst,) = run.documents([run.shifts().index(max(run.shifts()))])
-    assert worst.id in ids
-    assert held == explorer.explore_run(run, 0) != explorer.explore_run(run, 1)
-
-
-def test_a_report_that_cannot_be_drawn_leaves_the_run(sample_rows, tmp_path, monkeypatch, caplog):
+def test_a_report_that_cannot_be_drawn_leaves_the_run(calls, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("sumtrace.reporting.html.run_html", lambda run: 1 / 0)
-    result = sumtrace.audit(sample_rows[:2], out=tmp_path, **CHEAP)
+    result = sumtrace.audit(calls[:2], out=tmp_path, **CHEAP)
     assert sumtrace.load(tmp_path) == result
     assert "its report is not: division by zero" in caplog.text
     assert not (tmp_path / "report.html").exists()

@@ -19,6 +19,12 @@ from sumtrace.cli.output import say, say_json
 )
 @click.option("--figures", multiple=True, metavar="svg,png,pdf", help="Also export each figure.")
 @click.option("--tables", multiple=True, metavar="md,tex,csv", help="Also export each table.")
+@click.option(
+    "--summary",
+    type=click.Path(path_type=Path),
+    metavar="FILE.md",
+    help="Also write the first screen as Markdown, for a pull request or a CI job.",
+)
 @options.json_option
 def command(as_json: bool, **settings: Any) -> None:
     """Make a page, figures or tables from RUN, a folder that --out saved.
@@ -34,4 +40,6 @@ def command(as_json: bool, **settings: Any) -> None:
     for what, files in (("Figures", result.figures), ("Tables", result.tables)):
         if files:
             say(f"{what}: {len(files)} files in {files[0].parent}")
+    if result.summary:
+        say(f"Summary: {result.summary}")
     say(f"Report: {result.page}")

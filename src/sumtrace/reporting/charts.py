@@ -1,4 +1,4 @@
-"""The three kinds of panel that every figure is made of. Each draws on the axes it is given.
+"""The kinds of panel that every figure is made of. Each draws on the axes it is given.
 
 A figure is a row of small panels, one to a system, so that it needs few colours and folds to fit
 a phone.
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from sumtrace.reporting.escaping import one_line
-from sumtrace.reporting.tables import Number
+from sumtrace.reporting.tables import POINTS, Number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,7 +99,7 @@ class Slots:
         axes.vlines(range(count), lows, highs, color=colour)
         values = [share.value or 0 for share in self.shares]
         axes.plot(values, color=colour, marker="o", markersize=4, linewidth=1, clip_on=False)
-        names = {slot: str(slot) for slot in range(0, count - 1 - count // 10, count // 8 + 1)}
+        names = {slot: str(slot + 1) for slot in range(0, count - 1 - count // 10, count // 8 + 1)}
         names |= {0: "first", count - 1: "last"}
         axes.set_xticks(list(names), list(names.values()))
         axes.set_xlim(-0.5, count - 0.5)
@@ -148,14 +148,52 @@ class Intervals:
             axes.plot(_reach(number), [row, row], color=colour, solid_capstyle="butt")
             above, across = row - 0.24, axes.get_yaxis_transform()
             axes.text(0, above, shortened(label), transform=across)
-            axes.text(1, above, number.text, transform=across, color=COLOURS["muted"], ha="right")
+            axes.text(
+                1,
+                above,
+                number.text,
+                transform=across,
+                color=COLOURS["muted"],
+                ha="right",
+                url=number.link or None,
+            )
         axes.set_yticks([])
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        percent = self.rows[0][1].form.endswith("%")
-        axes.xaxis.set_major_formatter(lambda x, _: f"{100 * x:zg}%" if percent else f"{x:zg}")
+        form = self.rows[0][1].form
+        unit = "%" if form.endswith("%") else ""
+        scale = 100 if unit or form == POINTS else 1
+        axes.xaxis.set_major_formatter(lambda x, _: f"{scale * x:zg}{unit}")
 
 
-Panel = Curves | Slots | Intervals
+@dataclass(frozen=True)
+class Losses:
+    """A bar for the share that is lost in each third of the source. A third may have no figure."""
+
+    title: str
+    shares: Sequence[Number]
+
+    height, left = 1.6, 0.2
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return 0, max(max(_reach(share)) for share in self.shares)
+
+    def draw(self, axes: "Axes", span: tuple[float, float]) -> None:
+        top, colour = max(span[1], 0.1), COLOURS["second"]
+        for third, share in enumerate(self.shares):
+            low, high = _reach(share)
+            if share:
+                axes.bar(third, share.value or 0, width=0.62, color=colour, alpha=0.55, linewidth=0)
+                axes.plot([third, third], [low, high], color=colour, solid_capstyle="butt")
+            words = share.text or "no points"
+            axes.text(third, high + 0.05 * top, words, ha="center", url=share.link or None)
+        axes.set_xticks(range(3), ["start", "middle", "end"])
+        axes.set_xlim(-0.5, 2.5)
+        axes.set_ylim(0, 1.2 * top)
+        axes.set_yticks([])
+
+
+Panel = Curves | Slots | Intervals | Losses
 
 
 def shortened(label: str) -> str:

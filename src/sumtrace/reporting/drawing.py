@@ -22,8 +22,10 @@ log = logging.getLogger(__name__)
 _WIDTH, _RIGHT, _BOTTOM, _TOP, _TITLE, _KEY = 3.7, 0.2, 0.28, 0.07, 0.32, 0.35
 _COLUMNS = 3
 _NO_GLYPH = "Glyph .* missing from font"
-# Group ids, which would repeat in every panel, the font, and the XML namespaces.
-_LEFT_TO_THE_PAGE = re.compile(r'(?<=^<g) id="[^"]*"|font-family: [^;"]*;?| xmlns:?\w*="[^"]*"')
+# Group ids, which would repeat in every panel, the font, XML namespaces and new tabs.
+_LEFT_TO_THE_PAGE = re.compile(
+    r'(?<=^<g) id="[^"]*"|font-family: [^;"]*;?| xmlns:?\w*="[^"]*"| target="_blank"'
+)
 _STYLE = {
     "font.size": 8.5,
     "text.parse_math": False,  # a dollar sign in a name is a dollar sign
@@ -46,15 +48,18 @@ _STYLE = {
 }
 
 
-def inline_svg(figure: Figure) -> list[str]:
-    """Each panel as an element that takes its colours and font from the page."""
+def inline_svg(figure: Figure, linked: bool) -> list[str]:
+    """Return each panel as an element that takes its colours and font from the page.
+
+    With `linked`, its numbers lead to their examples in that page.
+    """
     drawn = []
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", _NO_GLYPH)  # the browser draws the letters
         for number, panel in enumerate(figure.panels):
             with _styled(f"{figure.name}{number}"), io.StringIO() as svg:
                 canvas = Canvas((_WIDTH, panel.height), frameon=False)
-                _place(canvas, panel, figure.span(panel), 0, 0)
+                _place(canvas, panel, figure.span(panel), 0, 0, linked)
                 canvas.savefig(svg, format="svg")
                 drawn.append(_themed(svg.getvalue()))
     return drawn
@@ -91,7 +96,14 @@ def _styled(salt: str) -> Iterator[None]:
         yield
 
 
-def _place(canvas: Canvas, panel: Panel, span: tuple[float, float], x: float, y: float) -> None:
+def _place(
+    canvas: Canvas,
+    panel: Panel,
+    span: tuple[float, float],
+    x: float,
+    y: float,
+    linked: bool = False,
+) -> None:
     width, height = canvas.get_size_inches()
     box = (
         (x + panel.left) / width,
@@ -99,7 +111,10 @@ def _place(canvas: Canvas, panel: Panel, span: tuple[float, float], x: float, y:
         (_WIDTH - panel.left - _RIGHT) / width,
         (panel.height - _BOTTOM - _TOP) / height,
     )
-    panel.draw(canvas.add_axes(box), span)
+    axes = canvas.add_axes(box)
+    panel.draw(axes, span)
+    for text in () if linked else axes.texts:
+        text.set_url(None)
 
 
 def _swatch(tone: str) -> Line2D:
@@ -110,7 +125,7 @@ def _swatch(tone: str) -> Line2D:
 
 def _themed(svg: str) -> str:
     def themed(tag: re.Match[str]) -> str:
-        text = _LEFT_TO_THE_PAGE.sub("", tag[0])
+        text = _LEFT_TO_THE_PAGE.sub("", tag[0]).replace("xlink:href", "href")
         for name, colour in COLOURS.items():
             text = text.replace(colour, f"var(--{name})")
         return text

@@ -1,17 +1,21 @@
-"""The documents that a page lets its reader open, as JSON for the page's script."""
+"""The documents that a page lets its reader open: all of a run's, or a sample if it is large."""
 
-import json
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from heapq import nlargest
 
 from sumtrace.files.runs import Run
-from sumtrace.reporting.places import place
-from sumtrace.types.traced import TracedDocument, TracedSummary
+from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, address
+from sumtrace.reporting.packing import inert_json, packed
+from sumtrace.types.traced import TracedDocument
 
 MOST_DOCUMENTS = 1_000
-MOST_BYTES = 8_000_000  # a browser reads all of it before the explorer starts
+MOST_BYTES = 9_300_000  # with its figures, the file then stays under 10 MB
 _EXTREME_EVERY = 5  # of a sample, one document in this many is there for its large shift
+_EXAMPLES = 3  # documents that a sample keeps for each system and filter
+_QUOTES = 2  # missed key points that the first screen names for each system
 
 
 @dataclass(frozen=True)
@@ -22,45 +26,126 @@ class Explorer:
     documents: Sequence[str]
     note: str = ""
     browsing: bool = True  # False for a lone summary
+    label_sample: LabelSample | None = None
+    quotes: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)  # text and link
+
+
+@dataclass(frozen=True)
+class _Listed:
+    """A document as the list knows it."""
+
+    id: str
+    facts: Mapping[str, Facts]
+    entry: str  # its part of the index
 
 
 def explore_document(document: TracedDocument) -> Explorer:
-    return Explorer(_json([_entry(document)]), [_body(document)], browsing=False)
+    """Return the explorer of one document that belongs to no run."""
+    facts = dict.fromkeys(document.summaries, Facts())
+    entry = inert_json([document.id, [], [[number, None, {}] for number in range(len(facts))]])
+    index = _index([entry], systems=list(facts), filters=[], groups=[], sample=[])
+    return Explorer(index, [packed(document, facts)], browsing=False)
 
 
-def explore_run(run: Run, seed: int) -> Explorer:
-    shifts = run.shifts()
-    extremes = _by_shift(shifts)[: MOST_DOCUMENTS // _EXTREME_EVERY]
-    order = _sampling_order(extremes, len(shifts), seed)
-    kept: dict[int, tuple[object, str]] = {}
+def explore_run(run: Run, browsing: Browsing, seed: int) -> Explorer:
+    """Return the explorer of `run`, within MOST_DOCUMENTS and MOST_BYTES."""
+    sample = browsing.label_sample
+    to_label = set(sample.ids if sample else ())
+    listed: list[_Listed] = []
+    bodies: dict[int, str] = {}
+    room = MOST_BYTES if run.traced <= MOST_DOCUMENTS else -1
+    for number, (document, each) in enumerate(_listed(run, browsing)):
+        listed.append(each)
+        if room >= 0:
+            bodies[number] = packed(document, each.facts, document.id in to_label)
+            room -= _size(each, bodies[number])
+    note = ""
+    if room < 0:
+        bodies = _sample(run, listed, to_label, seed)
+    if len(bodies) < len(listed):
+        note = (
+            f"To keep this file small, the explorer holds {len(bodies):,} of the {len(listed):,} "
+            "documents: examples of each fault, those with the largest shifts, and others drawn "
+            "at random. So it counts fewer than the figures and tables, which use them all."
+        )
+    kept = [listed[number] for number in sorted(bodies)]
+    index = _index(
+        [each.entry for each in kept],
+        systems=browsing.systems,
+        filters=[astuple(each) for each in browsing.filters],
+        groups=browsing.groups,
+        sample=sample.ids if sample else [],
+    )
+    return Explorer(
+        index,
+        [bodies[number] for number in sorted(bodies)],
+        note,
+        label_sample=sample,
+        quotes={system: _quotes(kept, system) for system in browsing.systems},
+    )
+
+
+def _listed(run: Run, browsing: Browsing) -> Iterator[tuple[TracedDocument, _Listed]]:
+    """The index names systems, filters and groups by their numbers, to stay short."""
+    systems, filters, groups = (
+        {name: number for number, name in enumerate(names)}
+        for names in (browsing.systems, [each.key for each in browsing.filters], browsing.groups)
+    )
+    for document in run.documents():
+        facts = browsing.facts(document)
+        standings = [
+            [
+                systems[name],
+                None if each.shift is None else round(each.shift, 3),
+                {filters[key]: count for key, count in each.counts.items()},
+            ]
+            for name, each in facts.items()
+        ]
+        entry = [document.id, [groups[name] for name in browsing.groups_of(document)], standings]
+        yield document, _Listed(document.id, facts, inert_json(entry))
+
+
+def _index(entries: Sequence[str], **lists: Sequence[object]) -> str:
+    return f'{inert_json(lists)[:-1]},"entries":[{",".join(entries)}]}}'
+
+
+def _size(listed: _Listed, body: str) -> int:
+    return len(listed.entry.encode()) + len(body.encode())
+
+
+def _sample(run: Run, listed: Sequence[_Listed], to_label: set[str], seed: int) -> dict[int, str]:
+    """Pack documents until the room runs out. Those to label are kept whatever their size."""
+    required = [number for number, each in enumerate(listed) if each.id in to_label]
+    order = list(dict.fromkeys([*required, *_examples(listed), *_mixed(run.shifts(), seed)]))
+    order = order[: max(MOST_DOCUMENTS, len(required))]
+    bodies: dict[int, str] = {}
     room = MOST_BYTES
     for number, document in zip(order, run.documents(order), strict=False):
-        entry, body = _entry(document), _body(document)
-        size = len(body.encode()) + len(_json(entry).encode())
-        if size <= room:
-            kept[number], room = (entry, body), room - size
+        body = packed(document, listed[number].facts, document.id in to_label)
+        size = _size(listed[number], body)
+        if size <= room or document.id in to_label:
+            bodies[number], room = body, room - size
         elif size < MOST_BYTES // 4:  # one giant must not end the sample
             break
-    note = ""
-    if len(kept) < len(shifts):
-        picked = len(kept.keys() & set(extremes))
-        note = (
-            f"To keep this file small, the explorer holds {len(kept):,} of the {len(shifts):,} "
-            f"documents: {picked:,} of those with the largest shifts, and {len(kept) - picked:,} "
-            "others drawn at random. Every figure and table uses all the documents."
-        )
-    entries = [kept[number] for number in sorted(kept)]
-    return Explorer(_json([entry for entry, _ in entries]), [body for _, body in entries], note)
+    return bodies
 
 
-def _by_shift(shifts: Sequence[float]) -> list[int]:
+def _examples(listed: Sequence[_Listed]) -> list[int]:
+    """Return a few documents for each system and filter, so that a rare fault has examples."""
+    found: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for number, each in enumerate(listed):
+        for system, facts in each.facts.items():
+            for key in facts.counts:
+                found[system, key].append(number)
+    rarest_first = sorted(found.values(), key=len)
+    return [n for turn in range(_EXAMPLES) for each in rarest_first for n in each[turn : turn + 1]]
+
+
+def _mixed(shifts: Sequence[float], seed: int) -> list[int]:
+    """Interleave the largest shifts with random documents, so that any prefix has that mix."""
     ranked = sorted(range(len(shifts)), key=lambda number: -shifts[number])
-    return ranked[: -(-len(shifts) // _EXTREME_EVERY)]
-
-
-def _sampling_order(extremes: Sequence[int], total: int, seed: int) -> list[int]:
-    """The two kinds are interleaved, so that the mix is the same wherever the room runs out."""
-    rest = sorted(set(range(total)) - set(extremes))
+    extremes = ranked[: -(-min(len(shifts), MOST_DOCUMENTS) // _EXTREME_EVERY)]
+    rest = sorted(ranked[len(extremes) :])
     random.Random(seed).shuffle(rest)
     step = _EXTREME_EVERY - 1
     return [
@@ -70,49 +155,11 @@ def _sampling_order(extremes: Sequence[int], total: int, seed: int) -> list[int]
     ]
 
 
-def _entry(document: TracedDocument) -> dict[str, object]:
-    systems = [
-        [name, _rounded(each.shift), sum(s.supported is False for s in each.sentences)]
-        for name, each in document.summaries.items()
-    ]
-    return {"id": document.id, "systems": systems}
-
-
-def _body(document: TracedDocument) -> str:
-    source = document.source
-    return _json(
-        {
-            "source": [sentence.text for sentence in source],
-            "places": {index: words for index, words in enumerate(map(place, source)) if words},
-            "parts": [i for i in range(1, len(source)) if source[i].part != source[i - 1].part],
-            "summaries": [
-                {
-                    "texts": [sentence.text for sentence in each.sentences],
-                    "sources": [sentence.sources for sentence in each.sentences],
-                    "scores": [[round(x, 2) for x in s.scores] for s in each.sentences],
-                    "position": _rounded(each.position),
-                    "note": _note(each),
-                }
-                for each in document.summaries.values()
-            ],
-        }
+def _quotes(kept: Sequence[_Listed], system: str) -> list[tuple[str, str]]:
+    quoted = (
+        (facts.quote, each.id) for each in kept if (facts := each.facts.get(system)) and facts.quote
     )
-
-
-def _note(summary: TracedSummary) -> str:
-    notes = []
-    if cut := summary.truncation:
-        notes.append(f"The system saw {cut.kept:.0%} of this source, which was cut by {cut.cause}.")
-    if summary.set_aside:
-        notes.append(f"Set aside: {', '.join(piece.kind for piece in summary.set_aside)}.")
-    return " ".join(notes)
-
-
-def _rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, 3)
-
-
-def _json(value: object) -> str:
-    """With no `<` left in it, no text can close the script element that holds it."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
-    return text.encode(errors="backslashreplace").decode()  # half a surrogate pair, as JSON has it
+    return [
+        (text, address(system, "missed", doc=id))
+        for (_, text), id in nlargest(_QUOTES, quoted, key=lambda found: found[0][0])
+    ]

@@ -4,20 +4,30 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sumtrace.errors import InputError
+from sumtrace.errors import InputError, missing_extra
 from sumtrace.files.atomic import write_text
-from sumtrace.files.runs import Run
 from sumtrace.files.spreadsheet import write_csv
 from sumtrace.reporting.escaping import latex, markdown, plain
-from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Rows, Table
+from sumtrace.reporting.tables import Cell, Number, Table
 
 if TYPE_CHECKING:
     import pandas
 
 
 def as_markdown(table: Table) -> str:
-    def cell(value: str | Number) -> str:
-        return markdown(value) if isinstance(value, str) else str(value).replace("<", r"\<")
+    parts = f"**{markdown(table.title)}**", markdown_grid(table), markdown(table.note)
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def markdown_grid(table: Table, glossed: bool = False) -> str:
+    """Return the rows of `table`. With `glossed`, plain words stand in for the intervals."""
+
+    def cell(value: Cell) -> str:
+        if not isinstance(value, Number):
+            return markdown(str(value))
+        if glossed:
+            return f"{value.text} ({value.gloss})" if value and value.gloss else value.text
+        return str(value).replace("<", r"\<")
 
     columns = table.columns
     rows = [
@@ -25,18 +35,16 @@ def as_markdown(table: Table) -> str:
         ["---:" if numeric else "---" for numeric in columns.values()],
         *([cell(row[column]) for column in columns] for row in table.rows),
     ]
-    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    parts = f"**{markdown(table.title)}**", grid, markdown(table.note)
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def as_latex(table: Table) -> str:
     """A `tabular` alone, since the float and its caption are the paper's."""
 
-    def cell(value: str | Number) -> str:
-        if isinstance(value, str):
-            return latex(value)
-        number = value.text.replace(",", "{,}")
+    def cell(value: Cell) -> str:
+        if not isinstance(value, Number):
+            return latex(str(value))
+        number = value.text.replace(",", "{,}").replace(" points", r"\mbox{ points}")
         interval = rf" {{\scriptsize ${value.interval}$}}" if value.interval else ""
         return f"${number}${interval}".replace("%", r"\%") if value else ""
 
@@ -71,24 +79,5 @@ def as_dataframe(table: Table) -> "pandas.DataFrame":
     try:
         import pandas
     except ImportError as error:
-        raise InputError("A DataFrame needs pandas: pip install pandas") from error
+        raise InputError(missing_extra("A DataFrame", "pandas")) from error
     return pandas.DataFrame(table.records())
-
-
-def documents_table(run: Run) -> Table:
-    """A row for each summary of the run, not only for those in the explorer. It holds no text."""
-    rows: Rows = tuple(
-        {
-            "id": document.id,
-            "system": name,
-            "source sentences": Number(len(document.source), COUNT),
-            "sentences": Number(len(each.sentences), COUNT),
-            "unsupported": Number(sum(not s.sources for s in each.sentences), COUNT),
-            "raw position": Number(each.position),
-            "raw shift": Number(each.shift, SIGNED),
-            "input kept": Number(each.truncation.kept if each.truncation else None, PERCENT),
-        }
-        for document in run.documents()
-        for name, each in document.summaries.items()
-    )
-    return Table("documents", "Each summary", rows)

@@ -10,36 +10,32 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from sumtrace.files.runs import Run
+from sumtrace.reporting.browsing import LABELLING
 from sumtrace.reporting.escaping import plain
 from sumtrace.reporting.explorer import Explorer, explore_document, explore_run
-from sumtrace.reporting.outline import Figure, outline
+from sumtrace.reporting.outline import Figure, Page, outline
+from sumtrace.reporting.tables import Number
 from sumtrace.types.base import Result
 from sumtrace.types.version import VERSION
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _FRAME_PIXELS = 680, 320  # for a page with pictures or an explorer, and for any other
+# The scripts share one scope, and each may call on those before it as it loads.
+_EXPLORER_SCRIPTS = "documents search address list source summaries strips linking explorer"
 
 
 def run_html(run: Run) -> str:
-    return result_html(run.result, explore_run(run, run.seed) if run.traced else None)
+    """Return the page of a saved run, with an explorer if it has documents."""
+    page = outline(run.result)
+    if run.traced and page.browsing:
+        return _page_html(page, explore_run(run, page.browsing, run.seed))
+    return _page_html(page, None)
 
 
-def result_html(result: Result, explorer: Explorer | None = None) -> str:
+def result_html(result: Result) -> str:
+    """Return the page of a result that is not saved."""
     page = outline(result)
-    if page.document:
-        explorer = explore_document(page.document)
-    script = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8")
-    return (
-        _environment()
-        .get_template("page.html")
-        .render(
-            page=page,
-            explorer=explorer,
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            version=VERSION,
-        )
-    )
+    return _page_html(page, page.document and explore_document(page.document))
 
 
 def notebook_html(result: Result) -> str:
@@ -53,9 +49,40 @@ def framed(page: str) -> str:
     page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)
     return (
         f'<div style="height:{height}px;resize:vertical;overflow:hidden">'
-        '<iframe title="sumtrace" sandbox="allow-scripts" style="width:100%;height:100%;border:0" '
-        f'srcdoc="{escape(page)}"></iframe></div>'
+        '<iframe title="sumtrace" sandbox="allow-scripts allow-downloads" '
+        f'style="width:100%;height:100%;border:0" srcdoc="{escape(page)}"></iframe></div>'
     )
+
+
+def _page_html(page: Page, explorer: Explorer | None) -> str:
+    scripts, styles = ["elements", "page"], ["page", "findings", "figures", "tables"]
+    if explorer:
+        scripts += _EXPLORER_SCRIPTS.split()
+        styles += ["explorer", "texts"]
+        if explorer.label_sample:
+            scripts += ["answers", "labelling"]
+            styles += ["labelling"]
+    start = "startAddress();" if explorer else ""
+    script = f'"use strict";\n{{\n{_joined("scripts", scripts, "js")}{start}\n}}'
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            page=page,
+            explorer=explorer,
+            linked=bool(explorer and explorer.browsing),
+            labelling=LABELLING,
+            style=Markup(_joined("styles", [*styles, "print"], "css")),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            version=VERSION,
+        )
+    )
+
+
+def _joined(folder: str, names: list[str], suffix: str) -> str:
+    paths = (_TEMPLATES / folder / f"{name}.{suffix}" for name in names)
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
 @cache
@@ -70,18 +97,18 @@ def _environment() -> Environment:
     )
     environment.filters |= {"panels": _panels, "prose": _prose}
     environment.tests["figure"] = lambda part: isinstance(part, Figure)
+    environment.tests["numeric"] = lambda cell: isinstance(cell, Number)
     return environment
 
 
-def _panels(figure: Figure) -> list[tuple[str, Markup]]:
+def _panels(figure: Figure, linked: bool) -> list[tuple[str, Markup]]:
     from sumtrace.reporting.drawing import inline_svg  # a traced summary has no figure to wait for
 
-    return [
-        (p.title, Markup(svg)) for p, svg in zip(figure.panels, inline_svg(figure), strict=True)
-    ]
+    drawn = inline_svg(figure, linked)
+    return [(panel.title, Markup(svg)) for panel, svg in zip(figure.panels, drawn, strict=True)]
 
 
 def _prose(text: str) -> Markup:
-    """Our own commands and flags, which messages put in backticks, are set as code."""
+    """Set our own commands and flags, which messages put in backticks, as code."""
     escaped = str(escape(plain(text)))
-    return Markup(re.sub(r"`((?:sumtrace|--)[\w .-]*)`", r"<code>\1</code>", escaped))
+    return Markup(re.sub(r"`((?:sumtrace|--|balanced/)[\w ./-]*)`", r"<code>\1</code>", escaped))

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Literal
 
+from sumtrace.reporting.browsing import Browsing
 from sumtrace.reporting.charts import Curve, Curves, Panel, Tone
-from sumtrace.reporting.tables import Table
+from sumtrace.reporting.tables import Mood, Table
 from sumtrace.types.base import Result
 from sumtrace.types.traced import TracedDocument
-
-Mood = Literal["bad", "good", "unsure", "neutral"]
 
 _TOWERING = 2.5
 
@@ -25,6 +24,7 @@ class Figure:
     note: str = ""
     key: Mapping[Tone | Literal["band"], str] = field(default_factory=dict)
     one_scale: bool = True
+    links: Mapping[str, str] = field(default_factory=dict)  # to examples, by a panel's title
 
     def __bool__(self) -> bool:
         return bool(self.panels)
@@ -61,6 +61,8 @@ class Finding:
     next_step: str = ""
     sketch: tuple[Curve, Curve] | None = None  # where it draws from, and where its baseline does
     command: str = ""  # the next step, to copy
+    link: str = ""  # the address of the examples that the next step speaks of
+    losses: str = ""  # where it loses key points
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Section:
     title: str
     parts: Sequence[Part]
     named_in_terminal: bool = False  # its tables' titles alone do not say what they are about
+    folded: bool = False  # the page shows it on request
 
     def __bool__(self) -> bool:
         return any(self.parts)
@@ -102,6 +105,8 @@ class Page:
     document: TracedDocument | None = None  # for the explorer of a result that is not a run
     caveats: Sequence[Caveat] = ()
     overview: Sequence[Part] = ()  # what the first screen shows, between headline and findings
+    browsing: Browsing | None = None  # for the explorer of a saved run
+    withheld: bool = False  # the run was saved without its text
 
     def _parts(self) -> Iterator[Part]:
         later = (part for section in (*self.sections, *self.details) for part in section.parts)

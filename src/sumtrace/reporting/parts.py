@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from sumtrace.reporting.browsing import address
 from sumtrace.reporting.outline import Finding, Section
-from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED, Number, Rows, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, Label, Number, Rows, Table
 from sumtrace.types.base import Estimate, Skipped
 from sumtrace.types.generation import Usage
 
-SIGNATURE = "signature"  # the name of the table that says how a run was made
+SIGNATURE, USAGE = "signature", "usage"  # the tables that say how a run was made
 _REASONS_SHOWN = 8
 
 
@@ -32,30 +33,23 @@ def headline(findings: Sequence[Finding], found: str, absent: str) -> str:
     return f"{who} {words.replace('{s}', 's' if count == 1 else '', 1)}"
 
 
-def certainty(estimate: Estimate, what: str, sample: str) -> str:
-    found = f"{what} is {estimate.value:{SIGNED}}"
-    if estimate.low is None:
-        return f"{found}, but {sample} gives no interval."
-    return (
-        f"{found}, and with 95% confidence between {estimate.low:{SIGNED}} and "
-        f"{estimate.high:{SIGNED}} ({sample})."
-    )
-
-
-def remedy(usage: Usage | None) -> str:
-    """A limit on the input or output comes before any other explanation."""
-    if usage and usage.truncated:
-        return "Remove the cut first: give the system a longer window, or summarize in parts."
-    if usage and usage.unfinished:
-        return "Raise `--max-tokens` and run it again."
-    return ""
+def certainty(estimate: Estimate, form: str, what: str, sample: str) -> str:
+    """Put an estimate and its interval in a sentence."""
+    value, low, high = (Number(x, form).text for x in (estimate.value, estimate.low, estimate.high))
+    if not low:
+        return f"{what} is {value}, but {sample} gives no interval."
+    return f"{what} is {value}, and with 95% confidence between {low} and {high} ({sample})."
 
 
 def skipped_reasons(skipped: Sequence[Skipped]) -> Table:
     """Count the skipped rows by system and reason, commonest first."""
     reasons = Counter((skip.system, skip.reason) for skip in skipped)
     rows: Rows = tuple(
-        {"system": system or "(all)", "skipped": Number(count, COUNT), "reason": reason}
+        {
+            "system": system or "(all)",
+            "skipped": Number(count, COUNT, link=address(system, "skipped") if system else ""),
+            "reason": reason,
+        }
         for (system, reason), count in reasons.most_common(_REASONS_SHOWN)
     )
     title = f"Skipped {len(skipped):,}"
@@ -78,13 +72,16 @@ def about(
         folded=True,
     )
     runs = Table(
-        "usage",
+        USAGE,
         "Systems that were run",
         tuple(
             {
                 "system": name,
                 "replies": Number(used.replies, COUNT),
-                "inputs cut": Number(len(used.truncated), COUNT),
+                "calls": Number(used.calls if used.calls != used.replies else None, COUNT),
+                "inputs cut": Number(
+                    len(used.truncated), COUNT, link=address(name, "cut") if used.truncated else ""
+                ),
                 "replies cut": Number(used.unfinished, COUNT),
                 "tokens in": Number(used.prompt_tokens, COUNT),
                 "tokens out": Number(used.completion_tokens, COUNT),
@@ -92,13 +89,20 @@ def about(
             for name, used in usages.items()
         ),
         folded=True,
-        brief=any(used.prompt_tokens for used in usages.values()),
+        brief=any(
+            used.prompt_tokens or (used.calls or 0) > used.replies for used in usages.values()
+        ),
     )
     cuts = Table(
         "truncated",
         "Inputs that were cut",
         tuple(
-            {"id": id, "system": name, "kept": Number(cut.kept, PERCENT), "cause": cut.cause}
+            {
+                "id": Label(id, address(name, doc=id)),
+                "system": name,
+                "kept": Number(cut.kept, PERCENT),
+                "cause": cut.cause,
+            }
             for name, used in usages.items()
             for id, cut in used.truncated.items()
         ),

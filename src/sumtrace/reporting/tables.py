@@ -2,23 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from sumtrace.types.base import Estimate
 
-COUNT, PLAIN, SIGNED, PERCENT, P_VALUE = ",", ".3f", "+z.3f", ".1%", "p"
+COUNT, PLAIN, SIGNED, PERCENT, SIGNED_PERCENT = ",", ".3f", "+z.3f", ".1%", "+z.1%"
+P_VALUE, POINTS = "p", "points"  # POINTS is for a difference between two shares
+
+Mood = Literal["bad", "good", "unsure", "neutral"]
 
 
 @dataclass(frozen=True)
 class Number:
     value: float | None
-    form: str = PLAIN  # a format specification, or P_VALUE
+    form: str = PLAIN  # a format specification, P_VALUE or POINTS
     ends: tuple[float | None, float | None] | None = None  # of an estimate's 95% interval
+    link: str = ""  # the address of its examples in the page
+    gloss: str = ""  # plain words, such as "3 of 40", that the first screen has for an interval
+    bar: bool = False  # the page draws this share as a bar too
 
     @classmethod
-    def of(cls, estimate: Estimate | None, form: str = PLAIN) -> "Number":
+    def of(cls, estimate: Estimate | None, form: str = PLAIN, link: str = "") -> "Number":
         if estimate is None:
             return cls(None, form, (None, None))
-        return cls(estimate.value, form, (estimate.low, estimate.high))
+        return cls(estimate.value, form, (estimate.low, estimate.high), link)
 
     def __bool__(self) -> bool:
         return self.value is not None
@@ -30,17 +37,36 @@ class Number:
     def text(self) -> str:
         if self.value is None:
             return ""
-        if self.form == P_VALUE:
-            return "<0.001" if self.value < 0.001 else f"{self.value:.3f}"
-        return f"{self.value:{self.form}}"
+        return self._figure(self.value) + " points" * (self.form == POINTS)
 
     @property
     def interval(self) -> str:
         low, high = self.ends or (None, None)
-        return "" if low is None else f"[{low:{self.form}}, {high:{self.form}}]"
+        return "" if low is None or high is None else f"[{self._figure(low)}, {self._figure(high)}]"
+
+    def _figure(self, value: float) -> str:
+        if self.form == P_VALUE:
+            return "<0.001" if value < 0.001 else f"{value:.3f}"
+        return f"{100 * value:+z.1f}" if self.form == POINTS else f"{value:{self.form}}"
 
 
-Row = Mapping[str, str | Number]
+@dataclass(frozen=True)
+class Label:
+    """A cell of text that leads to examples, or that the page sets as a verdict."""
+
+    text: str
+    link: str = ""
+    mood: Mood | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Label | Number
+Row = Mapping[str, Cell]
 Rows = tuple[Row, ...]
 
 
@@ -68,13 +94,13 @@ class Table:
         }
 
     def records(self) -> list[dict[str, str | float | None]]:
-        """Every column, unrounded, with an interval's ends in columns of their own."""
+        """Return every column, unrounded, with an interval's ends in columns of their own."""
         return [dict(_flat(row)) for row in self.rows]
 
 
 def _flat(row: Row) -> Iterable[tuple[str, str | float | None]]:
     for column, cell in row.items():
         key = column.replace(" ", "_").replace("-", "_")
-        yield key, cell if isinstance(cell, str) else cell.value
+        yield key, cell.value if isinstance(cell, Number) else str(cell)
         if isinstance(cell, Number) and cell.ends:
             yield from zip((f"{key}_low", f"{key}_high"), cell.ends, strict=True)

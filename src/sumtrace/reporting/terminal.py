@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.cells import cell_len
@@ -31,9 +32,9 @@ def _blocks(page: Page, width: int, details: bool) -> Iterator[str]:
     yield "\n".join(_wrapped(text, width) for text in (page.headline, page.lede) if text)
     overview = [part for part in page.overview if isinstance(part, Table) and part]
     for table in overview:
-        yield table_text(table, width, details)
+        yield table_text(table if details else _without_intervals(table), width, details)
     spacing = "\n\n" if any(finding.command for finding in page.findings) else "\n"
-    yield spacing.join(_finding(finding, width, details) for finding in page.findings)
+    yield spacing.join(_finding(finding, width) for finding in page.findings)
     for section in (*page.sections, *page.details):
         tables = [part for part in section.parts if isinstance(part, Table) and part]
         shown = [table for table in tables if details or table.brief]
@@ -43,11 +44,18 @@ def _blocks(page: Page, width: int, details: bool) -> Iterator[str]:
             yield table_text(table, width, details)
 
 
-def _finding(finding: Finding, width: int, details: bool) -> str:
-    verdict = finding.verdict.strip("←→✓ ")
-    lines = [_wrapped(f"{finding.name}: {verdict}. {finding.words}", width, hanging="  ")]
-    if details and finding.certainty:
-        lines.append(_wrapped(finding.certainty, width, "  "))
+def _without_intervals(table: Table) -> Table:
+    """Return the first screen's table narrow enough for one block."""
+    rows = tuple(
+        {k: replace(v, ends=None) if isinstance(v, Number) else v for k, v in row.items()}
+        for row in table.rows
+    )
+    return replace(table, rows=rows)
+
+
+def _finding(finding: Finding, width: int) -> str:
+    lines = [_wrapped(f"{finding.name}: {finding.verdict}. {finding.words}", width, hanging="  ")]
+    lines += [_wrapped(text, width, "  ") for text in (finding.certainty, finding.losses) if text]
     if finding.next_step:
         lines.append(_wrapped(f"Next: {finding.next_step}", width, "  "))
     if finding.command:  # never wrapped, so that it can be copied

@@ -1,6 +1,7 @@
 """The page of a gate's outcome."""
 
-from sumtrace.reporting.outline import Caveat, Finding, Mood, Page
+from sumtrace.reporting.outline import Caveat, Finding, Page
+from sumtrace.reporting.tables import Mood
 from sumtrace.verbs.check.result import Check
 
 _MOODS: dict[str, Mood] = {"passed": "good", "failed": "bad", "inconclusive": "unsure"}

@@ -12,6 +12,7 @@ class Report(Result):
     page: Path
     figures: tuple[Path, ...] = ()
     tables: tuple[Path, ...] = ()
+    summary: Path | None = None
 
     def _repr_html_(self) -> str:
         return framed(self.page.read_text(encoding="utf-8"))

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from sumtrace.errors import InputError
 from sumtrace.files.atomic import write_text
 from sumtrace.files.runs import REPORT, Run
-from sumtrace.reporting.exports import TABLE_WRITERS, as_dataframe, documents_table
+from sumtrace.reporting.exports import TABLE_WRITERS, as_dataframe
 from sumtrace.reporting.html import result_html, run_html
+from sumtrace.reporting.markdown import page_markdown
 from sumtrace.reporting.outline import Page, outline
 from sumtrace.reporting.saving import Saved
 from sumtrace.reporting.tables import Table
 from sumtrace.types.base import Result
 from sumtrace.verbs.report.result import Report
+from sumtrace.verbs.report.summaries import MISSED_POINTS, document_tables
 from sumtrace.verbs.saved import load_run
 
 if TYPE_CHECKING:
@@ -24,7 +26,11 @@ log = logging.getLogger(__name__)
 
 
 def load(run: Saved) -> Result:
-    """The Audit, Swap, Quality, Validation or Evaluation in a folder that `out` named."""
+    """Return the Audit, Swap, Quality, Validation or Evaluation of a saved run.
+
+    Args:
+        run: The folder that `out` named.
+    """
     return load_run(run).result
 
 
@@ -34,14 +40,20 @@ def report(
     *,
     figures: str | Sequence[str] = (),
     tables: str | Sequence[str] = (),
+    summary: Saved | None = None,
 ) -> Report:
-    """Write a page to `out`, which by default is report.html in the saved run's folder.
+    """Write a result's page, and export its figures and tables to folders beside it.
 
-    `figures` (svg, png, pdf) and `tables` (md, tex, csv) are formats to export too. They go in
-    folders beside the page. Only a saved audit has documents for the explorer.
+    Args:
+        run: A saved run's folder, or a result. Only a saved audit has documents for the explorer.
+        out: The page's path. Default: report.html in the saved run's folder.
+        figures: Formats to export each figure in: svg, png or pdf.
+        tables: Formats to export each table in: md, tex or csv.
+        summary: A Markdown file for the first screen, as a pull request or a CI job shows it.
     """
     figures = _formats(figures, ("svg", "png", "pdf"), "figures")
     tables = _formats(tables, TABLE_WRITERS, "tables")
+    summary = None if summary is None else _summary_path(summary)
     result, saved = _opened(run)
     if out is not None:
         path = _page_path(out)
@@ -54,6 +66,8 @@ def report(
     write_text(path, run_html(saved) if saved else result_html(result))
 
     page, drawn, written = outline(result), [], []
+    if summary:
+        write_text(summary, page_markdown(page))
     # Pages of other names may share a folder, so each has folders of its own.
     prefix = "" if path.name == REPORT else f"{path.stem}-"
     if figures and not page.figures:
@@ -64,18 +78,25 @@ def report(
         for suffix in figures:
             drawn.append(path.parent / f"{prefix}figures" / f"{figure.name}.{suffix}")
             write_figure(figure, drawn[-1])
+    # These are data, and too long for a paper. The missed key points are also a list to read.
+    long = _document_tables(page, saved) if {"csv", "md"} & set(tables) else []
     for suffix in tables:
-        # A row for every summary is data, and too long for a paper.
-        for table in _tables(page, saved if suffix == "csv" else None):
+        wanted = [t for t in long if suffix == "csv" or (suffix, t.name) == ("md", MISSED_POINTS)]
+        for table in (*page.tables, *wanted):
             written.append(path.parent / f"{prefix}tables" / f"{table.name}.{suffix}")
             TABLE_WRITERS[suffix](table, written[-1])
-    return Report(page=path, figures=tuple(drawn), tables=tuple(written))
+    return Report(page=path, figures=tuple(drawn), tables=tuple(written), summary=summary)
 
 
 def dataframes(run: Saved | Result) -> dict[str, "pandas.DataFrame"]:
-    """Every table of the report, unrounded, by its name. A saved audit adds `documents`."""
+    """Return every table of the report, unrounded, by its name.
+
+    Args:
+        run: A saved run's folder, or a result. A saved audit adds `documents` and `missed-points`.
+    """
     result, saved = _opened(run)
-    return {table.name: as_dataframe(table) for table in _tables(outline(result), saved)}
+    page = outline(result)
+    return {t.name: as_dataframe(t) for t in (*page.tables, *_document_tables(page, saved))}
 
 
 def _page_path(out: Saved) -> Path:
@@ -86,6 +107,15 @@ def _page_path(out: Saved) -> Path:
     return path
 
 
+def _summary_path(summary: Saved) -> Path:
+    """Check the name as for a page. CI hands a job an empty file with no suffix, which will do."""
+    path = Path(summary).expanduser().absolute()
+    empty = path.is_file() and not path.is_symlink() and not path.stat().st_size
+    if (path.suffix.lower() not in (".md", ".markdown") and not empty) or path.is_dir():
+        raise InputError(f"{summary}: name a file that ends in .md, or one that is empty.")
+    return path
+
+
 def _opened(run: Saved | Result) -> tuple[Result, Run | None]:
     if isinstance(run, Result):
         return run, None
@@ -93,8 +123,8 @@ def _opened(run: Saved | Result) -> tuple[Result, Run | None]:
     return saved.result, saved
 
 
-def _tables(page: Page, saved: Run | None) -> list[Table]:
-    return [*page.tables, documents_table(saved)] if saved and saved.traced else page.tables
+def _document_tables(page: Page, saved: Run | None) -> list[Table]:
+    return document_tables(saved, page.browsing) if saved and page.browsing else []
 
 
 def _formats(given: str | Sequence[str], known: Collection[str], what: str) -> list[str]:

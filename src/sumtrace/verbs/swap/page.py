@@ -3,29 +3,35 @@
 from dataclasses import asdict
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Slots
-from sumtrace.reporting.outline import Figure, Finding, Mood, Page, Part, Section
-from sumtrace.reporting.parts import about, certainty, counted, headline, remedy
-from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, SIGNED, Number, Rows, Table
+from sumtrace.reporting.outline import Caveat, Figure, Finding, Page, Part, Section
+from sumtrace.reporting.parts import about, certainty, counted, headline
+from sumtrace.reporting.tables import (
+    COUNT,
+    P_VALUE,
+    PERCENT,
+    POINTS,
+    SIGNED,
+    Mood,
+    Number,
+    Rows,
+    Table,
+)
+from sumtrace.verbs.swap.page_advice import next_step
 from sumtrace.verbs.swap.result import Swap, SystemSwap
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
-    "primacy": ("← Favours the first", "bad"),
-    "recency": ("Favours the last →", "bad"),
+    "primacy": ("Favours the first", "bad"),
+    "recency": ("Favours the last", "bad"),
     "skips_middle": ("Skips the middle", "bad"),
     "favours_middle": ("Favours the middle", "bad"),
-    "equivalent": ("✓ No order effect", "good"),
+    "equivalent": ("No order effect", "good"),
     "inconclusive": ("Inconclusive", "unsure"),
-}
-_STEPS = {
-    "bad": "Summarize each piece alone and merge the results, or try another prompt or model.",
-    "good": "Keep it so with `sumtrace check` in CI.",
-    "unsure": "Look at the share of each slot below.",
 }
 
 
 def swap_page(swap: Swap) -> Page:
     unit = "pair" if swap.design.slots == 2 else "group"
-    findings = [_finding(name, system, unit) for name, system in swap.systems.items()]
+    findings = [_finding(swap, name, unit) for name in swap.systems]
     effects: list[Part] = [_effects(swap), _effects_table(swap, unit), _noise_table(swap)]
     return Page(
         kind="Order experiment",
@@ -38,20 +44,22 @@ def swap_page(swap: Swap) -> Page:
             "input, once. The order effect is a text's share of the summary when it comes first, "
             "minus its share when it comes last."
         ),
+        caveats=[Caveat(note, name) for name, s in swap.systems.items() for note in _caveats(s)],
         findings=findings,
         sketch_key="even coverage of the input",
         warnings=swap.warnings,
+        withheld=not swap.keep_text,
         sections=[
             Section("effect", "Order effect", effects),
             Section("slots", "Slots", [_slots(swap), _along(swap), _slots_table(swap)]),
-            Section("inside", "Inside a document", [_histograms(swap), _paper_table(swap)]),
         ],
         details=[
+            Section("inside", "Inside a document", [_histograms(swap), _paper_table(swap)]),
             about(
                 [*swap.signature, ("corpus", swap.corpus), *asdict(swap.design).items()],
                 swap.skipped,
                 {name: system.usage for name, system in swap.systems.items()},
-            )
+            ),
         ],
     )
 
@@ -61,23 +69,27 @@ def _whole_input(system: SystemSwap) -> tuple[Curve, Curve]:
     return Curve([share * len(shares) for share in shares]), Curve([1.0] * len(shares), "muted")
 
 
-def _finding(name: str, system: SystemSwap, unit: str) -> Finding:
+def _finding(swap: Swap, name: str, unit: str) -> Finding:
+    system = swap.systems[name]
     label, mood = _VERDICTS[system.verdict]
     sample = counted(system.groups, unit)
-    sure = certainty(system.order_effect, "The order effect", sample)
+    sure = certainty(system.order_effect, POINTS, "The order effect", sample)
     if system.middle_effect and system.verdict.endswith("middle"):
-        sure = certainty(system.middle_effect, "The inner slots' gain", sample)
-    step = _STEPS[mood]
-    if system.groups_needed:
-        step = f"Add about {counted(system.groups_needed - system.groups, unit)}."
-    step = remedy(system.usage) or step
-    return Finding(name, label, mood, system.explanation, sure, step, _whole_input(system))
+        sure = certainty(system.middle_effect, POINTS, "The inner slots' gain", sample)
+    words = system.explanation.removeprefix(" ".join(_caveats(system))).strip()
+    step, command = next_step(swap, name, unit)
+    return Finding(name, label, mood, words, sure, step, _whole_input(system), command)
+
+
+def _caveats(system: SystemSwap) -> list[str]:
+    """A run of the first format has no caveats, though its usage tells of cuts."""
+    return list(system.caveats) or (system.usage.notes if system.usage else [])
 
 
 def _effects(swap: Swap) -> Figure:
     systems, margin = swap.systems.items(), swap.design.margin
-    ends = [(name, Number.of(s.order_effect, SIGNED)) for name, s in systems]
-    middles = [(n, Number.of(s.middle_effect, SIGNED)) for n, s in systems if s.middle_effect]
+    ends = [(name, Number.of(s.order_effect, POINTS)) for name, s in systems]
+    middles = [(n, Number.of(s.middle_effect, POINTS)) for n, s in systems if s.middle_effect]
     panels = [Intervals("Order effect", ends, margin), Intervals("Middle effect", middles, margin)]
     return Figure(
         "order-effects",
@@ -85,14 +97,14 @@ def _effects(swap: Swap) -> Figure:
         [panel for panel in panels if panel.rows],
         "Above zero, the first text wins (primacy); below zero, the last (recency). "
         + "The middle effect is the inner slots' share minus an even one. " * bool(middles)
-        + f"An effect within the margin (±{margin:g}) is too small to matter.",
+        + f"An effect within the margin (±{100 * margin:g} points) is too small to matter.",
         {"main": "95% interval", "band": "margin"},
     )
 
 
 def _slots(swap: Swap) -> Figure:
     panels = [
-        Slots(name, [Number.of(slot.share) for slot in system.slots])
+        Slots(name, [Number.of(slot.share, PERCENT) for slot in system.slots])
         for name, system in swap.systems.items()
     ]
     note = "Every text takes every slot, so without an effect of order the line is flat."
@@ -137,14 +149,14 @@ def _effects_table(swap: Swap, unit: str) -> Table:
             "system": name,
             "verdict": each.verdict,
             "groups": Number(each.groups, COUNT),
-            "order effect": Number.of(each.order_effect, SIGNED),
+            "order effect": Number.of(each.order_effect, POINTS),
             "p": Number(each.order_effect.p, P_VALUE),
-            "middle effect": Number.of(each.middle_effect, SIGNED),
+            "middle effect": Number.of(each.middle_effect, POINTS),
         }
         for name, each in swap.systems.items()
     )
     note = f"Brackets hold 95% intervals over the {unit}s. p is adjusted for the number of systems."
-    return Table("order-effects", "Order effects", rows, note, brief=True)
+    return Table("order-effects", "Order effects", rows, note, folded=True, brief=True)
 
 
 def _noise_table(swap: Swap) -> Table:
@@ -154,7 +166,7 @@ def _noise_table(swap: Swap) -> Table:
             "groups": Number(each.groups, COUNT),
             "moved by a rerun": Number.of(each.same_order, PERCENT),
             "moved by reordering": Number.of(each.other_order, PERCENT),
-            "excess": Number.of(each.excess, "+z.1%"),
+            "excess": Number.of(each.excess, POINTS),
             "p": Number(each.excess.p, P_VALUE),
             "rerun overlap": Number(each.overlap_same_order.value),
             "reordered overlap": Number(each.overlap_other_order.value),
@@ -166,16 +178,16 @@ def _noise_table(swap: Swap) -> Table:
         "How much of a summary moves between texts when the same input is run again, and when it "
         "is reordered. Overlap is the Jaccard index of the source sentences used, from 0 to 1."
     )
-    return Table("noise-floor", "Noise floor", rows, note, brief=True)
+    return Table("noise-floor", "Noise floor", rows, note, folded=True, brief=True)
 
 
 def _slots_table(swap: Swap) -> Table:
     rows: Rows = tuple(
         {"system": name, "slot": Number(number, COUNT), "share": Number.of(slot.share, PERCENT)}
         for name, system in swap.systems.items()
-        for number, slot in enumerate(system.slots)
+        for number, slot in enumerate(system.slots, 1)
     )
-    return Table("slots", "Every slot, in numbers", rows, folded=True)
+    return Table("slots", "Every slot, in numbers", rows, folded=True, brief=swap.design.slots > 2)
 
 
 def _paper_table(swap: Swap) -> Table:
@@ -199,4 +211,4 @@ def _paper_table(swap: Swap) -> Table:
         "Tables 3 and 4 of Rahimi et al. The difference is second minus first, so its sign is the "
         "opposite of the order effect's. p is not adjusted."
     )
-    return Table("paired-tests", "Paired t-tests", rows, note)
+    return Table("paired-tests", "Paired t-tests", rows, note, folded=True)

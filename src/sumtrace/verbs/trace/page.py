@@ -1,39 +1,56 @@
 """The page of one traced summary."""
 
-from sumtrace.reporting.outline import Page, Section
+from dataclasses import replace
+
+from sumtrace.reporting.outline import Page
 from sumtrace.reporting.parts import about, counted
-from sumtrace.reporting.tables import COUNT, Number, Rows, Table
+from sumtrace.reporting.tables import COUNT, PERCENT, Number, Rows, Table
 from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.trace.result import Trace
 
 
 def trace_page(trace: Trace) -> Page:
     used = {index for sentence in trace.summary for index in sentence.sources}
-    lost = sum(not sentence.sources for sentence in trace.summary)
     lede = f"The summary draws on {len(used):,} of {counted(len(trace.source), 'source sentence')}."
-    rows: Rows = tuple(
-        {
-            "sentence": Number(number, COUNT),
-            "text": sentence.text,
-            "sources": " ".join(map(str, sentence.sources)),
-            "supported": {True: "yes", False: "no", None: ""}[sentence.supported],
-        }
-        for number, sentence in enumerate(trace.summary)
-    )
-    links = Table("sentences", "Every summary sentence, as a table", rows, folded=True)
+    if weak := sum(sentence.weak for sentence in trace.summary):
+        lede += f" The match is weak for {counted(weak, 'sentence')}."
     details = about(trace.signature)
     summary = TracedSummary(
         sentences=trace.summary, position=trace.position, shift=None, set_aside=trace.set_aside
     )
     return Page(
         kind="Trace",
-        headline=(
-            f"No source was found for {lost:,} of {counted(len(trace.summary), 'sentence')}"
-            if lost
-            else "Where each sentence came from"
-        ),
+        headline=_headline(trace),
         lede=lede,
         warnings=trace.warnings,
         document=TracedDocument(id="", source=trace.source, summaries={"summary": summary}),
-        details=[Section(details.name, details.title, [links, *details.parts])],
+        details=[replace(details, parts=[_sentences(trace), *details.parts], folded=True)],
     )
+
+
+def _headline(trace: Trace) -> str:
+    lost = sum(not sentence.sources for sentence in trace.summary)
+    details = sum(len(sentence.unmatched) for sentence in trace.summary)
+    verb = "is" if details == 1 else "are"
+    faults = [
+        lost and f"No source was found for {lost:,} of {counted(len(trace.summary), 'sentence')}",
+        details and f"{counted(details, 'detail')} {verb} not in the source",
+    ]
+    return ", and ".join(fault for fault in faults if fault) or "Where each sentence came from"
+
+
+def _sentences(trace: Trace) -> Table:
+    rows: Rows = tuple(
+        {
+            "sentence": Number(number, COUNT),
+            "text": sentence.text,
+            "sources": " ".join(map(str, sentence.sources)),
+            "supported": {True: "yes", False: "no", None: ""}[sentence.supported],
+            "support": Number(sentence.support, PERCENT),
+            "weak": "yes" * sentence.weak,
+            "unmatched": "; ".join(detail.text for detail in sentence.unmatched),
+            "candidates": " ".join(str(each.index) for each in sentence.candidates),
+        }
+        for number, sentence in enumerate(trace.summary)
+    )
+    return Table("sentences", "Every summary sentence, as a table", rows, folded=True)

@@ -1,0 +1,65 @@
+"""An audit's page: the first screen, with the explorer and the details below it."""
+
+from dataclasses import replace
+
+from sumtrace.reporting.outline import Page, Part, Section
+from sumtrace.reporting.parts import about
+from sumtrace.verbs.audit.page import figures, first_screen, lost, tables
+from sumtrace.verbs.audit.page.examples import Examples
+from sumtrace.verbs.audit.result import Audit, baseline_words
+from sumtrace.verbs.quality.page import quality_section
+
+
+def audit_page(audit: Audit) -> Page:
+    """Return the decision first, and fold the statistics away below it."""
+    examples = Examples(audit)
+    losses, density = figures.losses(audit), figures.density(audit)
+    findings = first_screen.findings(audit, sketched=bool(losses))
+    coverage: list[Part] = [lost.coverage(audit), lost.losses(audit), lost.must_cover(audit)]
+    where: list[Part] = [figures.thirds(audit), tables.positions(audit)]
+    shifts: list[Part] = [figures.shifts(audit), tables.shifts(audit), tables.pooled(audit)]
+    several: list[Part] = [
+        figures.local_density(audit),
+        tables.several_sources(audit),
+        tables.by_sources(audit),
+    ]
+    groups: list[Part] = [*figures.breakdowns(audit, examples), tables.breakdowns(audit, examples)]
+    details = [
+        Section("coverage", "Key points", coverage),
+        Section("position", "Position", [density, *where] if losses else where),
+        Section("shift", "Shift, and its tests", shifts),
+        Section("support", "Length and support", [tables.summaries(audit)]),
+        Section("speakers", "Speakers and sections", [lost.shares(audit)]),
+        Section("sources", "Several sources", several),
+        *([quality_section(audit.quality)] if audit.quality else []),
+        Section("breakdowns", "Breakdowns", groups),
+        _about(audit),
+    ]
+    return Page(
+        kind="Audit",
+        caveats=first_screen.caveats(audit),
+        warnings=first_screen.warnings(audit),
+        headline=first_screen.answer(audit, findings),
+        lede=first_screen.lede(audit),
+        overview=[first_screen.ranking(audit), losses or density],
+        findings=findings,
+        sketch_key=baseline_words(audit.baseline) if losses else "",
+        details=[replace(section, folded=True) for section in details],
+        browsing=examples,
+        withheld=audit.keep_text is False,
+    )
+
+
+def _about(audit: Audit) -> Section:
+    settings = dict(audit.signature) | {
+        "corpus": audit.corpus,
+        "baseline": audit.baseline,
+        "margin": audit.margin,
+        "middle margin": audit.middle_margin,
+        "labelled by": audit.labelled_by,
+    }
+    skipped = audit.skipped
+    if audit.quality:
+        settings |= {f"quality: {key}": value for key, value in audit.quality.signature.items()}
+        skipped += audit.quality.skipped
+    return about(settings.items(), skipped, {name: s.usage for name, s in audit.systems.items()})

@@ -1,0 +1,174 @@
+"""An audit's answer, for someone who knows no statistics."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sumtrace.reporting.browsing import address
+from sumtrace.reporting.charts import Curve
+from sumtrace.reporting.outline import Caveat, Finding
+from sumtrace.reporting.parts import certainty, counted, headline
+from sumtrace.reporting.tables import (
+    COUNT,
+    PERCENT,
+    POINTS,
+    SIGNED_PERCENT,
+    Label,
+    Mood,
+    Number,
+    Row,
+    Table,
+)
+from sumtrace.types.points import PEERS
+from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.page.advice import next_step, verdict_address
+from sumtrace.verbs.audit.page.figures import FLAT
+from sumtrace.verbs.audit.page.systems import profiles, ranked, sentence_count
+from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
+
+_VERDICTS: dict[str, tuple[str, Mood]] = {
+    "earlier": ("Earlier", "bad"),
+    "later": ("Later", "bad"),
+    "skips_middle": ("Skips the middle", "bad"),
+    "favours_middle": ("Favours the middle", "bad"),
+    "equivalent": ("Equivalent", "good"),
+    "inconclusive": ("Inconclusive", "unsure"),
+}
+_ORIGINS = {
+    "key_points": "your own",
+    "must_cover": "your required passages",
+    REFERENCE: "the statements of the references",
+    PEERS: "what any of the systems says, so they cannot show what all of them miss",
+}
+
+
+def caveats(audit: Audit) -> list[Caveat]:
+    """Return what undermines a verdict. One that holds for several systems is said once."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for name, system in ranked(audit).items():
+        for kind, text in _caveats_of(system):
+            found[kind, text].append(name)
+    listed = []
+    for (kind, text), names in found.items():
+        linked = kind in ("cut", "skipped", "unsupported") and len(names) == 1
+        whose = "" if kind == "uncalibrated" else ", ".join(names)
+        listed.append(Caveat(text, whose, address(names[0], kind) if linked else ""))
+    return listed
+
+
+def _caveats_of(system: SystemAudit) -> list[tuple[str, str]]:
+    """A run of the first format has no caveats, though its usage tells of cuts."""
+    if system.caveats or not system.usage:
+        return [(caveat.kind, caveat.text) for caveat in system.caveats]
+    cut = system.usage.truncation_note
+    return [("cut" if note == cut else "unfinished", note) for note in system.usage.notes]
+
+
+def warnings(audit: Audit) -> list[str]:
+    """Return the run's warnings, but for those that only repeat a system's caveats."""
+
+    def repeats(warning: str) -> bool:
+        return any(
+            warning.startswith(f"{name}: ") and any(each.text in warning for each in system.caveats)
+            for name, system in audit.systems.items()
+        )
+
+    every = (*audit.warnings, *(audit.quality.warnings if audit.quality else ()))
+    return [warning for warning in every if not repeats(warning)]
+
+
+def answer(audit: Audit, findings: Sequence[Finding]) -> str:
+    """Return the recommendation, or what position alone shows if there are no key points."""
+    if audit.recommendation and any(system.key_points for system in audit.systems.values()):
+        return audit.recommendation
+    if audit.baseline == EVEN:
+        return headline(findings, "favour{s} part of the source", "cover{s} the source evenly")
+    other = baseline_words(audit.baseline)
+    claims = [f"draw{{s}} from {p} {other}" for p in ("other places than", "the same places as")]
+    return headline(findings, *claims)
+
+
+def lede(audit: Audit) -> str:
+    words = f"Each summary of {counted(audit.documents, 'document')} was traced to its source."
+    origins = (system.key_points.origin for system in audit.systems.values() if system.key_points)
+    if origin := next(origins, None):
+        told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source, read alone")
+        return f"{words} The key points are {told}."
+    return f"{words} {audit.recommendation or ''}".strip()
+
+
+def ranking(audit: Audit) -> Table:
+    """Return the systems side by side, best first."""
+    rows = tuple(_ranking_row(audit, name, system) for name, system in ranked(audit).items())
+    notes = [
+        "A longer summary covers more, so weigh coverage against words."
+        * any(row["key points covered"] for row in rows),
+        "A sentence with no source may be invented, or a loose paraphrase."
+        * any(row["sentences with no source"] for row in rows),
+        f"The shift is how much later (+) or earlier (-) than {baseline_words(audit.baseline)} a "
+        "system draws from, as a share of the source's length. Ranges are 95% intervals.",
+    ]
+    return Table("ranking", "The systems side by side", rows, " ".join(filter(None, notes)))
+
+
+def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
+    label, mood = _verdict(name, system)
+    rank = str(audit.ranking.index(name) + 1) if name in audit.ranking else ""
+    if system.key_points and system.key_points.tied:
+        rank = "tied"
+    checked = sentence_count(system)
+    covered = Number.of(system.coverage, PERCENT, address(name, "missed"))
+    unsupported = Number.of(system.unsupported_rate, PERCENT, address(name, "unsupported"))
+    shift = Number.of(None if system.baseline == name else system.shift, SIGNED_PERCENT)
+    every = {each.documents for each in audit.systems.values()} == {audit.documents}
+    return {
+        "rank": rank if len(audit.systems) > 1 else "",
+        "system": name,
+        "documents": Number(None if every else system.documents, COUNT, link=address(name)),
+        "key points covered": replace(covered, gloss=_range(covered), bar=True),
+        "words": Number(system.words, ".0f"),
+        "sentences with no source": replace(
+            unsupported, gloss=f"{system.unsupported:,} of {checked:,}" if checked else ""
+        ),
+        "details not in the source": Number(
+            system.unmatched, COUNT, link=address(name, "unmatched")
+        ),
+        "position": Label(label, verdict_address(name, system), mood),
+        "shift": replace(shift, link=verdict_address(name, system), gloss=_range(shift)),
+    }
+
+
+def _range(number: Number) -> str:
+    low, high = (Number(end, number.form).text for end in number.ends or (None, None))
+    return f"{low} to {high}" if low else ""
+
+
+def _verdict(name: str, system: SystemAudit) -> tuple[str, Mood]:
+    return ("Baseline", "neutral") if system.baseline == name else _VERDICTS[system.verdict]
+
+
+def findings(audit: Audit, sketched: bool) -> list[Finding]:
+    """Return each system's verdict in words, with its next step."""
+    return [_finding(audit, name, system, sketched) for name, system in ranked(audit).items()]
+
+
+def _finding(audit: Audit, name: str, system: SystemAudit, sketched: bool) -> Finding:
+    other = profiles(audit).get(system.baseline)
+    sketch = Curve(system.density.values), Curve(other.density.values) if other else FLAT
+    sample = counted(system.paired, "document")
+    sure = certainty(system.shift, SIGNED_PERCENT, "The shift", sample)
+    if system.verdict.endswith("middle"):
+        sure = certainty(system.middle_shift, POINTS, "The shift in the middle third", sample)
+    words = system.explanation.removeprefix(" ".join(text for _, text in _caveats_of(system)))
+    step = next_step(audit, name)
+    return Finding(
+        name,
+        *_verdict(name, system),
+        words.strip(),
+        "" if system.baseline == name else sure,
+        step.words,
+        sketch if sketched else None,
+        step.command,
+        step.link,
+        system.key_points.explanation if system.key_points else "",
+    )

@@ -138,6 +138,19 @@ def test_one_bad_window_skips_the_sentence(server):
     assert isinstance(ask(server, "Crate 120 came.", window=100)[0], DocumentError)
 
 
+def test_one_rambling_reply_does_not_spoil_the_rest_on_a_small_server(server):
+    def answer(body):
+        if body["max_tokens"] > 1000:
+            return server.error(400, "max_tokens is too large for the context length.")
+        if shown(server, body)[1] == "A.":
+            return server.reply("Well, first", "length")
+        return server.reply('{"sources": []}')
+
+    server.answer = answer
+    rambled, fine = ask(server, "A.", "B.", concurrency=1)
+    assert ("cut off" in str(rambled), fine, len(server.bodies)) == (True, (), 3)
+
+
 def test_a_reason_quotes_no_text(server):
     server.answer = lambda body: server.error(422, "cannot take: Crate 102 came.")
     assert str(ask(server, "Crate 102 came.")[0]) == "the server answered 422"
@@ -209,6 +222,7 @@ def test_validate_scores_a_judge_and_leaves_what_it_skips_out_of_every_method(
     found = cli_json("validate", labels, "--method", "bigram", "--compare", "openai/j:8b", *flags)
     assert found["rows"] == 3
     assert found["compared"]["openai/j:8b"]["f1"] == pytest.approx(2 / 3)
+    assert found["compared"]["openai/j:8b"]["position_error"] == pytest.approx(-0.0125, abs=0.01)
     assert [(s["id"], s["system"]) for s in found["skipped"]] == [("d/1", "openai/j:8b")]
     assert (server.bodies[0]["model"], server.keys[0]) == ("j:8b", "Bearer invented")
 

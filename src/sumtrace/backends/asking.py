@@ -1,7 +1,9 @@
 """Putting a question to an LLM judge, and getting its whole answer or the reason for none."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from sumtrace.backends.completion import Completion, Form, TooLongError
 from sumtrace.backends.language_model import open_model
@@ -50,16 +52,19 @@ class Asker:
         """Return a finished reply to the whole prompt, or raise DocumentError."""
         if not self._model.fits(prompt):
             raise TooLongError(f"too long for the judge's {self._model.window():,}-token window")
-        for limit in dict.fromkeys([self._max_tokens, _PATIENT]):
-            completion = self._model.complete(
-                prompt, seed, logprobs=logprobs, max_tokens=limit, form=form
-            )
-            if cut := completion.reply.truncation:
-                raise TooLongError(f"the judge's input was cut by {cut.cause}")
+        ask = partial(self._model.complete, prompt, seed, logprobs=logprobs, form=form)
+        limit = self._max_tokens
+        completion = ask(max_tokens=limit)
+        if cut := completion.reply.truncation:
+            raise TooLongError(f"the judge's input was cut by {cut.cause}")
+        if completion.reply.unfinished and limit < _PATIENT:
+            with suppress(TooLongError):  # some servers count the reply's limit against the window
+                completion = ask(max_tokens=_PATIENT)
             if not completion.reply.unfinished:
-                return completion
-            self._max_tokens = _PATIENT
-        raise DocumentError("the judge was cut off before it finished its answer")
+                self._max_tokens = _PATIENT
+        if completion.reply.unfinished:
+            raise DocumentError("the judge was cut off before it finished its answer")
+        return completion
 
 
 def answer_text(completion: Completion) -> str:

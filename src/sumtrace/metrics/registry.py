@@ -19,14 +19,16 @@ def load_metrics(setup: Setup) -> dict[str, QualityMetric]:
     """Build the metrics that `setup` asks for. A user's own is named after its class."""
     given = setup.scoring.metrics
     asked = list(given) if isinstance(given, tuple | list) else [given]
-    own = [each for each in asked if not (isinstance(each, str) and each in METRICS)]
-    if not asked or not all(callable(getattr(each, "score", None)) for each in own):
+    names = {each for each in asked if isinstance(each, str)}
+    own = [each for each in asked if not isinstance(each, str)]
+    usable = all(hasattr(each, "score") and not isinstance(each, type) for each in own)
+    if not asked or not usable or not names <= METRICS.keys():
         raise InputError(
             f"metrics must be among {', '.join(METRICS)}, or objects with a `score` method, "
             f"not {given}."
         )
     metrics = {}
-    for name in filter(asked.__contains__, METRICS):
+    for name in (name for name in METRICS if name in names):
         build: Callable[[Setup], QualityMetric] = resolve_name(METRICS[name])
         metrics[name] = build(setup)
     for metric in own:

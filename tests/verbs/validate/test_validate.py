@@ -1,10 +1,14 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 
 import sumtrace
 from sumtrace import InputError
+from sumtrace.sentences.cleaning import split_summary
+from sumtrace.sentences.splitting import split_source
+from sumtrace.types.text import Document
 
 SOURCE = ["Frost ruined the peach crop.", "Tuesday's market is moving.", "=The pool opens in May."]
 
@@ -47,6 +51,32 @@ def test_a_sheet_holds_no_control_characters(tmp_path):
     text = (tmp_path / "sheet.csv").read_text("utf-8-sig")
     assert "shuts" in text
     assert text.replace("\n", "").isprintable()
+
+
+def test_position_errors_are_an_audits_own(sample):
+    sources = [split_source(Document("d", (each["document"],))).texts for each in sample]
+    said = [split_summary(each["reference"]).texts for each in sample]
+    labels = [
+        {"document_sentences": source, "claims": [row(0, text, [0]) for text in texts]}
+        for source, texts in zip(sources, said, strict=True)
+    ]
+    corpus = [
+        {"document_sentences": source, "summaries": {"own": texts}}
+        for source, texts in zip(sources, said, strict=True)
+    ]
+    audited = sumtrace.audit(corpus).systems["own"]
+    first = np.mean([0.5 / len(source) for source in sources])
+    result = sumtrace.validate(labels)
+    assert result.position_error == pytest.approx(audited.position.value - first)
+    assert result.raw_position_error == pytest.approx(audited.raw_position.value - first)
+
+
+def test_labels_are_weighted_by_words():
+    long = "Growers in the valley lost nine orchards of ripe peaches to frost."
+    source = ["Markets moved.", long]
+    claims = [row(0, source[0], [0]), row(1, long, [1])]
+    result = sumtrace.validate([{"document_sentences": source, "claims": claims}])
+    assert result.position_error == pytest.approx(0, abs=0.01)  # by sentences it would be 0.15
 
 
 def test_methods_are_compared_in_pairs():

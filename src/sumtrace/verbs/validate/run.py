@@ -1,7 +1,7 @@
 """How well an attribution method finds labelled sources."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sumtrace.attribution.attributor import Attributor, warnings_of
@@ -57,7 +57,9 @@ def validate(
     rows, skipped = _read(labelled, encoding, limit)
     with saving(out, overwrite) as saver:
         first = Attributor(method, cache)
-        others = compare if isinstance(compare, list | tuple) else [compare]
+        others = (
+            [compare] if isinstance(compare, str) or not isinstance(compare, Iterable) else compare
+        )
         rivals = dict(_rival(other, first.method, cache) for other in others)
         scored, unanswered = _score([first, *rivals.values()], rows, seed, progress)
         tests = paired_tests(scored[1:], scored[0])

@@ -68,6 +68,7 @@ def test_a_faithful_sentence_has_no_mark(sentence, pick):
         ("The roof cost $900.", 7, "$900"),
         ("The roof took three weeks.", 7, "three weeks"),
         ("The roof needed 15 workers.", 7, "15"),
+        ("It will be inspected by José Ferreira.", 4, "José Ferreira"),
         ("Greta approved the roof.", 7, "Greta"),
         # The source gives each of these values, for something else.
         ("The lift was stuck with twelve people inside.", 2, "twelve"),

@@ -1,7 +1,9 @@
 """The numbers, dates, amounts and names in a summary sentence that its source does not bear out."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.figures import Figure, agree, implied_figures, stated_figures
@@ -13,6 +15,7 @@ from sumtrace.types.traced import Unmatched
 # A fit is 1 where the same word stands right beside the claim's figure and the source's. These
 # were chosen on LLM summaries of news and chats, with their figures changed at random.
 _DECAY = 0.6  # for each word further off
+_REACH = 20  # words on each side
 _OTHER_SIDE = 0.35  # for a word that is before one figure and after the other
 _SHARED_WORD = 0.15  # added for each word that the sentences share, wherever it stands
 _MOST_SHARED = 4
@@ -22,6 +25,7 @@ _OTHER_KIND = 0.6  # taken off where the claim has a unit that the source does n
 _LEAST_FIT, _GOOD_FIT, _SURE_FIT = 0.15, 0.8, 1.8
 _RIVAL_MARGIN = 0.35  # by which a rival must fit better
 _FAR_RIVAL = 0.35  # and by which again, if it is not in the claim's sources
+_MOST_FIGURES = 30  # a sentence with more is a table, whose figures need only be in the source
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
 
 _Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
@@ -33,11 +37,12 @@ def unmatched_details(
 ) -> tuple[Unmatched, ...]:
     """Find the unmatched details of a sentence that came from `sources`, or is nearest to them."""
     figures = stated_figures(clauses.text, index.language)
-    found = [
-        (figure.start, figure.end)
-        for figure in figures
-        if not _Claim(figure, clauses, index, sources).holds(figures)
-    ]
+    if len(figures) > _MOST_FIGURES:
+        given = {figure.value for _, figure in _all_figures(index)}
+        wrong = [figure for figure in figures if figure.value not in given]
+    else:
+        wrong = [f for f in figures if not _Claim(f, clauses, index, sources).holds(figures)]
+    found = [(figure.start, figure.end) for figure in wrong]
     for start, end in unknown_names(clauses, index):
         if not any(figure.start < end and start < figure.end for figure in figures):
             found.append((start, end))
@@ -75,15 +80,14 @@ class _Claim:
         if not own:
             return self._names_a_speaker()
         fit = max(self._fit(*given) for given in own)
-        rival = max(
-            (
-                self._fit(at, given) - _FAR_RIVAL * (at not in self._sources)
-                for at, given in self._rivals(everywhere, stated)
-            ),
-            default=0,
-        )
         least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
-        return fit >= max(least, rival - _RIVAL_MARGIN) or self._names_a_speaker()
+        terms, words = self._index.terms, {*self._context[0], *self._context[1]}
+        related = [(at, g) for at, g in everywhere if not words.isdisjoint(terms[at])]
+        beaten = fit < least or any(
+            self._fit(at, given) - _FAR_RIVAL * (at not in self._sources) > fit + _RIVAL_MARGIN
+            for at, given in self._rivals(related, stated)
+        )
+        return not beaten or self._names_a_speaker()
 
     def _is_plainly(self, at: int, given: Figure) -> bool:
         """Spare the costly `_fit` where the sentences share so many words that it must be good."""
@@ -109,11 +113,11 @@ class _Claim:
         return counts or figure.kind == "day"
 
     def _counts_the_same(self, at: int, given: Figure) -> bool:
-        """Say whether the same word follows a rival as follows the claim. Any day is a rival."""
+        """Say whether the word after the claim is among the three after a rival. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
-        noun = next((term for term, word in own if word.start == self._figure.end + 1), None)
-        after = [term for term, start, _ in self._index.located(at) if start > given.end]
-        return given.kind == "day" or noun in after[:3]
+        noun = next((term for term, word in own if word.start == self._figure.end + 1), "")
+        _, after = _closeness(self._index.located(at), given)
+        return given.kind == "day" or after.get(noun, 0) >= _DECAY**2
 
     def _names_a_speaker(self) -> bool:
         before = self._clauses.text[: self._figure.end].casefold()
@@ -169,8 +173,10 @@ def _figures_in(sentences: Iterable[int], index: SourceIndex) -> list[_Given]:
 
 def _closeness(terms: list[tuple[str, int, int]], figure: Figure) -> _Context:
     """Weigh the terms before `figure`, and those after it, by how near it they are."""
-    before = [term for term, _, end in terms if end <= figure.start][::-1]
-    after = [term for term, start, _ in terms if start >= figure.end]
+    first = bisect_left(terms, figure.start, key=itemgetter(1))
+    stop = bisect_left(terms, figure.end, key=itemgetter(1))
+    before = [term for term, _, _ in terms[max(first - _REACH, 0) : first]][::-1]
+    after = [term for term, _, _ in terms[stop : stop + _REACH]]
     return _by_nearness(before), _by_nearness(after)
 
 

@@ -67,11 +67,10 @@ def word_spans(
     lowered = lower_in_place(text)
     if skipped:
         lowered = skipped.sub(_spaces, f" {lowered}")[1:]
-    numbers = []
-    for quantity in quantities(text, language):
-        start, end = quantity.start, quantity.end
-        numbers += [(part, start, end) for part in quantity.normal.split()]
-        lowered = f"{lowered[:start]}{' ' * (end - start)}{lowered[end:]}"
+    stated = quantities(text, language)
+    numbers = [(part, each.start, each.end) for each in stated for part in each.normal.split()]
+    if stated:
+        lowered = _blank(lowered, [(each.start, each.end) for each in stated])
     pieces = _splitter(lowered).split(lowered)  # gaps and words, in turn
     edges = list(accumulate(map(len, pieces)))
     ignored = FUNCTION_WORDS if language == "en" else ()
@@ -92,9 +91,16 @@ def blank_markers(text: str) -> str:
     """Put spaces in place of citation markers and the targets of links, so that offsets hold."""
     if text.isascii() and "[" not in text and "(" not in text and "<" not in text:
         return text
-    for start, end in marker_spans(text):
-        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
-    return _LINK_TARGET.sub(_spaces, text)
+    return _LINK_TARGET.sub(_spaces, _blank(text, marker_spans(text)))
+
+
+def _blank(text: str, stretches: list[tuple[int, int]]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end in stretches:
+        pieces += text[done:start], " " * (end - start)
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _splitter(text: str) -> "re.Pattern[str]":

@@ -99,11 +99,8 @@ def stated_figures(text: str, language: str) -> tuple[Figure, ...]:
     lowered = lower_in_place(text)
     found = [_figure(quantity, lowered) for quantity in quantities(text, language)]
     if language == "en" and not _CALENDAR_WORDS.isdisjoint(ascii_words(lowered).split()):
-        found += [
-            name
-            for name in _calendar_names(text, lowered)
-            if not any(each.start <= name.start < each.end for each in found)
-        ]
+        dated = {at for each in found if each.kind == "date" for at in range(each.start, each.end)}
+        found += [name for name in _calendar_names(text, lowered) if name.start not in dated]
     return tuple(sorted(found))
 
 

@@ -64,7 +64,10 @@ def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, i
         return
     for run in _capitalized_runs(clauses):
         named = [word for word in run if word.text not in _GENERIC and len(word.text) > 1]
-        if not named or any(term(word.text, index.language) in index.holders for word in named):
+        known = [term(word.text, index.language) in index.holders for word in named]
+        if known == [True, False] and _has_another_surname(named, text, index):
+            yield named[0].start, named[1].end
+        if not named or any(known):
             continue
         if _OPENS_A_STATEMENT.search(text, max(run[0].start - 8, 0), run[0].start):
             alone = named == run[:1] and not _could_be_a_person(run[0], text)
@@ -92,6 +95,18 @@ def _capitalized_runs(clauses: Clauses) -> list[list[Word]]:
 def _could_be_a_person(word: Word, text: str) -> bool:
     is_noun = word.text.endswith(("s", "ing", "ion", "ment", "ist", "or", "man", "men"))
     return not is_noun and bool(_WHAT_PEOPLE_DO.match(text, word.end))
+
+
+def _has_another_surname(name: list[Word], text: str, index: SourceIndex) -> bool:
+    """Say whether the summary has "Dana Smith" for the source's "Dana Ruiz"."""
+    first, last = name
+    if text[first.end : last.start] != " " or _is_given([last], name, text, index):
+        return False
+    if _OPENS_A_STATEMENT.search(text, max(first.start - 8, 0), first.start) and _LABEL.match(text):
+        return False
+    full_name = re.compile(rf"\b{re.escape(text[first.start : first.end])} [A-Z][a-z]")
+    holders = index.holders[term(first.text, index.language)]
+    return any(full_name.search(f"{index.speakers[at]}: {index.texts[at]}") for at in holders)
 
 
 def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex) -> bool:

@@ -48,7 +48,7 @@ class Links:
 def link(summary: Summary, source: Source, attribution: Attribution, language: str = "en") -> Links:
     """Hand each content word of `summary` to a source sentence, starting from `attribution`."""
     index = index_source(source, language)
-    words = np.zeros(attribution.weights.shape)
+    words: Floats = np.zeros(attribution.weights.shape)
     spans, unmatched = [], []
     used: set[int] = set()
     costs = _costs(attribution).tolist()

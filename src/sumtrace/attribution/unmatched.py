@@ -181,4 +181,5 @@ def _closeness(terms: list[tuple[str, int, int]], figure: Figure) -> _Context:
 
 
 def _by_nearness(terms: list[str]) -> dict[str, float]:
+    """Weigh terms, the nearest first. One that recurs keeps its nearest place."""
     return {term: _DECAY**far for far, term in reversed(list(enumerate(terms)))}

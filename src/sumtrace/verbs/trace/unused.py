@@ -16,7 +16,7 @@ _OPENING = 60  # characters of a stretch that are quoted
 
 def find_unused(source: Sequence[Sentence], links: Links) -> Unused:
     """Find the longest stretches, the sections and the speakers that gave the summary nothing."""
-    used = links.words.any(axis=0).tolist()
+    used = [given > 0 for given in links.words.sum(axis=0).tolist()]
     words = [count_words(sentence.text) for sentence in source]
     total = max(sum(words), 1)
     runs = [

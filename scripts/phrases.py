@@ -20,7 +20,6 @@ from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.sentences.word_units import content_words
 from sumtrace.stats.positions import positions
-from sumtrace.types.attribution import Pairs
 from sumtrace.types.text import Document
 from sumtrace.verbs.trace.tracer import Tracer
 

@@ -113,7 +113,7 @@ class _Claim:
         return counts or figure.kind == "day"
 
     def _counts_the_same(self, at: int, given: Figure) -> bool:
-        """Say whether the word after the claim is among the three after a rival. Any day is a rival."""
+        """Say whether the claim's next word is among a rival's next three. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
         noun = next((term for term, word in own if word.start == self._figure.end + 1), "")
         _, after = _closeness(self._index.located(at), given)

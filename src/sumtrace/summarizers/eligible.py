@@ -28,11 +28,9 @@ def ineligible(source: Source) -> set[int]:
     """Find the titles, headings and bare greetings. Where a sentence stands plays no part."""
     sentences = source.sentences
     finished = [bool(_FINISHED.search(sentence.text[-40:])) for sentence in sentences]
-    # A missing full stop marks a title only where most words are in sentences that have one.
-    lengths = [len(sentence.text) for sentence in sentences]
-    punctuated = 2 * sum(n for n, ends in zip(lengths, finished, strict=True) if ends) > sum(
-        lengths
-    )
+    # A missing full stop marks a title only where most of the text has its stops, or a speaker.
+    regular = [s for s, ends in zip(sentences, finished, strict=True) if ends or s.speaker]
+    punctuated = 2 * sum(len(s.text) for s in regular) > sum(len(s.text) for s in sentences)
     return {
         index
         for index, sentence in enumerate(sentences)

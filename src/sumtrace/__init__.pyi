@@ -33,6 +33,8 @@ from .verbs.report.result import Report as Report
 from .verbs.report.run import dataframes as dataframes
 from .verbs.report.run import load as load
 from .verbs.report.run import report as report
+from .verbs.reproduce.result import Reproduction as Reproduction
+from .verbs.reproduce.run import reproduce as reproduce
 from .verbs.summarize.run import summarize as summarize
 from .verbs.swap.result import Swap as Swap
 from .verbs.swap.run import export_swap as export_swap

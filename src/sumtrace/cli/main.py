@@ -24,6 +24,7 @@ _VERBS = {
     "summarize": "Summarize one file.",
     "train": "Train an extractive summarizer.",
     "evaluate": "Compare trained summarizers on test corpora.",
+    "reproduce": "Make the tables and figures of either paper.",
     "report": "Make a page, figures or tables from a saved run.",
     "check": "Fail when a saved run is outside your limits.",
     "cache": "Show or clear the cache.",

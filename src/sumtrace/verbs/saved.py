@@ -4,11 +4,12 @@ from sumtrace.files.runs import Run, read_run
 from sumtrace.reporting.saving import Saved
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.quality.result import Quality
+from sumtrace.verbs.reproduce.result import Reproduction
 from sumtrace.verbs.swap.result import Swap
 from sumtrace.verbs.train.result import Evaluation
 from sumtrace.verbs.validate.result import Validation
 
-KINDS = (Audit, Swap, Quality, Validation, Evaluation)
+KINDS = (Audit, Swap, Quality, Validation, Evaluation, Reproduction)
 
 
 def load_run(run: Saved) -> Run:

@@ -37,23 +37,24 @@ _CURRENCIES = {
     }.items()
     for word in words.split()
 }
-_SCALE = re.compile(rf"( and a half)?[ -]?({'|'.join(_SCALES)})\b|( and a half)\b")
-_CURRENCY_BEFORE = re.compile(r"([$€£¥₹]|\b(?:usd|eur|gbp|jpy|inr|rs))\.? ?$")
+GAP = r"(?:\s{1,4}|-)?"  # between a number and its unit, where a line may be wrapped
+_SCALE = re.compile(rf"( and a half)?{GAP}({'|'.join(_SCALES)})\b|( and a half)\b")
+_CURRENCY_BEFORE = re.compile(r"([$€£¥₹]|\b(?:usd|eur|gbp|jpy|inr|rs))\.?\s?$")
 _UNIT_AFTER = re.compile(
-    r"[ -]?(?:(%|per[ -]?cent\b|pct\b|prozent\b|pour cent\b|por ciento\b)"
+    rf"{GAP}(?:(%|per{GAP}cent\b|pct\b|prozent\b|pour cent\b|por ciento\b)"
     rf"|(?:us |u\.s\. )?({'|'.join(map(re.escape, _CURRENCIES))})(?! ?\d)(?![a-z]))"
 )
-_MONTH_BEFORE = re.compile(rf"\b{_MONTH}\s(?:the )?$")
-_MONTH_AFTER = re.compile(rf"(?:\s(?:of )?|-){_MONTH}(?![a-z])")
+_MONTH_BEFORE = re.compile(rf"\b{_MONTH}\s{{1,4}}(?:the\s{{1,4}})?$")
+_MONTH_AFTER = re.compile(rf"(?:\s{{1,4}}(?:of\s{{1,4}})?|-){_MONTH}(?![a-z])")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/])(\d\d?)\2(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\d)")
-_MERIDIEM = r" ?(?:([ap])\.?m\b|o['’] ?clock)"
+_MERIDIEM = r"\s{0,4}(?:([ap])\.?m\b|o['’] ?clock)"
 _CLOCK = re.compile(rf"(\d\d?)(?::|\.(?=\d\d{_MERIDIEM}))([0-5]\d)(?::\d\d)?(?!\d)")
 _HALF_OF_DAY = re.compile(_MERIDIEM)
 _PAST_OR_TO = re.compile(r"\b(half past|quarter past|quarter to) $")
 _MINUTES_OFF = {"half past": 30, "quarter past": 15, "quarter to": -15}
 _RANGE = re.compile(r" ?(?:[-–—]|to|or|and) ?")
-_NEARBY = 16  # characters before a number that may hold its currency or month
+_NEARBY = 20  # characters before a number that may hold its currency or month
 
 
 class Quantity(NamedTuple):

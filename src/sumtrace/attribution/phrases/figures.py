@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sumtrace.sentences.numerals import ascii_words, lower_in_place
-from sumtrace.sentences.quantities import MONTHS, Quantity, quantities
+from sumtrace.sentences.quantities import GAP, MONTHS, Quantity, quantities
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
@@ -60,7 +60,7 @@ _MEASURES = {
     for words, size in sizes.items()
     for word in words.split()
 }
-_MEASURE_AFTER = re.compile(rf"[ -]?(?:more |business |working )?({'|'.join(_MEASURES)})s?\b")
+_MEASURE_AFTER = re.compile(rf"{GAP}(?:more |business |working )?({'|'.join(_MEASURES)})s?\b")
 _SAID_WITHOUT_A_NUMBER = re.compile(
     r"[ (\"“](?=[ahmn])(?:(half an?|an?|a couple(?: of)?)[ -]"
     r"(minute|hour|day|week|fortnight|month|year|decade|century|mile)s?( and a half)?"
@@ -68,9 +68,9 @@ _SAID_WITHOUT_A_NUMBER = re.compile(
 )
 _HEDGE = re.compile(
     r"(?:[~≈<>]|\b(?:about|almost|approx\.?|approximately|around|close to|estimated|least|nearly"
-    r"|over|roughly|some|than|under|up to) )$"
+    r"|over|roughly|some|than|under|up to)\s{1,4})$"
 )
-_LONGEST_HEDGE = 16
+_LONGEST_HEDGE = 20
 _ORDINAL_OF = ({"ordinal", "date"}, {"ordinal", "duration"})  # the 31st; the 15th minute
 
 

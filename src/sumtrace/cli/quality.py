@@ -1,4 +1,4 @@
-"""`sumtrace quality`, and the flags and tables that `audit --quality` shares with it."""
+"""`sumtrace quality`, and the flags that `audit --quality` shares with it."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 import click
 
 from sumtrace.cli import options
-from sumtrace.cli.estimates import interval, p_value
 from sumtrace.cli.generation import generation_options, system_option
-from sumtrace.cli.output import progress_bar, say, say_json, say_page, say_table
+from sumtrace.cli.output import progress_bar, say_json, say_page
 from sumtrace.cli.reading import reading_options
 from sumtrace.metrics.registry import METRICS
 from sumtrace.metrics.settings import Scoring
-from sumtrace.verbs.quality.result import Quality
 
 
 def _scoring(metrics: tuple[str, ...], **others: Any) -> Scoring:
@@ -87,29 +85,3 @@ def command(
         say_json(result)
     else:
         say_page(result, details, settings["out"])
-
-
-def say_quality(result: Quality) -> None:
-    rows = [
-        [score, name, f"{system.scored[score]:,}", interval(system.scores[score])]
-        for score in result.scores
-        for name, system in result.systems.items()
-        if score in system.scored
-    ]
-    say_table(["score", "system", "documents", "mean [95% interval]"], rows)
-    say()
-    if result.comparisons:
-        say_table(
-            ["score", "system", "minus", "difference", "p (Holm)"],
-            (
-                [
-                    c.score,
-                    c.system,
-                    c.baseline,
-                    interval(c.difference, "+.3f"),
-                    p_value(c.difference.p),
-                ]
-                for c in result.comparisons
-            ),
-        )
-        say()

@@ -151,7 +151,9 @@ def test_another_encoding_needs_the_flag(read, encoding):
         ("a.jsonl.gz", gzip.compress(as_jsonl(ROWS).encode(), mtime=0)[:-20], "cut short"),
         ("a.jsonl.gz", "{}", "not gzip"),
         ("a.parquet", "id,document", "not Parquet"),
-        ("a.xlsx", "PK", "Save it in one of those formats"),
+        ("a.xlsx", "PK", "not an Excel workbook"),
+        ("a.eval", "PK", "not an inspect_ai log"),
+        ("a.ods", "PK", "Save it in one of those formats"),
     ],
 )
 def test_bad_files_get_a_message_that_says_where(read, name, content, message):

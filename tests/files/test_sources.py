@@ -68,13 +68,35 @@ def test_pdf_pages(pdf, caplog):
         ]
     )
     assert units(path, "page") == [
-        ("Harbour Report", 1),
         ("The pier is rotten.", 1),
         ("The board has asked two firms to look at the piles before winter.", 1),
         ("Repairs start in May.", 2),
         ("They will take a month.", 4),
     ]
     assert "no text on page 3" in caplog.text
+
+
+def test_pdf_columns_and_broken_words(pdf):
+    left = [
+        "The well-known harbour board has re-",
+        "solved to mend the well-",
+        "known pier in May.",
+    ]
+    right = [
+        "Crews asked for a new, fast Anglo-",
+        "French ferry to the islands, as Mr.",
+        "Roe wished.",
+    ]
+    rows = [f"{a}) Tj 280 0 Td ({b}) Tj -280 0 Td (" for a, b in zip(left, right, strict=True)]
+    assert units(pdf([rows])) == [
+        ("The well-known harbour board has resolved to mend the well-known pier in May.",),
+        ("Crews asked for a new, fast Anglo-French ferry to the islands, as Mr. Roe wished.",),
+    ]
+
+
+def test_a_running_header_of_two_pages_names_no_section(pdf):
+    pages = [["Draft 7", text, "Not for sale."] for text in ("It rained.", "It snowed.")]
+    assert units(pdf(pages), "section") == [("It rained.", None), ("It snowed.", None)]
 
 
 def test_a_scanned_pdf_says_so(pdf):
@@ -182,7 +204,7 @@ def test_captions_without_punctuation_are_one_unit_each(saved):
         ("a.doc", "x", "json", r"Save it as \.docx"),
         ("a.json", '[{"speaker": "A"}]', "json", "turn 1: it has no 'text'"),
         ("a.docx", "x", "docx", "not a Word file"),
-        ("a.pdf", "x", "pypdf", "not a PDF"),
+        ("a.pdf", "x", "pdfminer", "not a PDF"),
         ("a.vtt", "x", "webvtt", "not valid VTT"),
         ("a.srt", SRT.replace("00:00:03,000 -->", "3s -->"), "webvtt", "1 of its 3 cues"),
     ],
@@ -211,8 +233,10 @@ def test_a_source_over_the_limit(saved, monkeypatch):
         read_source(saved("a.txt", "Too long."))
 
 
-@pytest.mark.parametrize(("name", "module"), [("a.pdf", "pypdf"), ("a.srt", "webvtt")])
+@pytest.mark.parametrize(
+    ("name", "module"), [("a.pdf", "pdfminer.high_level"), ("a.srt", "webvtt")]
+)
 def test_without_the_extra(saved, monkeypatch, name, module):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(InputError, match="`office` extra"):
+    with pytest.raises(InputError, match="office extra"):
         read_source(saved(name, "x"))

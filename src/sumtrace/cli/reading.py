@@ -22,7 +22,7 @@ reading_options = gathered(
         "document_columns",
         metavar="NAME",
         multiple=True,
-        help="The column of sources. Repeat it for several sources in a row.",
+        help="The column of sources, or a path such as a.b. Repeat it for several in a row.",
     ),
     reference_column=click.option(
         "--reference-column", metavar="NAME", help="The column of human references."
@@ -44,5 +44,16 @@ reading_options = gathered(
         metavar="NAME",
         help="The column of points that a summary should cover: a list, or one a line.",
     ),
+    summary_files=click.option(
+        "--summaries",
+        "summary_files",
+        metavar="FILE",
+        multiple=True,
+        help="Join this file's summaries, such as a batch's output, by id. Repeat it for several.",
+    ),
+    keep_instructions=click.option(
+        "--keep-instructions", is_flag=True, help="Take a log's whole user message as the source."
+    ),
+    sheet=click.option("--sheet", metavar="NAME", help="Of an .xlsx corpus."),
     split=click.option("--split", default="test", metavar="NAME", help="Of an hf/NAME corpus."),
 )

@@ -14,11 +14,28 @@ from sumtrace.sentences.units import encodable
 from sumtrace.types.text import Text
 
 _LONGEST_LITERAL = 2_000_000  # Python's parser takes hundreds of bytes for each character
-_NESTED = ('["', "['", "[[", "[]", '[ "', "[\n", '{"', "{'", "{}", '[{"', "[{'")
+_NESTED = (
+    '["',
+    "['",
+    "[[",
+    "[]",
+    '[ "',
+    "[\n",
+    '{"',
+    '{ "',
+    "{\n",
+    "{\r",
+    "[\r",
+    "[{\n",
+    "{'",
+    "{}",
+    '[{"',
+    "[{'",
+)
 
 
 def unpacked(value: Any) -> Any:
-    """Plain Python for a cell. CSV keeps a list or an object as JSON, or as Python prints it."""
+    """Return a cell as plain Python. CSV keeps a list or object as JSON, or as Python prints it."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float) and math.isnan(value):
@@ -34,7 +51,7 @@ def unpacked(value: Any) -> Any:
 
 
 def as_text(value: Any, where: str) -> Text | None:
-    """`where` names the row and the field."""
+    """Return a cell as text or sentences. `where` names the row and the field."""
     plain = unpacked(value)
     if plain is None or isinstance(plain, str):
         return plain
@@ -49,7 +66,7 @@ def as_text(value: Any, where: str) -> Text | None:
 
 
 def as_label(value: Any) -> str | None:
-    """An id or a group's name; None for a missing value, a list or an object."""
+    """Return an id or a group's name; None for a missing value, a list or an object."""
     value = value if isinstance(value, str) else unpacked(value)
     if value is None or isinstance(value, list | tuple | Mapping | bytes):
         return None

@@ -2,52 +2,77 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from sumtrace.errors import InputError
-from sumtrace.files.columns import Columns, expected_names, find_columns
-from sumtrace.files.decoding import peek
+from sumtrace.files.columns import Columns, expected_names, find_columns, with_paths
+from sumtrace.files.delimited import plain_name
 from sumtrace.files.documents import as_document
 from sumtrace.files.folders import folder_documents
 from sumtrace.files.grouping import grouped
+from sumtrace.files.instructions import without_instructions
+from sumtrace.files.joins import Summaries, joined_summaries
+from sumtrace.files.log_layouts import find_layout, with_flags
+from sumtrace.files.logs import log_documents
+from sumtrace.files.notes import Notes
+from sumtrace.files.paths import opened_row
 from sumtrace.files.presets import HUB_PREFIX, hub_rows, preset_named
-from sumtrace.files.records import Located, Tabular, read_records
+from sumtrace.files.records import Located, Tabular, first_rows, read_records
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document
 
 Corpus: TypeAlias = Tabular  # a path (a file, a folder or hf/NAME), rows or a DataFrame
 
 _log = logging.getLogger(__name__)
-_ROWS_TO_JUDGE_BY = 32
 
 
 def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:
-    """Nothing is read until the first document is asked for, and only ids are kept."""
-    rows = read_records(corpus, reading.encoding, expected_names(reading))
+    """Yield a corpus's documents. Nothing is read until the first is asked for."""
+    notes = Notes()
+    with joined_summaries(reading, notes) as joined:
+        if reading.summary_files:  # these flags are then those files'
+            reading = replace(reading, summary_columns=(), system_column=None)
+        yield from map(notes.of_bibliography, _read(corpus, reading, joined, notes))
+
+
+def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> Iterator[Document]:
+    rows = read_records(corpus, reading.encoding, expected_names(reading), reading.sheet)
     if isinstance(corpus, str | os.PathLike):
         path = Path(corpus).expanduser()
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-            yield from _unique(folder_documents(path, reading.encoding))
-            return
+            return joined.added_to(_unique(folder_documents(path, reading.encoding, notes)))
         if path.as_posix().startswith(HUB_PREFIX) and not os.path.lexists(path):
             name = path.as_posix().removeprefix(HUB_PREFIX)
             reading = replace(reading, preset=reading.preset or preset_named(name.split(":")[0]))
             rows = hub_rows(name, reading.split)
-    head = peek(rows, _ROWS_TO_JUDGE_BY, lambda located: len(str(located)))
+    head = first_rows(rows)
     if not head:
         raise InputError(f"{corpus}: it is empty: there are no rows to read.")
+    opened = [opened_row(row) for _, row in head]
+    if layout := find_layout(opened, reading):
+        layout = with_flags(layout, opened, reading, head[0][0])
+        return log_documents(chain(head, rows), layout, reading, joined, notes)
+    head, rows = with_paths(head, rows, reading)
     columns = find_columns([row for _, row in head], reading, head[0][0])
     _describe(columns, head)
-    documents = _documents(chain(head, rows), columns, reading, [row for _, row in head])
-    yield from grouped(documents, by_id=bool(columns.id)) if columns.system else _unique(documents)
+    documents = _documents(chain(head, rows), columns, reading, [row for _, row in head], notes)
+    if not reading.keep_instructions and _holds_prompts(columns):
+        documents = without_instructions(documents, notes)
+    return joined.added_to(
+        grouped(documents, by_id=bool(columns.id)) if columns.system else _unique(documents)
+    )
 
 
 def _documents(
-    rows: Iterable[Located], columns: Columns, reading: Reading, head: list[Mapping[str, Any]]
+    rows: Iterable[Located],
+    columns: Columns,
+    reading: Reading,
+    head: list[Mapping[str, Any]],
+    notes: Notes,
 ) -> Iterator[tuple[str, Document]]:
     judged = {name for row in head for name in _filled(row)}
     for index, (where, row) in enumerate(rows):
@@ -55,7 +80,19 @@ def _documents(
         if not judged.issuperset(_filled(row)):
             judged.update(_filled(row))
             columns = _widened(columns, find_columns([*head, row], reading, where))
-        yield where, as_document(row, columns, index, where)
+        yield where, as_document(row, columns, index, where, notes)
+
+
+def _holds_prompts(columns: Columns) -> bool:
+    """Return whether the source's column is named as a model's input is."""
+    name = plain_name(columns.documents[0]).rpartition(".")[2]
+    return len(columns.documents) == 1 and name in (
+        "input",
+        "prompt",
+        "user_prompt",
+        "request",
+        "messages",
+    )
 
 
 def _filled(row: Mapping[str, Any]) -> list[str]:
@@ -63,10 +100,11 @@ def _filled(row: Mapping[str, Any]) -> list[str]:
 
 
 def _widened(old: Columns, new: Columns) -> Columns:
-    """`old` with the roles that only `new` fills. A column never changes its role."""
+    """Return `old` with the roles that only `new` fills. A column never changes its role."""
     fresh = {column: role for column, role in new.roles.items() if column not in old.roles}
     for column, role in fresh.items():
         _log.info("Reading %s as %s.", column, role)
+    _warn_of_guesses([column for column in new.guessed if column in fresh])
     added = {column: name for column, name in new.summaries.items() if column in fresh}
     return replace(
         old,
@@ -92,7 +130,7 @@ def _unique(documents: Iterable[tuple[str, Document]]) -> Iterator[Document]:
 
 def _describe(columns: Columns, head: Iterable[Located]) -> None:
     roles = columns.roles
-    note = "Reading " + ", ".join(f"{column} as {role}" for column, role in roles.items()) + "."
+    note = f"Reading {columns.described()}."
     if others := dict.fromkeys(name for _, row in head for name in row if name not in roles):
         note += f" Other columns: {', '.join(others)}."
     if not columns.reference:
@@ -100,3 +138,13 @@ def _describe(columns: Columns, head: Iterable[Located]) -> None:
             if column.casefold() == "summary" and not columns.system:
                 note += f" If {column} is the human reference, add --reference-column {column}."
     _log.info("%s", note)
+    _warn_of_guesses(columns.guessed)
+
+
+def _warn_of_guesses(columns: Sequence[str]) -> None:
+    if columns:
+        _log.warning(
+            "Taking %s for a system's summaries only because it holds prose. If that is wrong, "
+            "name each column of summaries with --summary-column.",
+            " and ".join(columns),
+        )

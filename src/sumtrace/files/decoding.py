@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from sumtrace.errors import InputError
 
 LINE_CHARACTERS = 64_000_000  # holds the longest document with every character escaped
 BLANK_LINES = 2_000_000  # in a row; a spreadsheet can export about a million
+ZIP_BYTES = 1_000_000_000  # a Word or Excel file unpacked, with its pictures
 
 _PEEK_CHARACTERS = 4_000_000
 
@@ -19,7 +21,7 @@ T = TypeVar("T")
 
 
 def format_of(path: Path) -> str:
-    """The file name's ending, in lower case and without `.gz`."""
+    """Return the file name's ending, in lower case and without `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -39,7 +41,7 @@ def readable(path: Path) -> Iterator[None]:
 
 @contextmanager
 def opened(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Line ends are left as they are, so that offsets count what is in the file."""
+    """Open a text file. Line ends are left alone, so that offsets count what is in the file."""
     try:
         "".encode(encoding)
     except (LookupError, ValueError) as error:
@@ -55,7 +57,7 @@ def opened(path: Path, encoding: str) -> Iterator[TextIO]:
 
 
 def read_up_to(limit: int, path: Path, encoding: str) -> str:
-    """The file's text. It is longer than `limit` only if the file is."""
+    """Return the file's text. It is longer than `limit` only if the file is."""
     with opened(path, encoding) as stream:
         return _checked(stream.read(limit + 1), path, encoding)
 
@@ -79,8 +81,20 @@ def lines(path: Path, encoding: str) -> Generator[str, None, None]:
             yield _checked(line, path, encoding).removeprefix("\ufeff")
 
 
+def refuse_large_zip(path: Path, xml_limit: int) -> None:
+    """Raise InputError if a Word or Excel file would unpack to too many bytes."""
+    with zipfile.ZipFile(path) as archive:
+        sizes = {member.filename: member.file_size for member in archive.infolist()}
+    xml = sum(size for name, size in sizes.items() if name.endswith((".xml", ".rels")))
+    if xml > xml_limit or sum(sizes.values()) > ZIP_BYTES:
+        raise InputError(
+            f"{path}: it unpacks to over the limit of {xml_limit:,} bytes of text, or "
+            f"{ZIP_BYTES:,} in all. Divide it into smaller files."
+        )
+
+
 def peek(stream: Iterator[T], count: int, size: Callable[[T], int]) -> list[T]:
-    """The next `count` items, or fewer where they are too long to hold at once."""
+    """Take the next `count` items, or fewer where they are too long to hold at once."""
     head, total = [], 0
     for item in stream:
         head.append(item)
@@ -91,7 +105,7 @@ def peek(stream: Iterator[T], count: int, size: Callable[[T], int]) -> list[T]:
 
 
 def parse_json(text: str, path: Path, line: int = 1) -> Any:
-    """`text` starts on `line` of `path`."""
+    """Parse `text`, which starts on `line` of `path`."""
     try:
         return json.loads(text.removeprefix("\ufeff").rstrip(), strict=False)
     except json.JSONDecodeError as error:

@@ -1,13 +1,17 @@
 """One raw row into a Document."""
 
+import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label, as_text, unpacked
+from sumtrace.files.chats import SYSTEM_PROMPT_NOTE, messages_in, reply_in
 from sumtrace.files.columns import DOCUMENTS, Columns
 from sumtrace.files.delimited import plain_name
-from sumtrace.files.transcripts import is_turns, spoken_turns
+from sumtrace.files.notes import Notes
+from sumtrace.files.paths import nested_labels
+from sumtrace.files.transcripts import find_turns, spoken_turns
 from sumtrace.sentences.limits import (
     DOCUMENT_CHARACTERS,
     SUMMARY_CHARACTERS,
@@ -20,8 +24,10 @@ _SOURCE_SEPARATOR = "|||||"  # as in Multi-News
 _SOURCE_FORMS = DOCUMENTS[:3]  # one corpus may use any of these on any row
 
 
-def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str) -> Document:
-    """A row of a corpus that has no id column takes its `index` as its id."""
+def as_document(
+    row: Mapping[str, Any], columns: Columns, index: int, where: str, notes: Notes
+) -> Document:
+    """Read one row. In a corpus that has no id column, its `index` is its id."""
     identity = as_label(row.get(columns.id)) if columns.id else str(index)
     if identity is None:
         raise InputError(f"{where}, field {columns.id!r}: it is empty. Give every row an id.")
@@ -32,8 +38,14 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
         column = _filled(row, column, where)
         used.add(column)
         field = f"{where}, field {column!r}"
-        if is_turns(value := unpacked(row[column])):
-            text, found = spoken_turns(value, field)
+        value = unpacked(row[column])
+        messages = messages_in(value)
+        if messages and {message.role for message in messages} <= {"system", "user"}:
+            if any(message.role == "system" for message in messages):
+                notes.once(field, SYSTEM_PROMPT_NOTE)
+            sources.append("\n\n".join(text for role, text in messages if role == "user"))
+        elif find_turns(value) or isinstance(row[column], Mapping):
+            text, found = spoken_turns(value, field, notes)
             marks = marks if sources else found
             sources.append(text)
         else:
@@ -41,13 +53,13 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
     refuse_over(DOCUMENT_CHARACTERS, sum(map(characters, sources)), f"{where}: the document")
 
     summaries: dict[str, Text | None] = {}
-    for system, summary in _summaries(row, columns, where):
+    for system, summary in row_summaries(row, columns, where):
         if system in summaries:
             raise InputError(f"{where}: two summaries are from {system!r}. Rename one system.")
         summaries[system] = summary
     reference = None
     if columns.reference:
-        reference = _summary(row.get(columns.reference), where, columns.reference)
+        reference = as_summary(row.get(columns.reference), where, columns.reference)
     if REFERENCE in summaries:
         if reference and reference != summaries[REFERENCE]:
             raise InputError(
@@ -55,7 +67,11 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
                 "reference. Rename that system."
             )
         reference = summaries.pop(REFERENCE)
-    others = {name: as_label(value) for name, value in row.items() if name not in used}
+    unused = {name: cell for name, cell in row.items() if name not in used}
+    others: dict[str, str | None] = {
+        path: label for name, cell in unused.items() for path, label in nested_labels(name, cell)
+    }
+    others |= {name: as_label(cell) for name, cell in unused.items()}
     return Document(
         id=identity,
         sources=tuple(source for source in sources if _has_text(source)) or ("",),
@@ -69,7 +85,7 @@ def as_document(row: Mapping[str, Any], columns: Columns, index: int, where: str
 
 
 def _filled(row: Mapping[str, Any], column: str, where: str) -> str:
-    """`column` or, where this row leaves it out, the other form of the source that it has."""
+    """Return `column` or, where this row lacks it, the other form of the source that it has."""
     if column in _SOURCE_FORMS and not unpacked(row.get(column)):
         column = next((form for form in _SOURCE_FORMS if unpacked(row.get(form))), column)
     if column not in row:
@@ -99,9 +115,10 @@ def _has_text(text: Text) -> bool:
     return bool(text.strip()) if isinstance(text, str) else any(map(str.strip, text))
 
 
-def _summaries(
+def row_summaries(
     row: Mapping[str, Any], columns: Columns, where: str
 ) -> Iterator[tuple[str, Text | None]]:
+    """Yield each system's name and summary."""
     for column, name in columns.summaries.items():
         if columns.system:
             system = as_label(row.get(columns.system))
@@ -109,9 +126,9 @@ def _summaries(
                 raise InputError(
                     f"{where}, field {columns.system!r}: it is empty. Name the system."
                 )
-            yield system, _summary(row.get(column), where, column)
+            yield system, as_summary(row.get(column), where, column)
         elif column in row:
-            yield name, _summary(row[column], where, column)
+            yield name, as_summary(row[column], where, column)
     if columns.bundle and (bundle := unpacked(row.get(columns.bundle))):
         if not isinstance(bundle, Mapping):
             raise InputError(
@@ -119,18 +136,25 @@ def _summaries(
                 'summary, such as {"mine": "..."}.'
             )
         for key, value in bundle.items():
-            yield as_label(key) or "unnamed", _summary(value, where, f"{columns.bundle}.{key}")
+            yield as_label(key) or "unnamed", as_summary(value, where, f"{columns.bundle}.{key}")
 
 
-def _summary(value: Any, where: str, column: str) -> Text | None:
+def as_summary(value: Any, where: str, column: str) -> Text | None:
+    """Return a cell's summary: text, sentences, a response's reply, or an object as JSON."""
     field = f"{where}, field {column!r}"
+    value = reply_in(value)
+    plain = unpacked(value)
+    nested = isinstance(plain, list) and any(isinstance(item, Mapping) for item in plain)
+    if nested or isinstance(plain, Mapping):
+        value = json.dumps(plain, ensure_ascii=False, default=str)
     text = as_text(value, field)
     refuse_over(SUMMARY_CHARACTERS, characters(text or ""), f"{field}: the summary")
     return text
 
 
 def _passages(row: Mapping[str, Any], column: str | None, where: str) -> tuple[str, ...]:
-    """A list, or text with one passage a line."""
-    passages = (column and _summary(row.get(column), where, column)) or ()
+    """Read a list, or text with one passage a line."""
+    passages = (column and as_text(row.get(column), f"{where}, field {column!r}")) or ()
+    refuse_over(SUMMARY_CHARACTERS, characters(passages), f"{where}, field {column!r}: it")
     lines = passages.splitlines() if isinstance(passages, str) else passages
     return tuple(filter(None, map(str.strip, lines)))

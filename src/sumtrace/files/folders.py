@@ -7,14 +7,15 @@ from pathlib import Path
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label
 from sumtrace.files.decoding import format_of, readable
+from sumtrace.files.notes import Notes
 from sumtrace.files.sources import SOURCE_FORMATS, marked_text, read_text
 from sumtrace.types.text import REFERENCE, Document
 
 _log = logging.getLogger(__name__)
 
 
-def folder_documents(folder: Path, encoding: str) -> Iterator[tuple[str, Document]]:
-    """Each file is a document, and its name without the ending is its id.
+def folder_documents(folder: Path, encoding: str, notes: Notes) -> Iterator[tuple[str, Document]]:
+    """Yield each file as a document, whose id is its name without the ending.
 
     Beside a subfolder `documents`, `references` holds the references and `summaries/NAME` a
     system's summaries, in files with the same ids.
@@ -40,7 +41,7 @@ def folder_documents(folder: Path, encoding: str) -> Iterator[tuple[str, Documen
             )
     _log.info("Reading each of the %d files in %s as a source.", len(sources), folder)
     for key, path in sources.items():
-        text, marks = marked_text(path, encoding)
+        text, marks = marked_text(path, encoding, notes)
         texts = {
             name: read_text(files[key], encoding) for name, files in beside.items() if key in files
         }
@@ -49,7 +50,7 @@ def folder_documents(folder: Path, encoding: str) -> Iterator[tuple[str, Documen
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    """By id. Hidden files and Word's lock files are nobody's documents."""
+    """Return the files by id. Hidden files and Word's lock files are nobody's documents."""
     found: dict[str, Path] = {}
     others = []
     for path in sorted(folder.rglob("*")):

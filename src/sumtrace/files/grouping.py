@@ -3,61 +3,52 @@
 Such a file is often sorted by system, so its rows wait in a temporary database, not in memory.
 """
 
-import json
-import sqlite3
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import groupby
-from typing import Any
 
 from sumtrace.cache import digest
 from sumtrace.errors import InputError
-from sumtrace.types.text import Document, Mark
+from sumtrace.files.spool import restored, spool, stored
+from sumtrace.types.text import Document
+
+# A corpus can hold one text twice, and then each system has two rows for it.
+_IN_ORDER = """
+    WITH copies AS (
+        SELECT number, key, row_number() OVER (PARTITION BY key, systems ORDER BY number) AS copy
+        FROM keys
+    )
+    SELECT min(number) OVER (PARTITION BY key, copy * :apart) AS first, number
+    FROM copies ORDER BY first, number
+"""
 
 
-def grouped(rows: Iterable[tuple[str, Document]], *, by_id: bool) -> Iterator[Document]:
-    """In order of first appearance. Without ids, rows with the same source are one document."""
-    ranks: dict[object, int] = {}
-    seen: Counter[object] = Counter()
-    try:
-        with closing(sqlite3.connect("", check_same_thread=False)) as spool:
-            spool.execute("CREATE TABLE rows (rank INTEGER, row TEXT)")
-            spool.execute("CREATE INDEX by_rank ON rows (rank)")
-            for where, document in rows:
-                if by_id:
-                    rank = ranks.setdefault(document.id, len(ranks))
-                else:  # a corpus can hold one text twice, and then each system has two rows for it
-                    source = digest(document.sources)
-                    seen[source, *document.summaries] += 1
-                    rank = ranks.setdefault((source, seen[source, *document.summaries]), len(ranks))
-                    document = replace(document, id=str(rank))
-                spool.execute(
-                    "INSERT INTO rows VALUES (?, ?)", (rank, json.dumps([where, asdict(document)]))
-                )
-            stored = spool.execute("SELECT rank, row FROM rows ORDER BY rank, rowid")
-            for _, group in groupby(stored, key=lambda pair: pair[0]):
-                yield _merged([_restored(row) for _, row in group])
-    except sqlite3.Error as error:
-        raise InputError(
-            f"Cannot group the corpus's rows in a temporary file ({error}). Free some disk "
-            "space, or set TMPDIR to another folder."
-        ) from error
+def grouped(
+    rows: Iterable[tuple[str, Document]], *, by_id: bool, keep_ids: bool = False
+) -> Iterator[Document]:
+    """Yield the documents in order of first appearance.
 
-
-def _restored(row: str) -> tuple[str, Document]:
-    def frozen(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: frozen(item) for key, item in value.items()}
-        return tuple(map(frozen, value)) if isinstance(value, list) else value
-
-    where, fields = frozen(json.loads(row))
-    return where, Document(**fields | {"marks": tuple(Mark(**mark) for mark in fields["marks"])})
+    Without `by_id`, rows with the same source are one document. Its id is its index or, with
+    `keep_ids`, that of its first row.
+    """
+    with spool(
+        "CREATE TABLE keys (number INTEGER PRIMARY KEY, key BLOB, systems BLOB)",
+        "CREATE TABLE rows (number INTEGER PRIMARY KEY, row TEXT)",
+    ) as database:
+        for number, (where, document) in enumerate(rows):
+            key = digest(document.id if by_id else document.sources)
+            systems = digest(*document.summaries)
+            database.execute("INSERT INTO keys VALUES (?, ?, ?)", (number, key, systems))
+            database.execute("INSERT INTO rows VALUES (?, ?)", (number, stored(where, document)))
+        ordered = database.execute(_IN_ORDER, {"apart": not by_id})
+        for index, (_, group) in enumerate(groupby(ordered, key=lambda pair: pair[0])):
+            query = "SELECT row FROM rows WHERE number = ?"
+            whole = _merged([restored(*database.execute(query, (n,)).fetchone()) for _, n in group])
+            yield whole if by_id or keep_ids else replace(whole, id=str(index))
 
 
 def _merged(rows: list[tuple[str, Document]]) -> Document:
-    """The source and the reference may be on every row of a document, or on only one."""
+    """Merge a document's rows. The source and reference may be on every row, or on only one."""
     first, whole = rows[0]
     for where, row in rows[1:]:
         if twice := whole.summaries.keys() & row.summaries.keys():
@@ -75,6 +66,7 @@ def _merged(rows: list[tuple[str, Document]]) -> Document:
         source = whole if any(whole.sources) else row
         whole = replace(
             source,
+            id=whole.id,
             reference=whole.reference or row.reference,
             summaries={**whole.summaries, **row.summaries},
             must_cover=whole.must_cover or row.must_cover,

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from sumtrace.errors import InputError
-from sumtrace.files.decoding import format_of, lines, parse_json, read_up_to, readable
+from sumtrace.files.decoding import format_of, lines, parse_json, peek, read_up_to, readable
 from sumtrace.files.delimited import delimited_rows
+from sumtrace.files.eval_files import eval_rows, inspect_archive_rows
+from sumtrace.files.workbooks import workbook_rows
 from sumtrace.types.reading import UTF8
 
 JSON_CHARACTERS = 256_000_000  # a JSON array is read whole
@@ -16,6 +18,7 @@ ROW_GROUP_BYTES = 4_000_000_000  # of a Parquet file, unpacked
 
 _USUAL_COLUMNS = ("id", "document", "document_sentences", "summary", "summary_sentence", "sources")
 _BATCH_ROWS = 64
+_ROWS_TO_JUDGE_BY = 32
 
 
 class Frame(Protocol):
@@ -31,16 +34,19 @@ Located: TypeAlias = tuple[str, dict[str, Any]]  # where a row is, and the row
 
 
 def read_records(
-    table: Tabular, encoding: str = UTF8, expected: Collection[str] = _USUAL_COLUMNS
+    table: Tabular,
+    encoding: str = UTF8,
+    expected: Collection[str] = _USUAL_COLUMNS,
+    sheet: str | None = None,
 ) -> Iterator[Located]:
-    """Each row with its place, such as "a.csv, line 3".
+    """Yield each row with its place, such as "a.csv, line 3".
 
     `expected` names some likely columns, by which a CSV file's header is told from a title.
     """
     rows: Iterable[tuple[str, Any]]
     if isinstance(table, str | os.PathLike):
         name = str(table)
-        rows = _file_rows(Path(table).expanduser(), encoding, expected)
+        rows = _file_rows(Path(table).expanduser(), encoding, expected, sheet)
     else:
         name = "The table"
         rows = ((f"row {index}", row) for index, row in enumerate(_memory_rows(table)))
@@ -57,7 +63,25 @@ def read_records(
         raise InputError(f"{name}: it is empty: there are no rows to read.")
 
 
-def _file_rows(path: Path, encoding: str, expected: Collection[str]) -> Iterator[tuple[str, Any]]:
+def first_rows(rows: Iterator[Located]) -> list[Located]:
+    """Take the rows by which a table's layout is judged."""
+    return peek(rows, _ROWS_TO_JUDGE_BY, lambda located: len(str(located)))
+
+
+def read_json_text(path: Path, encoding: str) -> str:
+    """Return the text of a JSON file, which is read whole."""
+    text = read_up_to(JSON_CHARACTERS, path, encoding)
+    if len(text) > JSON_CHARACTERS:
+        raise InputError(
+            f"{path}: it is over the limit of {JSON_CHARACTERS:,} characters for JSON. "
+            "Save it as JSON Lines, which has no such limit."
+        )
+    return text
+
+
+def _file_rows(
+    path: Path, encoding: str, expected: Collection[str], sheet: str | None
+) -> Iterator[tuple[str, Any]]:
     with readable(path):
         path.stat()
     match format_of(path):
@@ -69,9 +93,13 @@ def _file_rows(path: Path, encoding: str, expected: Collection[str]) -> Iterator
             return delimited_rows(path, encoding, expected)
         case ".parquet" | ".pq":
             return _parquet(path)
+        case ".xlsx" | ".xlsm":
+            return workbook_rows(path, expected, sheet)
+        case ".eval":
+            return inspect_archive_rows(path)
     raise InputError(
-        f"{path}: its name does not end in .jsonl, .json, .csv, .tsv or .parquet. Save it in one "
-        "of those formats, or give a folder of documents."
+        f"{path}: its name does not end in .jsonl, .json, .csv, .tsv, .xlsx or .parquet. Save "
+        "it in one of those formats, or give a folder of documents."
     )
 
 
@@ -82,7 +110,7 @@ def _json_lines(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
 
 
 def _json(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
-    """Tools save JSON Lines and plain JSON under either name, so the first lines decide."""
+    """Yield the rows of JSON or JSON Lines. Tools save both under either name."""
     with closing(lines(path, encoding)) as stream:
         filled = (line.strip() for line in stream if line.strip())
         first = next(filled, "")
@@ -93,13 +121,7 @@ def _json(path: Path, encoding: str) -> Iterator[tuple[str, Any]]:
     if by_line:
         yield from _json_lines(path, encoding)
         return
-    text = read_up_to(JSON_CHARACTERS, path, encoding)
-    if len(text) > JSON_CHARACTERS:
-        raise InputError(
-            f"{path}: it is over the limit of {JSON_CHARACTERS:,} characters for JSON. "
-            "Save it as JSON Lines, which has no such limit."
-        )
-    for number, row in enumerate(_rows_in(parse_json(text, path)), 1):
+    for number, row in enumerate(_rows_in(parse_json(read_json_text(path, encoding), path)), 1):
         yield f"{path}, item {number}", row
 
 
@@ -108,13 +130,20 @@ def _rows_in(value: Any) -> Iterable[Any]:
         return value
     if not isinstance(value, dict) or not value:
         return [value]
-    for wrapper in ("data", "rows", "records", "items"):
+    if (rows := eval_rows(value)) is not None:
+        return rows
+    for wrapper in ("data", "rows", "records", "items", "runs", "requests"):
         if isinstance(value.get(wrapper), list):
             return list(value[wrapper])
-    if all(isinstance(column, dict) for column in value.values()):  # as pandas writes by default
+    if all(isinstance(column, dict) for column in value.values()) and _share_keys(value):
         index = next(iter(value.values()))
         return [{name: column.get(key) for name, column in value.items()} for key in index]
     return [value]
+
+
+def _share_keys(columns: Mapping[str, Any]) -> bool:
+    """Return whether each object has the same keys, as in the columns that pandas writes."""
+    return len({frozenset(column) for column in columns.values()}) == 1
 
 
 def _parquet(path: Path) -> Iterator[tuple[str, Any]]:

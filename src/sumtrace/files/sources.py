@@ -5,10 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sumtrace.errors import InputError
+from sumtrace.errors import InputError, missing_extra
+from sumtrace.files.captions import caption_text
+from sumtrace.files.chats import reply_in
 from sumtrace.files.decoding import format_of, parse_json, read_up_to, readable
-from sumtrace.files.office import docx_text, pdf_text
-from sumtrace.files.transcripts import Marked, captions, spoken_turns
+from sumtrace.files.marks import Marked
+from sumtrace.files.notes import Notes
+from sumtrace.files.office import docx_text
+from sumtrace.files.pdf import pdf_text
+from sumtrace.files.records import read_json_text
+from sumtrace.files.transcripts import spoken_turns
 from sumtrace.sentences.limits import DOCUMENT_CHARACTERS, refuse_over
 from sumtrace.types.reading import UTF8
 from sumtrace.types.text import Document, Text
@@ -39,7 +45,7 @@ def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
         texts = tuple(text if isinstance(text, str) else tuple(text) for text in given.values())
         return Document("source", texts or ("",), source_ids=tuple(map(str, given)))
     if _is_text(given):
-        return Document("source", (_given_text(given, "source"),))
+        return Notes().of_bibliography(Document("source", (_given_text(given, "source"),)))
     if isinstance(given, Sequence) and all(map(_is_spoken_pair, given)):
         given = [{"speaker": speaker, "text": words} for speaker, words in given]
     if isinstance(given, Sequence) and isinstance(given[0], Mapping):
@@ -48,7 +54,7 @@ def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
         raise InputError(
             "The source must be text, a Path, a list of sentences, a list of turns or {id: text}."
         )
-    text, marks = spoken_turns(given, "The source")
+    text, marks = spoken_turns(given, "The source", Notes())
     return Document("source", (text,), marks=marks)
 
 
@@ -63,20 +69,29 @@ def summary_text(summary: TextInput, encoding: str = UTF8) -> Text:
 
 
 def read_source(path: str | os.PathLike[str], encoding: str = UTF8) -> Document:
-    """Text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript. The id is the file's name."""
-    path = Path(path).expanduser()
-    text, marks = marked_text(path, encoding)
+    """Read text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript. The id is the file's name."""
+    path, notes = Path(path).expanduser(), Notes()
+    text, marks = marked_text(path, encoding, notes)
     if not text.strip():
         raise InputError(f"{path}: it is empty: there is no text to read.")
-    return Document(path.name, (text,), marks=marks)
+    return notes.of_bibliography(Document(path.name, (text,), marks=marks))
 
 
 def read_text(path: str | os.PathLike[str], encoding: str = UTF8) -> str:
-    """The text of a file in any format that a source may have. It may be empty."""
-    return marked_text(Path(path).expanduser(), encoding)[0]
+    """Read a summary, which may be empty, from a file in any format that a source may have.
+
+    JSON is a model's reply, or the response that holds one.
+    """
+    path = Path(path).expanduser()
+    if format_of(path) != ".json":
+        return marked_text(path, encoding, Notes())[0]
+    text = _plain_text(path, encoding)
+    reply = reply_in(parse_json(text, path)) if text.strip() else text
+    return reply if isinstance(reply, str) else text
 
 
-def marked_text(path: Path, encoding: str) -> Marked:
+def marked_text(path: Path, encoding: str, notes: Notes) -> Marked:
+    """Read a source file's text, with what its format knows of pages, times and speakers."""
     kind = format_of(path)
     if kind in _UNREAD_FORMATS:
         raise InputError(f"{path}: {kind} files cannot be read. Save it as .docx, .pdf or .txt.")
@@ -85,18 +100,21 @@ def marked_text(path: Path, encoding: str) -> Marked:
             with readable(path):
                 path.open("rb").close()
             return docx_text(path) if kind == ".docx" else pdf_text(path)
-        text = read_up_to(DOCUMENT_CHARACTERS, path, encoding)
-        refuse_over(DOCUMENT_CHARACTERS, len(text), f"{path}: its text")
+        # A time for each word makes speech-to-text JSON far longer than its text.
+        text = read_json_text(path, encoding) if kind == ".json" else _plain_text(path, encoding)
         if text.strip() and kind in (".vtt", ".srt"):
-            return captions(text, path)
+            return caption_text(text, path, notes)
     except ImportError as error:
-        raise InputError(
-            f"{path}: reading {kind} files needs the `office` extra. "
-            "In a clone of sumtrace, run: pip install '.[office]'"
-        ) from error
+        raise InputError(missing_extra(f"{path}: reading {kind} files", "office")) from error
     if text.strip() and kind == ".json":
-        return spoken_turns(parse_json(text, path), str(path))
+        return spoken_turns(parse_json(text, path), str(path), notes)
     return text, ()
+
+
+def _plain_text(path: Path, encoding: str) -> str:
+    text = read_up_to(DOCUMENT_CHARACTERS, path, encoding)
+    refuse_over(DOCUMENT_CHARACTERS, len(text), f"{path}: its text")
+    return text
 
 
 def _is_text(value: object) -> bool:

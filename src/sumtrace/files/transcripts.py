@@ -1,90 +1,85 @@
-"""Captions and speaker turns into text, with a mark for each time and speaker."""
+"""Speaker turns and speech-to-text results into text, with a mark for each time and speaker."""
 
-import html
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from io import StringIO
 from math import isfinite
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label
-from sumtrace.files.decoding import format_of
-from sumtrace.sentences.speakers import seconds, turns
+from sumtrace.files.chats import SYSTEM_PROMPT_NOTE, SYSTEM_ROLES, content_text
+from sumtrace.files.marks import Marked
+from sumtrace.files.notes import Notes, listed
+from sumtrace.files.paths import search
+from sumtrace.sentences.speakers import seconds
 from sumtrace.types.text import Mark
 
-Marked = tuple[str, tuple[Mark, ...]]
-
-_LISTS = ("turns", "segments", "utterances", "messages", "transcript", "meeting_transcripts")
-_TEXTS = ("text", "content", "utterance", "transcript")
-_SPEAKERS = ("speaker", "speaker_name", "name", "role")
-_TIMES = ("start", "start_time", "time", "timestamp")
+# Where each tool keeps its turns, as JMESPath. The first that finds any is used.
+_LAYOUTS = (
+    # AssemblyAI, whose times are in milliseconds
+    "(audio_duration || audio_url || acoustic_model) && (utterances || words)[]"
+    ".{speaker: speaker, text: text, start_ms: start}",
+    # Deepgram
+    "results.utterances",
+    "results.channels[].alternatives[0].words[]"
+    ".{speaker: speaker, text: punctuated_word || word, start: start}",
+    "results.channels[].alternatives[0].{text: transcript}",
+    # AWS Transcribe
+    "results.audio_segments",
+    "results.items[].{speaker: speaker_label || channel_label, text: alternatives[0].content,"
+    " start: start_time}",
+    "results.transcripts",
+    # whisper.cpp
+    "transcription[?offsets].{speaker: speaker, text: text, start_ms: offsets.from}",
+    # The transformers pipeline, Whisper, and turns under a plain name
+    *("chunks", "turns", "segments", "utterances", "messages", "transcript", "transcription"),
+    *("meeting_transcripts", "sentences", "words"),
+)
+_TEXTS = ("text", "content", "utterance", "transcript", "word")
+_SPEAKERS = ("speaker", "speaker_name", "speaker_label", "speaker_id", "name", "role")
+_TIMES = ("start_ms", "start", "start_time", "time", "timestamp")
 _STOP = re.compile(r"[.!?。！？]")
+_PUNCTUATION = re.compile(r"[.,;:!?。、！？]+")
+_PAUSE = 1.5  # seconds from one word's start to the next, at which speech is cut
+_EXPECTED = (
+    'A transcript is a list of turns, such as [{"speaker": "Host", "text": "Welcome.", "start": '
+    "0.5}], or the JSON of AssemblyAI, AWS Transcribe, Deepgram, Whisper, whisper.cpp or the "
+    "transformers pipeline."
+)
 
 
-class _Cue(NamedTuple):
+class Cue(NamedTuple):
     text: str
     speaker: str | None
     time: float | None
 
 
-def is_turns(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
+def find_turns(value: Any) -> list[Any] | None:
+    """Return the turns that `value` is or holds, or None if it is no transcript."""
+    found = (search(path, value) for path in _LAYOUTS) if isinstance(value, Mapping) else [value]
+    lists = (each for each in found if isinstance(each, list) and each)
+    return next((each for each in lists if isinstance(each[0], Mapping)), None)
 
 
-def spoken_turns(value: Any, where: str) -> Marked:
-    """`value` is a list of {"speaker", "text", "start"}, or an object that holds one."""
-    if isinstance(value, Mapping):
-        value = next((value[key] for key in _LISTS if is_turns(value.get(key))), None)
-    cues = []
-    for number, turn in enumerate(value if is_turns(value) else [None], 1):
-        fields = {str(k).lower(): v for k, v in turn.items()} if isinstance(turn, Mapping) else {}
-        text = _first(fields, _TEXTS)
-        if text is None and not fields.keys().isdisjoint(_TEXTS):
-            continue  # a silence
-        if not isinstance(text, str):
-            raise InputError(
-                f"{where}, turn {number}: it has no 'text'. A transcript is a list of turns, such "
-                'as [{"speaker": "Host", "text": "Welcome.", "start": 0.5}].'
-            )
-        speaker = as_label(_first(fields, _SPEAKERS))
-        if speaker and speaker.isdigit():
-            speaker = f"Speaker {speaker}"
-        cues.append(_Cue(text, speaker, _time(_first(fields, _TIMES))))
-    return _joined(cues, keep_turns=True)
+def spoken_turns(value: Any, where: str, notes: Notes) -> Marked:
+    """Read a list of {"speaker", "text", "start"}, or a speech-to-text result."""
+    result = value if isinstance(value, Mapping) else {}
+    turns = find_turns(value)
+    if turns is None:
+        if isinstance(result.get("text"), str):  # with no times
+            return result["text"], ()
+        fields = f" (its fields are {listed(map(str, result), len(result))})" if result else ""
+        raise InputError(f"{where}: it is JSON of no known layout{fields}. {_EXPECTED}")
+    cues = _with_listed_speakers(list(_cues(turns, where, notes)), result)
+    timed = sum(cue.time is not None for cue in cues)
+    if 2 * timed > len(cues) > 2 and all(len(cue.text.split()) <= 1 for cue in cues):
+        return joined(list(_phrases(cues)), keep_turns=False)
+    return joined(cues, keep_turns=True)
 
 
-def captions(text: str, path: Path) -> Marked:
-    """`text` is WebVTT or SubRip, as `path` says."""
-    import webvtt
-    from webvtt.errors import MalformedCaptionError, MalformedFileError
-
-    kind = format_of(path)[1:]
-    text = "\n".join(line.strip() for line in StringIO(text.lstrip(), newline=None))
-    try:
-        found = webvtt.from_buffer(StringIO(text), format=kind).captions
-    except (MalformedCaptionError, MalformedFileError, ValueError, IndexError) as error:
-        raise InputError(f"{path}: it is not valid {kind.upper()} ({error}).") from error
-    # The library passes over a cue that it cannot read.
-    if (timed := len(re.findall(r"-->.*\n.", text))) > len(found):
-        raise InputError(
-            f"{path}: {timed - len(found)} of its {timed} cues cannot be read. Each needs a blank "
-            "line above it, and times such as 00:01:02.500 --> 00:01:04.000."
-        )
-    texts = [html.unescape(caption.text) for caption in found]
-    cues = []
-    speaker = None
-    for caption, words, turn in zip(found, texts, turns(texts), strict=True):
-        if turn and not caption.voice:
-            speaker, words = turn.speaker, re.split("[:：]", words, maxsplit=1)[1]
-        cues.append(_Cue(words, caption.voice or speaker, seconds(caption.start)))
-    return _joined(cues, keep_turns=False)
-
-
-def _joined(cues: Sequence[_Cue], *, keep_turns: bool) -> Marked:
-    """A line for each turn. Captions break in mid-sentence, so one speaker's run on."""
+def joined(cues: Sequence[Cue], *, keep_turns: bool) -> Marked:
+    """Return a line for each turn. Captions break in mid-sentence, so one speaker's run on."""
     punctuated = any(_STOP.search(cue.text) for cue in cues)
     pieces: list[str] = []
     marks: list[Mark] = []
@@ -105,13 +100,70 @@ def _joined(cues: Sequence[_Cue], *, keep_turns: bool) -> Marked:
     return "".join(pieces), tuple(marks)
 
 
+def _cues(turns: Sequence[Any], where: str, notes: Notes) -> Iterator[Cue]:
+    for number, turn in enumerate(turns, 1):
+        fields = {str(k).lower(): v for k, v in turn.items()} if isinstance(turn, Mapping) else {}
+        if str(fields.get("role")).lower() in SYSTEM_ROLES:
+            notes.once(where, SYSTEM_PROMPT_NOTE)
+            continue
+        text = _first(fields, _TEXTS)
+        if text is None and not fields.keys().isdisjoint(_TEXTS):
+            continue  # a silence
+        if not isinstance(text, str | list):
+            raise InputError(f"{where}, turn {number}: it has no 'text'. {_EXPECTED}")
+        speaker = as_label(_first(fields, _SPEAKERS))
+        if speaker and speaker.isdigit():
+            speaker = f"Speaker {speaker}"
+        yield Cue(content_text(text), speaker, _start(fields))
+
+
+def _start(fields: Mapping[str, Any]) -> float | None:
+    """Return seconds, or None for a date or anything else that is no place in a recording."""
+    start = _first(fields, _TIMES)
+    # AssemblyAI's utterances, saved without the rest, have a confidence and whole numbers.
+    bare = {"confidence", "text"} <= fields.keys() and type(start) is type(fields.get("end")) is int
+    in_milliseconds = "start_ms" in fields or (bare and fields["end"] - start >= 100)
+    with suppress(ValueError, OverflowError, IndexError):
+        time = seconds(str(start[0] if isinstance(start, list | tuple) else start))
+        if isfinite(time):
+            return time / 1000 if in_milliseconds else time
+    return None
+
+
+def _with_listed_speakers(cues: list[Cue], result: Mapping[str, Any]) -> list[Cue]:
+    """Return the cues with the speakers or channels that a result lists apart from its words."""
+    if any(cue.speaker for cue in cues) and not search("results.channels[1]", result):
+        return cues
+    labels = search("results.speaker_labels.segments[].items[].[start_time, speaker_label]", result)
+    if labels:  # older AWS Transcribe
+        speakers = {_start({"start": start}): as_label(speaker) for start, speaker in labels}
+        return [cue._replace(speaker=speakers.get(cue.time)) for cue in cues]
+    # Deepgram gives the whole of one channel, and then the next.
+    channels = search("results.utterances[].channel", result)
+    if not channels:
+        counts = search("results.channels[].length(alternatives[0].words || `[]`)", result) or []
+        channels = [number for number, count in enumerate(counts) for _ in range(count)]
+    if len(channels) != len(cues) or len(set(map(str, channels))) < 2:
+        return cues
+    named = (cue._replace(speaker=f"Channel {n}") for cue, n in zip(cues, channels, strict=True))
+    return sorted(named, key=lambda cue: cue.time or 0)
+
+
+def _phrases(words: Sequence[Cue]) -> Iterator[Cue]:
+    """Yield single words as phrases, which end at a stop, a pause or a change of speaker."""
+    first, said, last = words[0], [words[0].text], words[0].time
+    for word in words[1:]:
+        if _PUNCTUATION.fullmatch(word.text):
+            said[-1] += word.text
+            continue
+        paused = word.time is not None and last is not None and word.time - last > _PAUSE
+        if paused or word.speaker != first.speaker or _STOP.match(said[-1][-1:]):
+            yield first._replace(text=" ".join(said))
+            first, said = word, []
+        said.append(word.text)
+        last = word.time
+    yield first._replace(text=" ".join(said))
+
+
 def _first(fields: Mapping[str, Any], names: Iterable[str]) -> Any:
     return next((fields[name] for name in names if fields.get(name) is not None), None)
-
-
-def _time(value: Any) -> float | None:
-    """Seconds, or None for a date or anything else that is no place in a recording."""
-    with suppress(ValueError, OverflowError):
-        if isfinite(time := seconds(str(value))):
-            return time
-    return None

@@ -58,6 +58,10 @@ def is_cased(text: str) -> bool:
     return not text.islower()
 
 
+def starts_item(line: str) -> bool:
+    return bool(_BULLET.match(line))
+
+
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Return `text` with line breaks in place of the spans, which are in order.
 

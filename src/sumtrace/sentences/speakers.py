@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-_PLAIN_NAME = r"#?[^\W\d_][\w.'’#&-]{0,30}(?: [\w.'’#&()-]{1,30}){0,6}?"
+_PLAIN_NAME = r"#?[^\W\d_][\w.'’#&-]{0,30}(?: [\w.'’#&-]{1,30}| \([\w .'’#&-]{1,60}\)){0,6}?"
 # What people type into a meeting: "Oro, Ben (he/him) | Sales", an address, a phone number.
 _DISPLAY_NAME = r"""(?![-*•>"“|] ?|\d+[.)] )(?:\([^()]{1,40}\)|[^:：(]){1,80}?"""
 _TURN = re.compile(

@@ -1,5 +1,6 @@
 """Options for reading a corpus."""
 
+import os
 from dataclasses import dataclass
 
 UTF8 = "utf-8-sig"  # with or without a byte-order mark
@@ -7,14 +8,35 @@ UTF8 = "utf-8-sig"  # with or without a byte-order mark
 
 @dataclass(frozen=True)
 class Reading:
-    """How a corpus is read. A column that is not named here is found by its usual names."""
+    """How a corpus is read. A column that is not named here is found by its usual names.
+
+    Each column may be a path into nested rows, such as `request.messages[0].content`.
+
+    Attributes:
+        encoding: Of the files.
+        preset: One of the paper's corpora, whose column names apply.
+        id_column: Holds each document's id.
+        document_columns: Hold the source. Several are a row's several sources.
+        reference_column: Holds the human reference.
+        summary_columns: Each holds one system's summaries.
+        system_column: Names the system, in a file with a row for each.
+        split: Of a corpus that is loaded by name.
+        key_points_column: Holds the points that a summary should cover.
+        summary_files: Files of summaries or replies, joined to the corpus by id.
+            `summary_columns` and `system_column` are then columns of these files.
+        sheet: Of a workbook. By default, the one whose header fits best.
+        keep_instructions: Take a log's whole user message as the source.
+    """
 
     encoding: str = UTF8
-    preset: str | None = None  # one of the paper's corpora, whose column names apply
+    preset: str | None = None
     id_column: str | None = None
-    document_columns: tuple[str, ...] = ()  # several are a row's several sources
+    document_columns: tuple[str, ...] = ()
     reference_column: str | None = None
-    summary_columns: tuple[str, ...] = ()  # each holds one system's summaries
-    system_column: str | None = None  # names the system, in a file with a row for each
-    split: str = "test"  # of a corpus that is loaded by name
+    summary_columns: tuple[str, ...] = ()
+    system_column: str | None = None
+    split: str = "test"
     key_points_column: str | None = None
+    summary_files: tuple[str | os.PathLike[str], ...] = ()
+    sheet: str | None = None
+    keep_instructions: bool = False

@@ -64,7 +64,13 @@ class Sentence(Record):
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A document's sources, joined by blank lines and split."""
+    """A document's sources, joined by blank lines and split.
+
+    Attributes:
+        text: The whole text, which the sentences' offsets count.
+        sentences: In order.
+        parts: How many sources were joined.
+    """
 
     text: str
     sentences: tuple[Sentence, ...]
@@ -93,13 +99,21 @@ class SetAside(Record):
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """A summary, split. With no sentences, `unusable` says why (empty, a refusal)."""
+    """A summary, split.
+
+    Attributes:
+        text: The whole reply, which the offsets count.
+        sentences: Its claims, in order.
+        set_aside: The stretches that make no claim.
+        unusable: Why it has no sentences, such as a refusal or error text.
+        plain: Each sentence without its markup and citation markers.
+    """
 
     text: str
     sentences: tuple[Sentence, ...]
     set_aside: tuple[SetAside, ...] = ()
     unusable: str | None = None
-    plain: tuple[str, ...] = ()  # each sentence without its markup and citation markers
+    plain: tuple[str, ...] = ()
 
     @property
     def texts(self) -> tuple[str, ...]:

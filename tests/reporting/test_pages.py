@@ -100,7 +100,7 @@ def test_an_evaluation_draws_each_extractor_against_the_oracle(calls):
 
 def test_every_result_shows_itself(audited, tmp_path):
     from sumtrace.types.base import Result
-    from sumtrace.types.training import Architecture, Epoch, Recipe, Trained
+    from sumtrace.types.training import Architecture, Epoch, Provenance, Trained
 
     class Other(Result):
         answer: str
@@ -109,7 +109,7 @@ def test_every_result_shows_itself(audited, tmp_path):
     trained = Trained(
         version="0",
         architecture=Architecture(vectors="lexical", encoder="feedforward", **sizes),
-        recipe=Recipe(strategy="basic", preset="small", documents=9, documents_seen=9, seed=0),
+        recipe=Provenance(strategy="basic", preset="small", documents=9, documents_seen=9, seed=0),
         history=(Epoch(phase="pretrain", loss=0.125),),
     )
     for result, words in [

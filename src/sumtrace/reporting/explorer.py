@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, field
 from heapq import nlargest
 
 from sumtrace.files.runs import Run
-from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, address
+from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, address
 from sumtrace.reporting.packing import inert_json, packed
 from sumtrace.types.traced import TracedDocument
 
@@ -41,7 +41,10 @@ class _Listed:
 
 def explore_document(document: TracedDocument) -> Explorer:
     """Return the explorer of one document that belongs to no run."""
-    facts = dict.fromkeys(document.summaries, Facts())
+    facts = {
+        name: Facts(left_out=[LeftOut("speaker", speaker, ()) for speaker in summary.left_out])
+        for name, summary in document.summaries.items()
+    }
     entry = inert_json([document.id, [], [[number, None, {}] for number in range(len(facts))]])
     index = _index([entry], systems=list(facts), filters=[], groups=[], sample=[])
     return Explorer(index, [packed(document, facts)], browsing=False)

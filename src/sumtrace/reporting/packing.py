@@ -82,6 +82,7 @@ def _sentence(sentence: TracedSentence, source: Sequence[Sentence], to_label: bo
         [(each.start - start, each.end - start) for each in sentence.unmatched],
         [(each.index, round(each.score, 2)) for each in sentence.candidates if in_doubt],
         int(sentence.weak),
+        sentence.skipped,
     ]
     while fields and not fields[-1]:
         fields.pop()

@@ -39,7 +39,7 @@ function unpackSummary({ sentences = [], covered, leftOut = [], note = "" }) {
     misses: (point) => (covered ? !covered[point] : !sentences.length),
     judged: Boolean(covered) || !sentences.length,
     leftOut: leftOut.map(([kind, name, keys]) => ({ kind, name, keys })),
-    sentences: sentences.map(([text = "", links = [], spans = [], unmatched = [], candidates = [], weak]) => ({
+    sentences: sentences.map(([text = "", links = [], spans = [], unmatched = [], candidates = [], weak, skipped]) => ({
       text,
       links, // [index, score], best first
       sources: links.map(([at]) => at),
@@ -47,6 +47,7 @@ function unpackSummary({ sentences = [], covered, leftOut = [], note = "" }) {
       unmatched: unmatched.map(([start, end]) => ({ start, end })),
       candidates,
       weak: Boolean(weak),
+      skipped, // why it could not be traced
     })),
   };
 }
@@ -61,7 +62,7 @@ function examplesOf(entry, system, key) {
     items.flatMap((item, at) => (wanted(item, at) ? [{ kind, at, text: item.text ?? item.name }] : []));
   const inThird = (at) => THIRDS[Math.floor((3 * (at + 0.5)) / source.length)] === third;
   const ofSentences = {
-    unsupported: ({ sources }) => !sources.length,
+    unsupported: ({ sources, skipped }) => !sources.length && !skipped,
     unmatched: ({ unmatched }) => unmatched.length,
     weak: ({ weak }) => weak,
     from: ({ sources }) => sources.some(inThird),

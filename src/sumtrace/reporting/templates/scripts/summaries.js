@@ -20,20 +20,20 @@ function sourceNumbers(words, links) {
   return element("small", { className: "links" }, words, ...numbers, more);
 }
 
-function summaryItem({ text, links, sources, spans, unmatched, candidates, weak }, at, source) {
+function summaryItem({ text, links, sources, spans, unmatched, candidates, weak, skipped }, at, source) {
   const marks = [
     ...spans.map((span) => ({ ...span, kind: "phrase" })),
     ...unmatched.map((detail) => ({ ...detail, kind: "unmatched" })),
     ...matchMarks(text, choices.search),
   ];
   const details = unmatched.map(({ start, end }) => Array.from(text).slice(start, end).join("")).filter(Boolean);
-  const others = candidates.filter(([index]) => !sources.includes(index));
+  const others = candidates.filter(([index]) => !skipped && !sources.includes(index));
   const item = pointable(
     "sentence",
     at,
     { sources, spans, near: sources.length ? [] : others.map(([index]) => index) },
     paint(element("span", { className: "text", dir: "auto" }), text, marks),
-    !sources.length && element("small", { className: "flag" }, "No source found"),
+    !sources.length && element("small", { className: "flag" }, skipped ? `Not traced: ${skipped}` : "No source found"),
     unmatched.length && element("small", { className: "flag" }, `Not in the source: ${details.join(", ") || counted(unmatched.length, "detail")}`),
     sources.length && sourceNumbers(weak ? "Weak match: " : "From ", links),
     weak && others.length && sourceNumbers("Also near: ", others),
@@ -42,7 +42,7 @@ function summaryItem({ text, links, sources, spans, unmatched, candidates, weak 
     item.append(element("small", { className: "links" }, "Nearest in the source:"));
     for (const link of others) item.append(element("span", { className: "candidate" }, sourceNumbers("", [link]), element("bdi", {}, source[link[0]].text)));
   }
-  item.classList.toggle("unsupported", !sources.length);
+  item.classList.toggle("unsupported", !sources.length && !skipped);
   item.classList.toggle("fused", sources.length > 1);
   item.classList.toggle("weak", weak);
   return item;

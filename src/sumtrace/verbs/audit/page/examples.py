@@ -145,7 +145,7 @@ class Examples:
     def _left_out(self, document: TracedDocument, summary: TracedSummary) -> Iterator[LeftOut]:
         used = [document.source[at] for each in summary.sentences for at in each.sources]
         for kind in ("speaker", "section"):
-            names = dict.fromkeys(filter(None, (getattr(each, kind) for each in document.source)))
+            names = Counter(filter(None, (getattr(each, kind) for each in document.source)))
             if not names:
                 continue
             drawn_on = {getattr(sentence, kind) for sentence in used}
@@ -157,7 +157,8 @@ class Examples:
             for name in absent:
                 labels = [name, *(role for role, holder in roles.items() if holder == name)]
                 keys = [f"{kind}:{label}" for label in labels if (kind, label) in self._shares]
-                yield LeftOut(kind, name, [kind, *keys])
+                if keys or kind == "speaker" or names[name] > 1:  # a lone heading cannot be missed
+                    yield LeftOut(kind, name, [kind, *keys])
 
     def _label(self, document: TracedDocument, by: str) -> str:
         labels = [group.label for group in self._audit.breakdowns[by]]
@@ -184,7 +185,7 @@ def _sentence_counts(summary: TracedSummary, length: int) -> dict[str, int]:
     counts = {f"from-{name}": sum(n in each for each in thirds) for n, name in enumerate(THIRDS)}
     return counts | {
         "no-middle": int(any(thirds) and not counts["from-middle"]),
-        "unsupported": sum(not each.sources for each in sentences),
+        "unsupported": sum(not (each.sources or each.skipped) for each in sentences),
         "unmatched": sum(len(each.unmatched) for each in sentences),
         "weak": sum(each.weak for each in sentences),
         "cut": int(summary.truncation is not None),

@@ -46,7 +46,7 @@ def test_the_numbers_equal_the_json_in_one_unit(tab, audited):
         assert (
             ranking[name]["key points covered"].split()[0] == f"{system['coverage']['value']:.1%}"
         )
-    assert (ranking["fibber"]["documents"], ranking["whole"]["documents"]) == ("23", "24")
+    assert (ranking["fibber"]["skipped"], ranking["whole"]["skipped"]) == ("1", "")
 
 
 @pytest.mark.parametrize(

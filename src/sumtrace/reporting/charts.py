@@ -27,7 +27,7 @@ COLOURS = {
 Tone = Literal["main", "second", "muted"]
 
 _LABEL_CHARACTERS = 34
-_ROW_INCHES = 0.4
+_WIDTH, _ROW_INCHES = 3.7, 0.4
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Curves:
     curves: Sequence[Curve]
     shares: bool = False
 
-    height, left = 1.9, 0.42  # inches: of the panel, and for the labels at its side
+    width, height, left = _WIDTH, 1.9, 0.42  # inches: of the panel, and for the labels at its side
 
     @property
     def span(self) -> tuple[float, float]:
@@ -86,7 +86,7 @@ class Slots:
     title: str
     shares: Sequence[Number]
 
-    height, left = Curves.height, Curves.left
+    width, height, left = _WIDTH, Curves.height, Curves.left
 
     @property
     def span(self) -> tuple[float, float]:
@@ -115,7 +115,7 @@ class Intervals:
     margin: float | None = None
     muted: str | None = None  # the label of the row that the others are compared with
 
-    left = 0.2
+    width, left = _WIDTH, 0.2
 
     @property
     def height(self) -> float:
@@ -172,7 +172,7 @@ class Losses:
     title: str
     shares: Sequence[Number]
 
-    height, left = 1.6, 0.2
+    width, height, left = 2.5, 1.4, 0.2
 
     @property
     def span(self) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from matplotlib import style
+from matplotlib import rcParams, style
 from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
 
@@ -19,7 +19,7 @@ from sumtrace.reporting.outline import Figure
 log = logging.getLogger(__name__)
 
 # In inches.
-_WIDTH, _RIGHT, _BOTTOM, _TOP, _TITLE, _KEY = 3.7, 0.2, 0.28, 0.07, 0.32, 0.35
+_RIGHT, _BOTTOM, _TOP, _TITLE, _KEY = 0.2, 0.28, 0.07, 0.32, 0.35
 _COLUMNS = 3
 _NO_GLYPH = "Glyph .* missing from font"
 # Group ids, which would repeat in every panel, the font, XML namespaces and new tabs.
@@ -54,11 +54,12 @@ def inline_svg(figure: Figure, linked: bool) -> list[str]:
     With `linked`, its numbers lead to their examples in that page.
     """
     drawn = []
-    with warnings.catch_warnings():
+    with _styled(figure.name), warnings.catch_warnings():
         warnings.filterwarnings("ignore", _NO_GLYPH)  # the browser draws the letters
         for number, panel in enumerate(figure.panels):
-            with _styled(f"{figure.name}{number}"), io.StringIO() as svg:
-                canvas = Canvas((_WIDTH, panel.height), frameon=False)
+            rcParams["svg.hashsalt"] = f"{figure.name}{number}"  # no id repeats in the page
+            with io.StringIO() as svg:
+                canvas = Canvas((panel.width, panel.height), frameon=False)
                 _place(canvas, panel, figure.span(panel), 0, 0, linked)
                 canvas.savefig(svg, format="svg")
                 drawn.append(_themed(svg.getvalue()))
@@ -69,13 +70,14 @@ def write_figure(figure: Figure, path: Path) -> None:
     """In the format that the path's suffix names. The caption is left to the paper."""
     columns = min(len(figure.panels), 2 if len(figure.panels) == 4 else _COLUMNS)
     rows = -(-len(figure.panels) // columns)
+    width = max(panel.width for panel in figure.panels)
     row_height = _TITLE + max(panel.height for panel in figure.panels)
     height = rows * row_height + (_KEY if figure.key else 0)
     with _styled(figure.name), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _NO_GLYPH)
-        canvas = Canvas((columns * _WIDTH, height))
+        canvas = Canvas((columns * width, height))
         for number, panel in enumerate(figure.panels):
-            x, top = number % columns * _WIDTH, height - number // columns * row_height - _TITLE
+            x, top = number % columns * width, height - number // columns * row_height - _TITLE
             _place(canvas, panel, figure.span(panel), x, top - panel.height)
             across, up = (x + panel.left) / canvas.get_figwidth(), (top + 0.05) / height
             canvas.text(across, up, shortened(panel.title), weight="bold")
@@ -108,7 +110,7 @@ def _place(
     box = (
         (x + panel.left) / width,
         (y + _BOTTOM) / height,
-        (_WIDTH - panel.left - _RIGHT) / width,
+        (panel.width - panel.left - _RIGHT) / width,
         (panel.height - _BOTTOM - _TOP) / height,
     )
     axes = canvas.add_axes(box)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from sumtrace.reporting.browsing import Facts
 from sumtrace.reporting.places import moment
@@ -43,7 +44,7 @@ def inert_json(value: object) -> str:
 
 def _stretches(source: Sequence[Sentence], field: str) -> list[tuple[object, int]]:
     """Return each run of one value with its length, or nothing if no sentence has a value."""
-    values = [getattr(sentence, field) for sentence in source]
+    values = list(map(attrgetter(field), source))
     return [(value, len(list(run))) for value, run in groupby(values)] if any(values) else []
 
 

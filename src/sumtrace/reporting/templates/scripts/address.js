@@ -41,8 +41,7 @@ function startAddress() {
     const wanted = choicesIn(hash);
     go(wanted.at ? { at: wanted.at } : wanted); // a link to a part keeps the explorer as it is
     showPart(wanted.at || "explorer");
-    $(wanted.at || "explorer")?.focus({ preventScroll: true });
   });
   followAddress();
-  if (choices.at && $(choices.at)?.tagName === "DETAILS") $(choices.at).open = true;
+  if (choices.at) showPart(choices.at); // a reload folds it away again
 }

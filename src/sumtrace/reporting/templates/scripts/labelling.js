@@ -99,9 +99,9 @@ for (const [id, type] of [["whole", "toggle"], ["find", "input"]]) {
     drawAnswer();
   });
 }
-$("labeller").addEventListener("keydown", (event) => {
+$("labelling").addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (target === $("find") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!choices.item || target === $("find") || event.ctrlKey || event.metaKey || event.altKey) return;
   const forward = key === "ArrowRight" || (key === "Enter" && !target.closest("button, summary"));
   if (forward) goToTask(taskNumber + 1);
   else if (key === "ArrowLeft" && taskNumber) goToTask(taskNumber - 1);

@@ -29,6 +29,7 @@ function showPart(id) {
     if (around.tagName === "DETAILS") around.open = true;
   }
   part?.scrollIntoView();
+  part?.focus({ preventScroll: true });
 }
 
 let openedForPrint = [];

@@ -8,7 +8,7 @@ from sumtrace.reporting.parts import counted
 from sumtrace.stats.decisions import ALPHA, FEWEST_UNITS
 from sumtrace.types.points import CoverageDetails, Third
 from sumtrace.verbs.audit.page import commands
-from sumtrace.verbs.audit.page.systems import profiles
+from sumtrace.verbs.audit.page.systems import caveats_of, profiles
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
 _UNEQUAL = 1.1  # a ratio of lengths that may explain a shift
@@ -52,7 +52,7 @@ def verdict_address(name: str, system: SystemAudit) -> str:
 
 
 def _remove_the_doubt(audit: Audit, name: str, system: SystemAudit) -> Step | None:
-    kinds = {caveat.kind for caveat in system.caveats}
+    kinds = {caveat.kind for caveat in caveats_of(audit, name)}
     if system.usage and system.usage.truncated:
         words = "Remove the cut first: give the system a longer window, or summarize in parts."
         return Step(words, commands.with_balanced(audit, name), address(name, "cut"))

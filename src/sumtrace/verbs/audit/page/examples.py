@@ -11,7 +11,7 @@ from functools import cached_property
 from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, address
 from sumtrace.sentences.roles import speaker_roles
 from sumtrace.types.points import THIRDS, third_of
-from sumtrace.types.text import REFERENCE
+from sumtrace.types.text import REFERENCE, Sentence
 from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.audit.page import commands
 from sumtrace.verbs.audit.page.systems import profiles, ranked
@@ -73,8 +73,9 @@ class Examples:
 
     def facts(self, document: TracedDocument) -> Mapping[str, Facts]:
         skipped = self._skipped.get(document.id, {})
+        parties = self._parties(document.source)
         return {
-            name: self._facts(document, name, skipped.get(name, ""))
+            name: self._facts(document, name, skipped.get(name, ""), parties)
             for name in self.systems
             if name in document.summaries or name in skipped
         }
@@ -86,9 +87,9 @@ class Examples:
             for third in THIRDS:
                 label = f"Missed in the {third} third"
                 yield Filter(f"missed-{third}", _LOST, label, "missed key point")
-        yield Filter("unsupported", _ADDED, "Sentences with no source", "sentence")
+        yield Filter("unsupported", _ADDED, "No source", "sentence")
         if any(each.unmatched is not None for each in every):
-            yield Filter("unmatched", _ADDED, "Details not in the source", "detail")
+            yield Filter("unmatched", _ADDED, "Unmatched details", "detail")
         if any(each.weak is not None for each in every):
             yield Filter("weak", _ADDED, "Weak matches", "sentence")
         for kind in ("speaker", "section"):
@@ -106,7 +107,9 @@ class Examples:
     def _keys(self) -> set[str]:
         return {each.key for each in self.filters}
 
-    def _facts(self, document: TracedDocument, name: str, reason: str) -> Facts:
+    def _facts(
+        self, document: TracedDocument, name: str, reason: str, parties: Sequence[LeftOut]
+    ) -> Facts:
         summary = document.summaries.get(name)
         placed = summary is not None and summary.position is not None
         counts = Counter(skipped=int(not placed))
@@ -116,12 +119,15 @@ class Examples:
             counts["missed"] += 1
             if position is not None:
                 counts[f"missed-{THIRDS[third_of(position)]}"] += 1
-        left_out = list(self._left_out(document, summary)) if summary and placed else []
+        left_out = [
+            each
+            for each in parties
+            if summary and placed and self._is_left_out(each, document.source, summary)
+        ]
         counts.update(key for each in left_out for key in each.filters)
-        if summary:
-            counts.update(_sentence_counts(summary, len(document.source)))
+        found = {**counts, **(_sentence_counts(summary, len(document.source)) if summary else {})}
         return Facts(
-            {key: count for key, count in counts.items() if count and key in self._keys},
+            {key: count for key, count in found.items() if count and key in self._keys},
             self._shift(document, name),
             left_out,
             "" if placed else reason,
@@ -142,23 +148,27 @@ class Examples:
             None if other is None or other.position is None else summary.position - other.position
         )
 
-    def _left_out(self, document: TracedDocument, summary: TracedSummary) -> Iterator[LeftOut]:
-        used = [document.source[at] for each in summary.sentences for at in each.sources]
-        for kind in ("speaker", "section"):
-            names = Counter(filter(None, (getattr(each, kind) for each in document.source)))
-            if not names:
-                continue
-            drawn_on = {getattr(sentence, kind) for sentence in used}
-            absent = [name for name in names if name not in drawn_on]
-            roles = {}
-            if kind == "speaker":
-                absent = absent if self._first_format else list(summary.left_out)
-                roles = speaker_roles(document.source)
-            for name in absent:
-                labels = [name, *(role for role, holder in roles.items() if holder == name)]
-                keys = [f"{kind}:{label}" for label in labels if (kind, label) in self._shares]
-                if keys or kind == "speaker" or names[name] > 1:  # a lone heading cannot be missed
-                    yield LeftOut(kind, name, [kind, *keys])
+    def _parties(self, source: Sequence[Sentence]) -> list[LeftOut]:
+        """Return each speaker and section of `source`, as it would be if it were left out."""
+        speakers = dict.fromkeys(each.speaker for each in source if each.speaker)
+        sections = Counter(each.section for each in source if each.section)
+        roles = speaker_roles(source) if speakers else {}
+        parties = []
+        for kind, names in (("speaker", speakers), ("section", sections)):
+            for name in names:
+                held = [role for role, who in roles.items() if (kind, name) == ("speaker", who)]
+                keys = [f"{kind}:{each}" for each in (name, *held) if (kind, each) in self._shares]
+                if keys or kind == "speaker" or sections[name] > 1:  # not a lone heading
+                    parties.append(LeftOut(kind, name, [kind, *keys]))
+        return parties
+
+    def _is_left_out(
+        self, party: LeftOut, source: Sequence[Sentence], summary: TracedSummary
+    ) -> bool:
+        if party.kind == "speaker" and not self._first_format:
+            return party.name in summary.left_out
+        used = (source[at] for each in summary.sentences for at in each.sources)
+        return all(getattr(sentence, party.kind) != party.name for sentence in used)
 
     def _label(self, document: TracedDocument, by: str) -> str:
         labels = [group.label for group in self._audit.breakdowns[by]]

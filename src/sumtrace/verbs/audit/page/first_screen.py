@@ -1,6 +1,6 @@
 """An audit's answer, for someone who knows no statistics."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,9 +21,16 @@ from sumtrace.reporting.tables import (
 )
 from sumtrace.types.points import PEERS
 from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.caveats import MOST_SKIPPED
 from sumtrace.verbs.audit.page.advice import next_step, verdict_address
 from sumtrace.verbs.audit.page.figures import FLAT
-from sumtrace.verbs.audit.page.systems import profiles, ranked, sentence_count
+from sumtrace.verbs.audit.page.systems import (
+    caveats_of,
+    profiles,
+    ranked,
+    sentence_count,
+    summary_count,
+)
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
@@ -45,23 +52,25 @@ _ORIGINS = {
 def caveats(audit: Audit) -> list[Caveat]:
     """Return what undermines a verdict. One that holds for several systems is said once."""
     found: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name, system in ranked(audit).items():
-        for kind, text in _caveats_of(system):
-            found[kind, text].append(name)
-    listed = []
+    for name in ranked(audit):
+        for caveat in caveats_of(audit, name):
+            found[caveat.kind, caveat.text].append(name)
+    whole_rows = Counter(
+        reason for _, reason in {(s.id, s.reason) for s in audit.skipped if not s.system}
+    )
+    listed = [
+        Caveat(
+            f"Skipped in {count:,} of {counted(audit.documents, 'row')}: {reason}.",
+            link="#table-skipped",
+        )
+        for reason, count in sorted(whole_rows.items())
+        if count > MOST_SKIPPED * audit.documents
+    ]
     for (kind, text), names in found.items():
         linked = kind in ("cut", "skipped", "unsupported") and len(names) == 1
         whose = "" if kind == "uncalibrated" else ", ".join(names)
         listed.append(Caveat(text, whose, address(names[0], kind) if linked else ""))
     return listed
-
-
-def _caveats_of(system: SystemAudit) -> list[tuple[str, str]]:
-    """A run of the first format has no caveats, though its usage tells of cuts."""
-    if system.caveats or not system.usage:
-        return [(caveat.kind, caveat.text) for caveat in system.caveats]
-    cut = system.usage.truncation_note
-    return [("cut" if note == cut else "unfinished", note) for note in system.usage.notes]
 
 
 def warnings(audit: Audit) -> list[str]:
@@ -89,7 +98,7 @@ def answer(audit: Audit, findings: Sequence[Finding]) -> str:
 
 
 def lede(audit: Audit) -> str:
-    words = f"Each summary of {counted(audit.documents, 'document')} was traced to its source."
+    words = f"The summaries of {counted(audit.documents, 'document')} were traced to their sources."
     origins = (system.key_points.origin for system in audit.systems.values() if system.key_points)
     if origin := next(origins, None):
         told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source, read alone")
@@ -100,13 +109,14 @@ def lede(audit: Audit) -> str:
 def ranking(audit: Audit) -> Table:
     """Return the systems side by side, best first."""
     rows = tuple(_ranking_row(audit, name, system) for name, system in ranked(audit).items())
+    other = "an even summary" if audit.baseline == EVEN else baseline_words(audit.baseline)
     notes = [
         "A longer summary covers more, so weigh coverage against words."
         * any(row["key points covered"] for row in rows),
         "A sentence with no source may be invented, or a loose paraphrase."
         * any(row["sentences with no source"] for row in rows),
-        f"The shift is how much later (+) or earlier (-) than {baseline_words(audit.baseline)} a "
-        "system draws from, as a share of the source's length. Ranges are 95% intervals.",
+        f"The shift is how much later (+) or earlier (-) in the source a system reads than "
+        f"{other}, as a share of its length. Ranges are 95% intervals.",
     ]
     return Table("ranking", "The systems side by side", rows, " ".join(filter(None, notes)))
 
@@ -120,11 +130,13 @@ def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
     covered = Number.of(system.coverage, PERCENT, address(name, "missed"))
     unsupported = Number.of(system.unsupported_rate, PERCENT, address(name, "unsupported"))
     shift = Number.of(None if system.baseline == name else system.shift, SIGNED_PERCENT)
-    every = {each.documents for each in audit.systems.values()} == {audit.documents}
+    every = {summary_count(audit, each) for each in audit.systems} == {audit.documents}
+    given = summary_count(audit, name)
     return {
         "rank": rank if len(audit.systems) > 1 else "",
         "system": name,
-        "documents": Number(None if every else system.documents, COUNT, link=address(name)),
+        "documents": Number(None if every else given, COUNT, link=address(name)),
+        "skipped": Number(given - system.documents or None, COUNT, link=address(name, "skipped")),
         "key points covered": replace(covered, gloss=_range(covered), bar=True),
         "words": Number(system.words, ".0f"),
         "sentences with no source": replace(
@@ -159,7 +171,8 @@ def _finding(audit: Audit, name: str, system: SystemAudit, sketched: bool) -> Fi
     sure = certainty(system.shift, SIGNED_PERCENT, "The shift", sample)
     if system.verdict.endswith("middle"):
         sure = certainty(system.middle_shift, POINTS, "The shift in the middle third", sample)
-    words = system.explanation.removeprefix(" ".join(text for _, text in _caveats_of(system)))
+    # In a run of the first format, the explanation begins with the notes on its usage.
+    words = system.finding.removeprefix(" ".join(system.usage.notes if system.usage else ()))
     step = next_step(audit, name)
     return Finding(
         name,

@@ -31,14 +31,20 @@ def read_labels(table: Tabular, encoding: str) -> list[Labelled]:
 def write_sheet(path: Path, rows: Iterable[Labelled]) -> None:
     """Write a row for each pair, with `is_source` left for a person to fill in."""
     pairs = (
-        (*map(_one_line, (row.id, row.article, row.sentence)), index, _one_line(text), "")
+        (
+            *map(without_controls, (row.id, row.article, row.sentence)),
+            index,
+            without_controls(text),
+            "",
+        )
         for row in rows
         for index, text in enumerate(row.source)
     )
     write_csv(path, chain([_SHEET], pairs))
 
 
-def _one_line(text: str) -> str:
+def without_controls(text: str) -> str:
+    """Return `text` for a cell of a label sheet: one line, with no control characters."""
     return _CONTROLS.sub(" ", text)
 
 

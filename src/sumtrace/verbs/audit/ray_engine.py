@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -61,15 +61,21 @@ def on_ray(
                 num_gpus=int(gpus > 0),
                 max_task_retries=_RETRIES,
             )
-            try:
+            with _explained(ray):
                 for row in data.iter_rows():
                     outcome = ray.cloudpickle.loads(row["outcome"])
                     if isinstance(outcome, SumtraceError):
                         raise outcome
                     worker.attributor.warn(*outcome.warnings)
                     yield outcome
-            except ray.exceptions.RayError as error:
-                raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+
+
+@contextmanager
+def _explained(ray: Any) -> Iterator[None]:
+    try:
+        yield
+    except ray.exceptions.RayError as error:
+        raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
 
 
 def _usable_gpus(ray: Any, worker: Worker) -> int:
@@ -83,7 +89,8 @@ def _usable_gpus(ray: Any, worker: Worker) -> int:
     if not gpus or runtime.device == "cpu" or not (model or writes):
         return 0
     asked = ray.remote(_would_use_gpu).options(num_gpus=1).remote(model, runtime, writes)
-    return gpus if ray.get(asked) else 0
+    with _explained(ray):
+        return gpus if ray.get(asked) else 0
 
 
 def _would_use_gpu(model: str | None, runtime: Runtime, writes: bool) -> bool:

@@ -61,11 +61,11 @@ def sample(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
     return random.Random(0).sample(pairs, min(size, len(pairs)))
 
 
-def stock(pairs: list[tuple[str, str]]) -> tuple[list[float], float]:
+def stock(pairs: list[tuple[str, str]], device: str = "cpu") -> tuple[list[float], float]:
     """`CrossEncoder.predict` as it comes: its scores, and its pairs a second."""
     from sentence_transformers import CrossEncoder
 
-    model = CrossEncoder(STOCK, device="cpu")
+    model = CrossEncoder(STOCK, device=device)
     model.predict(pairs[:4])
     start = time.perf_counter()
     scores = model.predict(pairs)

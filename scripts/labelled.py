@@ -5,7 +5,8 @@ for name, about in SETS.items():
     found = held_out(about.domain, weights).attribute([each.pairs for each in documents])
 """
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
@@ -21,6 +22,7 @@ from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Bools, Floats
 from sumtrace.types.settings import Method
 
+FOLDS = 5
 _TARGETS = np.array([0, 0.1, 0.9, 1])  # by SourceSum's votes; two make a source
 _SAME_STORY = 0.5  # TF-IDF cosine; such a document could hold a true source
 
@@ -52,6 +54,8 @@ SETS = {
     "deplain_de": About("german", "test", "de"),
     "evidence_inference_dev": About("trials", "test"),  # templates, so left out of averages
 }
+# Every AMI meeting designs a remote control, and all contracts share the same 17 claims.
+ONE_SUBJECT = ("ami", "contractnli")
 FITTED_DOMAINS = ("news", "meetings", "papers")
 
 
@@ -67,6 +71,10 @@ class Document:
     @property
     def pairs(self) -> Pairs:
         return Pairs(self.claims, self.source)
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.id.encode()) % FOLDS
 
     @property
     def truth(self) -> Bools:
@@ -120,3 +128,34 @@ class Neighbours:
         added = [text for text in others if text not in own][: max(0, length - len(own))]
         targets = np.pad(document.targets, [(0, 0), (0, len(added))])
         return replace(document, source=(*document.source, *added), targets=targets)
+
+
+class Strangers:
+    """Draws summary sentences that belong to other documents."""
+
+    def __init__(self, sets: Mapping[str, Sequence[Document]]) -> None:
+        self.neighbours = {name: Neighbours(documents) for name, documents in sets.items()}
+        self._claims: dict[str, list[str]] = {}
+        for name, documents in sets.items():
+            own = self._claims.setdefault(_corpus(name), [])
+            own += [claim for each in documents for claim in each.claims]
+
+    def draw(
+        self, name: str, whole: Document, read: Document, rng: np.random.Generator, own: float = 0.5
+    ) -> list[str]:
+        """Draw one for each claim of `read`, which is `whole` or a reshaped form of it.
+
+        A share `own` comes from the same set. The rest, and all for a set whose documents are about
+        one thing, come from the other corpora.
+        """
+        added = set(read.source) - set(whole.source)
+        near = [d for d in self.neighbours[name].nearest(whole) if added.isdisjoint(d.source)]
+        near = [] if _corpus(name) in ONE_SUBJECT else [each.claims for each in near]
+        far = [claims for corpus, claims in self._claims.items() if corpus != _corpus(name)]
+        pools = [near if near and rng.random() < own else far for _ in read.claims]
+        lists = [pool[rng.integers(len(pool))] for pool in pools]
+        return [claims[rng.integers(len(claims))] for claims in lists]
+
+
+def _corpus(name: str) -> str:
+    return name.partition("_")[0]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sumtrace.attribution.calibration import AccurateWeights
-from sumtrace.attribution.features import Named
+from sumtrace.attribution.calibration import AccurateWeights, Named
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.protocols import PairScorer
 from sumtrace.stats.odds import expit, logit

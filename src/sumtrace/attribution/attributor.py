@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.language import looks_english
 from sumtrace.attribution.methods import method_spec
 from sumtrace.attribution.scoring import CachedScorer
-from sumtrace.attribution.selectors import RULES, Rule, select
+from sumtrace.attribution.selectors import RULES, Rule, best_expected_f1, select
 from sumtrace.backends.devices import resolve_runtime
 from sumtrace.backends.hub import locate
 from sumtrace.errors import InputError
@@ -82,9 +83,13 @@ class Attributor:
         kinds: dict[str, int] = {}
         kind = np.array([kinds.setdefault(text, len(kinds)) for text in pairs.source])
         weights: Floats = np.zeros(scores.pairs.shape)
-        for row, own in zip(scores.pairs, weights, strict=True):
-            # A sentence that the source repeats counts once, shared among its copies.
-            picked = kind[chosen := select(row, self._rule)]
+        # A sentence that the source repeats counts once, shared among its copies.
+        counted = scores.pairs
+        if self.spec.limits and len(kinds) < len(kind):
+            counted = np.zeros((len(weights), len(kinds)))
+            np.maximum.at(counted, (slice(None), kind), scores.pairs)
+        for row, once, own in zip(scores.pairs, counted, weights, strict=True):
+            picked = kind[chosen := select(row, self._rule, once)]
             own[chosen] = 1 / np.bincount(picked)[picked]
         weights /= weights.sum(axis=1, keepdims=True)
         if scores.support is None:
@@ -99,7 +104,9 @@ class Attributor:
 
     def _choose_rule(self) -> Rule:
         limits = self.spec.limits
-        rules = RULES | ({"threshold": lambda row: limits.threshold * row.max()} if limits else {})
+        rules = dict(RULES)
+        if limits:
+            rules["threshold"] = partial(best_expected_f1, missed=limits.missed)
         if self._selector not in rules:
             raise InputError(
                 f"The method {self.method.name} has no selector {self._selector!r}. "

@@ -1,62 +1,106 @@
 """The fitted weights that turn features into probabilities. scripts/fit.py writes them."""
 
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
-from sumtrace.attribution.features import Named
 from sumtrace.cache import digest
 from sumtrace.types.base import Floats, Record
 
 FOLDER = Path(__file__).with_name("weights")
 
+Named = dict[str, Floats]
 
-class Logistic(Record):
-    """A logistic regression whose slopes vary with a few `gates`, which are features too."""
 
-    gates: tuple[str, ...] = ()
-    slopes: dict[str, tuple[float, ...]]  # for each feature: its own, then one for each gate
-    intercept: float
+class Input(Record):
+    """How a `Network` reads one feature."""
+
+    low: float  # a value outside the fitted range is taken as its end
+    high: float
+    slopes: tuple[float, ...]  # the direct one, then one for each hidden unit
+
+
+class Network(Record):
+    """A logistic regression, plus one hidden layer of rectified units if it has `outputs`."""
+
+    inputs: dict[str, Input]
+    intercepts: tuple[float, ...]  # the direct one, then one for each hidden unit
+    outputs: tuple[float, ...] = ()
 
     def logits(self, features: Named) -> Floats:
-        values = np.stack([features[name] for name in self.slopes], axis=-1, dtype=np.float32)
-        terms = values @ np.array(list(self.slopes.values()), dtype=np.float32)
-        gated = sum(terms[..., k] * features[gate] for k, gate in enumerate(self.gates, 1))
-        return np.asarray(self.intercept + terms[..., 0] + gated, dtype=np.float64)
+        """Return the log-odds, in the shape that the features broadcast to."""
+        return self.stacked_logits(stack({name: features[name] for name in self.inputs}))
+
+    def stacked_logits(self, values: Floats) -> Floats:
+        """Return the log-odds for (inputs, ...) values."""
+        low, high, slopes, intercepts, outputs = self._arrays
+        units = slopes @ np.minimum(np.maximum(values.reshape(len(values), -1), low), high)
+        units += intercepts
+        logits = units[0] + outputs @ np.maximum(units[1:], 0, out=units[1:])
+        return np.asarray(logits, dtype=np.float64).reshape(values.shape[1:])
+
+    @cached_property
+    def _arrays(self) -> list[Floats]:
+        inputs = self.inputs.values()
+        parts = (
+            [[each.low] for each in inputs],
+            [[each.high] for each in inputs],
+            np.transpose([each.slopes for each in inputs]),
+            [[each] for each in self.intercepts],
+            self.outputs,
+        )
+        return [np.array(part, dtype=np.float32) for part in parts]
+
+
+def stack(features: Named) -> Floats:
+    """Return (features, ...): all of them, broadcast to one shape."""
+    shape = np.broadcast_shapes(*{value.shape for value in features.values()})
+    values = np.empty((len(features), *shape), dtype=np.float32)
+    for row, value in zip(values, features.values(), strict=True):
+        row[...] = value
+    return values
 
 
 class Thresholds(Record):
     """How a calibrated method's probabilities are used."""
 
-    threshold: float  # a source is picked at this share of the likeliest one's probability
+    missed: float  # what a missed source costs the selector, where a wrong pick costs 1
     support: float  # a summary sentence is supported at this probability
+    weak: float  # below this probability, a supported sentence is weakly so
     spread: float  # relative standard error of the size of the correction
-    weak: float = 0.5  # below this probability, a supported sentence is weakly so
 
 
 class FastWeights(Record):
     model: str
-    layers: int
-    first_word: int  # see features.rarity
-    pairs: Logistic
-    support: Logistic
+    prose: Network
+    dialogue: Network  # for a source in which most sentences have a speaker
+    support: Network
     limits: Thresholds
 
 
 class AccurateWeights(Record):
     model: str
-    pairs: Logistic
+    pairs: Network
     limits: Thresholds
 
 
-def fingerprint(*weights: Record) -> str:
-    return digest([each.model_dump() for each in weights]).hex()[:12]
+def fast_weights(language: str) -> tuple[FastWeights, str]:
+    """Return the weights for `language`, and their digest."""
+    return _fast(FOLDER / ("fast.json" if language == "en" else "fast-multilingual.json"))
 
 
-def fast_weights(language: str) -> FastWeights:
-    name = "fast" if language == "en" else "fast-multilingual"
-    return FastWeights.model_validate_json((FOLDER / f"{name}.json").read_bytes())
+def accurate_weights() -> tuple[AccurateWeights, str]:
+    """Return the second stage's weights, and a digest of both stages'."""
+    text = (FOLDER / "accurate.json").read_text(encoding="utf-8")
+    return AccurateWeights.model_validate_json(text), _fingerprint(text, fast_weights("en")[1])
 
 
-def accurate_weights() -> AccurateWeights:
-    return AccurateWeights.model_validate_json((FOLDER / "accurate.json").read_bytes())
+@cache
+def _fast(path: Path) -> tuple[FastWeights, str]:
+    text = path.read_text(encoding="utf-8")
+    return FastWeights.model_validate_json(text), _fingerprint(text)
+
+
+def _fingerprint(*texts: str) -> str:
+    return digest(texts).hex()[:12]

@@ -1,64 +1,78 @@
-"""The default method: each sentence is encoded once, and a small model weighs the matches."""
+"""The default method: static vectors match the words, and a small network weighs the matches."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from sumtrace.attribution.calibration import FastWeights
-from sumtrace.attribution.features import features, rarity
-from sumtrace.attribution.matches import Matches, match
-from sumtrace.backends.encoder import Encoder
+from sumtrace.attribution.features import features
+from sumtrace.attribution.lexicon import Lexicon
+from sumtrace.attribution.ring import Ring, read_ring
 from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
-from sumtrace.types.base import Bools
+from sumtrace.types.base import Bools, Floats
 
+NOT_A_COPY = 0.9999  # the highest probability of a pair that is not a copy
+_REMEMBERED_SOURCES = 8
+_SAYS_ENOUGH = 3  # content words; a shorter sentence means what its neighbours make it mean
 # Letters and digits, and the marks that change what a number means.
 _MEANINGFUL = re.compile(r"[\w%$€£¥<>=+]+|(?<=\d)[.,:/](?=\d)|[-−](?=\d)")
 
 
 class Fast:
-    def __init__(self, weights: FastWeights, encoder: Encoder) -> None:
+    def __init__(self, weights: FastWeights, lexicon: Lexicon) -> None:
         self._weights = weights
-        self._encoder = encoder
+        self._lexicon = lexicon
+        self.ring = lru_cache(_REMEMBERED_SOURCES)(partial(read_ring, lexicon=lexicon))
 
     def score(self, batch: Sequence[Pairs]) -> list[Scores]:
-        """A sentence that copies a source sentence came from there, and needs no model."""
-        copies = [_copies(pairs) for pairs in batch]
-        doubts = [np.flatnonzero(~copied.any(axis=1)) for copied in copies]
-        matches = self.matches(
-            [
-                Pairs(tuple(pairs.summary[j] for j in doubt), pairs.source)
-                for pairs, doubt in zip(batch, doubts, strict=True)
-                if len(doubt)
-            ]
-        )
-        scores = []
-        for copied, doubt in zip(copies, doubts, strict=True):
-            pairs, support = copied.astype(np.float64), np.ones(len(copied))
-            if len(doubt):
-                known = features(next(matches))
-                # Kept short of 1, which is how a copy is told from a near copy.
-                pairs[doubt] = np.minimum(expit(self._weights.pairs.logits(known.pairs)), 0.9999)
-                support[doubt] = expit(self._weights.support.logits(known.rows))
-            scores.append(Scores(pairs, support))
-        return scores
+        return [self._score(pairs) for pairs in batch]
 
-    def matches(self, batch: Sequence[Pairs]) -> Iterator[Matches]:
-        return match(batch, self._encoder, partial(rarity, first_word=self._weights.first_word))
+    def _score(self, pairs: Pairs) -> Scores:
+        ring = self.ring(pairs.source, pairs.speakers)
+        known = features(self._lexicon.read(pairs.summary), ring)
+        network = self._weights.dialogue if ring.dialogue > 0.5 else self._weights.prose
+        chances = probabilities(_shared(network.logits(known.pairs), ring))
+        support = expit(self._weights.support.logits(known.rows))[:, 0]
+        # A sentence that copies a source sentence came from there.
+        copies = _copies(pairs, ring, known.pairs["bigram cover"])
+        copied = copies.any(axis=1)
+        chances[copied], support[copied] = copies[copied], 1
+        return Scores(chances, support)
 
 
-def _copies(pairs: Pairs) -> Bools:
-    """(summary, source): the same words and numbers, whatever the case and punctuation."""
-    kinds: dict[str, int] = {}
-    summary, source = (
-        [kinds.setdefault(_normalize(text), len(kinds)) for text in texts]
-        for texts in (pairs.summary, pairs.source)
-    )
-    same: Bools = np.equal.outer(summary, source)
+def probabilities(logits: Floats) -> Floats:
+    """Return each pair's probability, given that its summary sentence has a source at all."""
+    chances = expit(np.maximum(logits, -50))
+    expected = np.minimum(chances.sum(axis=-1, keepdims=True), 1)
+    capped: Floats = np.minimum(chances / expected, NOT_A_COPY)
+    return capped
+
+
+def _shared(logits: Floats, ring: Ring) -> Floats:
+    """Give each copy of a repeated sentence the best score of any, whatever stands beside it."""
+    if len(ring.kinds) == len(ring.texts):
+        return logits
+    best = np.full((len(logits), len(ring.texts)), -np.inf)
+    np.maximum.at(best, (slice(None), ring.kinds), logits)
+    stands_alone = np.bincount(ring.sentences.owner) > _SAYS_ENOUGH
+    return np.where(stands_alone[ring.kinds], best[:, ring.kinds], logits)
+
+
+def _copies(pairs: Pairs, ring: Ring, cover: Floats) -> Bools:
+    """Return (summary, source): the same words and numbers, whatever the case and punctuation."""
+    same = np.zeros(cover.shape, dtype=np.bool_)
+    for row, (text, shares) in enumerate(zip(pairs.summary, cover, strict=True)):
+        wanted = _normalize(text)
+        # Only a sentence that shares many word pairs can be a copy, unless there are few to share.
+        for place in np.flatnonzero(shares >= (0.3 if text.count(" ") > 8 else 0)):
+            forms = pairs.source[place], ring.spoken[ring.kinds[place]]
+            same[row, place] = wanted in map(_normalize, forms)
     return same
 
 
+@lru_cache(maxsize=4096)
 def _normalize(text: str) -> str:
     return "".join(_MEANINGFUL.findall(text.casefold())) or text

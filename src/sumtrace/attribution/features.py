@@ -1,105 +1,160 @@
-"""What the calibrated methods know about a pair. Nothing here depends on the source's order."""
+"""What the calibrated methods know about a pair. Nothing here depends on where the ring begins."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.attribution.matches import Matches, Run
-from sumtrace.types.base import Floats, Ints
+from sumtrace.attribution.calibration import Named
+from sumtrace.attribution.cover import TINY, against_best, cover, root, shares_of
+from sumtrace.attribution.lexicon import Sentences
+from sumtrace.attribution.matches import likeness, match, pooled
+from sumtrace.attribution.ring import Ring, around, widened
+from sumtrace.backends.static import unit
+from sumtrace.types.base import Floats
 
-_UNRELATED = 0.3  # the cosine that tokens reach by chance
-_FUSED = 4  # the most sources that the greedy cover looks for
-_TINY = 1e-6
-
-Named = dict[str, Floats]
+_RARITY_BANDS = {"common": (0.01, 0.7), "middling": (0.7, 0.85), "rare": (0.85, 1)}
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    pairs: Named  # each (summary, source)
-    rows: Named  # each (summary,), for whether a sentence has any source
+    pairs: Named  # each broadcasts to (summary, source)
+    rows: Named  # each broadcasts to (summary, 1); for whether a sentence has any source
 
 
-def rarity(ids: Ints, first_word: int) -> Floats:
-    """A token's importance. Vocabularies list words by frequency, so by Zipf's law it is log rank.
-
-    BERT's puts single characters before `first_word`; of those, only digits count for much.
-    """
-    is_digit = (ids >= 1014) & (ids <= 1023)
-    ranked = np.log(np.maximum(ids - first_word + 2, 1)) / 10
-    return np.where(ids < first_word, np.where(is_digit, 0.6, 0.05), ranked)
-
-
-def features(matches: Matches) -> Features:
-    summary, n = matches.summary, len(matches.lengths)
+def features(summary: Sentences, ring: Ring) -> Features:
+    """Describe each pair: its matches, rivals, speaker and neighbours, and its kind of text."""
+    found, n = match(summary, ring.sentences), len(ring.sentences)
+    holders = found.stem.sum(axis=1)
     # A word that is all over this source says little about which sentence was used.
-    telling = np.log((n + 1) / (matches.same.sum(axis=1) + 0.5)) / np.log(2 * n + 2)
-    shares = summary.shares(summary.weights * (0.25 + telling))
-    bigram_shares = summary.shares(np.sqrt(summary.weights * np.roll(summary.weights, -1)))
-    soft = np.clip((matches.nearest - _UNRELATED) / (1 - _UNRELATED), 0, 1)
+    idf = 0.25 + np.log((n + 1) / (holders + 0.5)) / np.float32(np.log(2 * n + 2))
+    shares = shares_of(summary.rarity * idf, summary.owner)
+    bigram_shares = shares_of(summary.bigram_rarity, summary.bigram_owner)
+    names = likeness(ring.speakers, summary)[:, summary.kinds] == 1
 
-    pairs: Named = {}
-    for name, found, weights in [
-        ("meaning", soft, shares),
-        ("word", matches.same, shares),
-        ("bigram", matches.same_bigram, bigram_shares),
-    ]:
-        pairs |= {f"{name} {key}": value for key, value in _cover(found, weights, summary).items()}
-    for name, score in [("reverse", matches.reverse), ("cosine", matches.cosine)]:
-        best = score.max(axis=1, keepdims=True)
-        pairs |= {name: score, f"{name} behind": score - best, f"{name} best": best}
-    rank = np.argsort(np.argsort(-pairs["meaning cover"], axis=1, kind="stable"), axis=1)
-    pairs |= {
-        "rank": np.log1p(rank),
-        "source tokens": np.log(np.minimum(matches.lengths, 100))[None],
-        "summary tokens": np.log(np.minimum(np.bincount(summary.owner), 100))[:, None],
-        "sentences": np.full((1, 1), np.log(min(n, 1000))),
-        "short source": np.full((1, 1), 1 / max(n, 3)),
-    }
-    rows = {name: value for name, value in pairs.items() if name.endswith(("best", "total"))}
-    rows |= {name: pairs[name] for name in ("summary tokens", "sentences")}
-    shape = matches.cosine.shape
-    return Features(
-        {name: np.broadcast_to(value, shape) for name, value in pairs.items()},
-        {name: np.broadcast_to(value[:, 0], shape[:1]) for name, value in rows.items()},
+    known = (
+        cover("meaning", found.meaning, shares, summary.owner)
+        | cover("stem", found.stem, shares, summary.owner)
+        | cover("phrase", found.phrase, shares, summary.owner)
+        | cover("bigram", found.bigram, bigram_shares, summary.bigram_owner)
+        | against_best("reverse", found.reverse)
+        | against_best("rare", shares_of(summary.rarity**6 * idf, summary.owner) @ found.meaning**2)
+        | against_best("plain", shares_of(summary.rarity, summary.owner) @ found.meaning)
+        | {"number": root((shares * summary.numeric[summary.kinds]) @ found.stem)}
+        | _topic(unit(pooled(summary, summary.rarity**2 * idf)), ring)
+        | _speakers(np.maximum.reduceat(names, summary.starts, axis=1), ring)
+        | _sizes(summary, ring)
+    )
+    known |= _rivals(known["meaning cover"] + (known["cosine"] + known["bigram cover"]) / 2, ring)
+    if len(ring.kinds) > n:
+        known |= {
+            name: value[:, ring.kinds] for name, value in known.items() if value.shape[1] == n
+        }
+    known |= _neighbours(known["near"], known["question"])
+    known |= _windows(found.meaning[:, ring.kinds], shares)
+
+    held = np.maximum(found.meaning.max(axis=1), names.any(axis=0))
+    rows = {name: value[:, :1] for name, value in known.items() if _is_of_a_row(name)}
+    rows["standout best"] = known["standout"].max(axis=1, keepdims=True)
+    rows["vocabulary"] = np.full((1, 1), np.log(min(len(ring.sentences.stems), 3000)))
+    return Features(known, rows | _words_held(summary, held, holders))
+
+
+def _is_of_a_row(name: str) -> bool:
+    own = ("topical", "contenders", "summary", "sentences", "dialogue", "usual")
+    return name.startswith(own) or (name.endswith(("best", "total")) and "beyond" not in name)
+
+
+def _topic(means: Floats, ring: Ring) -> Named:
+    """Compare mean vectors, also without the direction that the whole source shares."""
+    cosine, central = means @ ring.means.T, ring.means @ ring.centre
+    topical = (means @ ring.centre)[:, None]
+    particular = (cosine - topical * central) / np.sqrt((1.05 - topical**2) * (1.05 - central**2))
+    return (
+        against_best("cosine", cosine)
+        | against_best("particular", particular)
+        | against_best("central", central[None])
+        | {"topical": topical}
     )
 
 
-def _cover(found: Floats, shares: Floats, summary: Run) -> Named:
-    """Ways to ask how much of a summary sentence one source sentence explains."""
-    cover = shares @ found
-    best = cover.max(axis=1, keepdims=True)
-    top = found.max(axis=1, keepdims=True)
-    runner_up = np.partition(found, -2, axis=1)[:, -2:-1] if found.shape[1] > 1 else 0
-    sharp = found * found * found
-    credit = shares @ (top * sharp / (sharp.sum(axis=1, keepdims=True) + _TINY))
-
-    # A sentence that fuses sources shows as a second one that adds what the first lacks.
-    rows, tokens = np.arange(len(cover)), np.arange(len(found))
-    gain, added, have = np.zeros_like(cover), cover, np.zeros_like(top)
-    for step in range(_FUSED):
-        # Rounded, so that a tie falls the same way whatever the batch's rounding errors.
-        taken = np.argmax(added.round(5), axis=1)
-        gain[rows, taken] += added[rows, taken]
-        have = np.maximum(have, found[tokens, taken[summary.owner], None])
-        added = shares @ np.maximum(found - have, 0)
-        if step == 0:
-            beyond_best = added + gain
+def _speakers(named: Floats, ring: Ring) -> Named:
+    """Tell how fully each source sentence's speaker is named, from (names' words, summary)."""
+    speakers = ring.speakers
+    share = (shares_of(speakers.rarity, speakers.owner) @ named[speakers.kinds]).T
     return {
-        "cover": cover,
-        "behind": cover - best,
-        "ratio": cover / (best + _TINY),
-        "alone": _root(shares @ np.maximum(found - runner_up, 0)),
-        "credit": _root(credit),
-        "credit ratio": credit / (credit.max(axis=1, keepdims=True) + _TINY),
-        "beyond best": _root(beyond_best),
-        "gain": _root(gain),
-        "total": shares @ top,
-        "best": best,
+        "speaker named": share[:, ring.speaker],
+        "speaker's I": share[:, ring.speaker] * ring.first_person,
+        "speaker best": share.max(axis=1, keepdims=True),
     }
 
 
-def _root(values: Floats) -> Floats:
-    """Spreads out small values, without magnifying rounding errors near zero."""
-    roots: Floats = np.sqrt(values + 1e-3)
-    return roots
+def _sizes(summary: Sentences, ring: Ring) -> Named:
+    source = ring.sentences
+    known: Named = {"question": ring.question[None]}
+    for name, side, shape in [("source", source, (1, -1)), ("summary", summary, (-1, 1))]:
+        content = np.add.reduceat(side.rarity, side.starts)
+        known[f"{name} words"] = np.log1p(np.minimum(side.lengths, 80)).reshape(shape)
+        known[f"{name} content"] = np.log1p(np.minimum(content, 30)).reshape(shape)
+    whole = {
+        "sentences": np.log(min(len(source), 1500)),
+        "short source": 1 / max(len(source), 3),
+        "dialogue": ring.dialogue,
+        "usual words": np.log1p(min(source.lengths.mean(), 40)),
+    }
+    return known | {name: np.full((1, 1), value) for name, value in whole.items()}
+
+
+def _rivals(rough: Floats, ring: Ring) -> Named:
+    """Place a rough score among its rivals, and find what echoes the likeliest of them."""
+    near = np.clip(rough / np.maximum(rough.max(axis=1, keepdims=True), TINY), 0, 1) ** 4
+    centred = rough - rough.mean(axis=1, keepdims=True)
+    order = np.argsort(-rough.round(5), axis=1, kind="stable")
+    return {
+        "near": near,
+        "rank": np.log1p(np.argsort(order, axis=1), dtype=np.float32),
+        "standout": centred / (rough.std(axis=1, keepdims=True) + 0.05),
+        "contenders": np.log(near.sum(axis=1, keepdims=True) + 0.5),
+        "echo": unit(near**2 @ ring.means) @ ring.means.T,
+    }
+
+
+def _neighbours(near: Floats, question: Floats) -> Named:
+    """Tell how likely the sentences around each one are: a meeting's sources come in clusters."""
+    known = {
+        "before": np.roll(near, 1, axis=1),
+        "after": np.roll(near, -1, axis=1),
+        "answer": np.roll(near * question, 1, axis=1),
+    }
+    for radius in (2, 6, 20):
+        crowd = around(near, radius)
+        both = crowd + near / (2 * radius)
+        known[f"crowd {radius}"] = root(crowd)
+        known[f"crowd {radius} ratio"] = both / (both.max(axis=1, keepdims=True) + TINY)
+    return known
+
+
+def _windows(meaning: Floats, shares: Floats) -> Named:
+    """Measure what the 3, 9 and 27 sentences around each place cover together."""
+    known: Named = {}
+    wide = meaning * meaning
+    for step in (1, 3, 9):
+        wide = widened(wide, step)
+        known |= against_best(f"window {3 * step}", shares @ wide)
+    return known
+
+
+def _words_held(summary: Sentences, held: Floats, holders: Floats) -> Named:
+    """Count the words that the source holds, nearly holds and lacks, by their rarity."""
+    kinds = {
+        "held": held == 1,
+        "near": held * (held < 1),
+        "lacking": (1 - held) ** 2,
+        "often": np.log1p(holders),
+    }
+    values = np.stack(list(kinds.values()), axis=1)
+    known = {"held share": shares_of(summary.rarity**2, summary.owner) @ held[:, None]}
+    for band, (low, high) in _RARITY_BANDS.items():
+        inside = (summary.rarity > low) & (summary.rarity <= high)
+        counts = np.log1p(np.add.reduceat(values * inside[:, None], summary.starts))
+        known |= {f"{band} {kind}": counts[:, k, None] for k, kind in enumerate(kinds)}
+    return known

@@ -1,138 +1,89 @@
-"""How well each token of some summary sentences is matched in each source sentence."""
+"""How well each word of some summary sentences is matched in each source sentence."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.backends.encoder import Encoded, Encoder
-from sumtrace.types.attribution import Pairs
-from sumtrace.types.base import Floats, Ints
+from sumtrace.attribution.lexicon import Sentences
+from sumtrace.types.base import Floats
 
-# Token vectors are by far the largest arrays, so only this much text is held encoded at a time.
-_CHARACTERS_AT_ONCE = 80_000
-_CHARACTERS_IN_A_BLOCK = 40_000
-
-Weigh = Callable[[Ints], Floats]  # token ids to their importance
-_Group = list[tuple[Pairs, tuple[str, ...], bool]]
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    """Sentences laid end to end."""
-
-    ids: Ints  # (tokens,)
-    vectors: Floats  # (tokens, width), of unit length
-    starts: Ints  # (sentences,)
-    owner: Ints  # (tokens,) the sentence that each token is in
-    weights: Floats  # (tokens,) 0 for the model's markers
-
-    def shares(self, weights: Floats) -> Floats:
-        """(sentences, tokens): each token's share of its own sentence's `weights`."""
-        totals = np.maximum(np.add.reduceat(weights, self.starts), 1e-9)
-        shares = np.zeros((len(self.starts), len(self.ids)), dtype=np.float32)
-        shares[self.owner, np.arange(len(self.ids))] = weights / totals[self.owner]
-        return shares
-
-    def bigrams(self) -> Ints:
-        return (self.ids << 32) + np.roll(self.ids, -1)
-
-    def pooled(self) -> Floats:
-        return _unit(self.shares(self.weights) @ self.vectors)
+_CHANCE, _SAME_MEANING = 0.15, 0.85  # cosines: of unrelated words, and of two forms of one word
+_OTHER_NUMBER = 0.3  # all numbers have like vectors, but one does not stand for another
+_CELLS_AT_ONCE = 1_000_000
+_SENTENCES_AT_ONCE = 256
 
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    summary: Run
-    nearest: Floats  # (summary tokens, source) cosine of the nearest token in that sentence
-    same: Floats  # (summary tokens, source) 1 where the token itself is there
-    same_bigram: Floats  # (summary tokens, source) 1 where it is there with the token after it
-    reverse: Floats  # (summary, source) weighted mean of `nearest`, from the source's side
-    cosine: Floats  # (summary, source) of the sentences' mean vectors
-    lengths: Floats  # (source,) in tokens
+    meaning: Floats  # (summary words, source) from 0 to 1: how near the nearest word there is
+    phrase: Floats  # (summary words, source) the same, where a word beside it is matched too
+    stem: Floats  # (summary words, source) 1 where its stem is there
+    bigram: Floats  # (summary bigrams, source) 1 where it is there
+    reverse: Floats  # (summary, source) the share of the source sentence that is matched
 
 
-def match(batch: Sequence[Pairs], encoder: Encoder, weigh: Weigh) -> Iterator[Matches]:
-    """Each sentence is encoded once, together with sentences of like length from other sources."""
-    blocks: list[tuple[Floats, ...]] = []
-    for group, encoded in _encoded(list(_groups(batch)), encoder):
-        for pairs, block, is_last in group:
-            summary = _run([encoded[text] for text in pairs.summary], weigh)
-            blocks.append(_compare(summary, _run([encoded[text] for text in block], weigh)))
-            if is_last:
-                joined = (np.concatenate(part, axis=-1) for part in zip(*blocks, strict=True))
-                yield Matches(summary, *joined)
-                blocks = []
-
-
-def _encoded(groups: list[_Group], encoder: Encoder) -> Iterator[tuple[_Group, dict[str, Encoded]]]:
-    """The next group is encoded while the caller works on this one, so no core waits."""
-
-    def encode(group: _Group) -> dict[str, Encoded]:
-        texts = list(
-            dict.fromkeys(t for pairs, block, _ in group for t in (*pairs.summary, *block))
-        )
-        return dict(zip(texts, encoder.encode(texts), strict=True))
-
-    with ThreadPoolExecutor(1) as pool:
-        futures = (pool.submit(encode, group) for group in groups)
-        ahead = next(futures, None)
-        for group in groups:
-            assert ahead
-            current, ahead = ahead, next(futures, None)
-            yield group, current.result()
-
-
-def _groups(batch: Sequence[Pairs]) -> Iterator[_Group]:
-    """Blocks of source sentences, each marked if it ends its source, in groups to encode."""
-    group, held = [], 0
-    for pairs in batch:
-        start, size = 0, 0
-        for end, text in enumerate(pairs.source, 1):
-            size += len(text)
-            if size >= _CHARACTERS_IN_A_BLOCK or end == len(pairs.source):
-                group.append((pairs, pairs.source[start:end], end == len(pairs.source)))
-                held += size + sum(map(len, pairs.summary))
-                start, size = end, 0
-                if held >= _CHARACTERS_AT_ONCE:
-                    yield group
-                    group, held = [], 0
-    if group:
-        yield group
-
-
-def _run(sentences: list[Encoded], weigh: Weigh) -> Run:
-    lengths = np.array([len(sentence.ids) for sentence in sentences])
-    starts = np.cumsum(lengths) - lengths
-    ids = np.concatenate([sentence.ids for sentence in sentences])
-    weights = weigh(ids).astype(np.float32)
-    weights[starts] = weights[starts + lengths - 1] = 0
-    vectors = _unit(np.concatenate([sentence.vectors for sentence in sentences]))
-    return Run(ids, vectors, starts, np.repeat(np.arange(len(sentences)), lengths), weights)
-
-
-def _compare(summary: Run, source: Run) -> tuple[Floats, ...]:
-    similar = summary.vectors @ source.vectors.T
-    backward = np.stack([rows.max(axis=0) for rows in np.split(similar, summary.starts[1:])])
-    return (
-        np.maximum.reduceat(similar, source.starts, axis=1),
-        _present(summary.ids, source.ids, source),
-        _present(summary.bigrams(), source.bigrams(), source),
-        backward @ source.shares(source.weights).T,
-        summary.pooled() @ source.pooled().T,
-        np.bincount(source.owner).astype(np.float32),
+def match(summary: Sentences, source: Sentences) -> Matches:
+    """Compare each two distinct words once, and spread the result over their occurrences."""
+    alike = likeness(source, summary)[:, summary.kinds]
+    step = max(1, _CELLS_AT_ONCE * len(source) // (len(summary.kinds) * len(source.kinds)))
+    bounds = np.append(source.starts, len(source.kinds))
+    meaning, phrase = np.empty((2, len(summary.kinds), len(source)), dtype=np.float32)
+    for first in range(0, len(source), step):
+        block = slice(first, min(first + step, len(source)))
+        every = alike[source.kinds[bounds[block.start] : bounds[block.stop]]]
+        starts = bounds[block] - bounds[first]
+        meaning[:, block] = np.maximum.reduceat(every, starts).T
+        phrase[:, block] = np.maximum.reduceat(every * _beside(every), starts).T
+    backward = np.maximum.reduceat(alike, summary.starts, axis=1)[source.kinds]
+    weights = source.rarity**2
+    totals = np.add.reduceat(weights, source.starts) + 0.5
+    return Matches(
+        meaning,
+        np.sqrt(phrase),
+        (meaning == 1).astype(np.float32),
+        _bigrams_held(summary, source),
+        np.add.reduceat(backward * weights[:, None], source.starts).T / totals,
     )
 
 
-def _present(wanted: Ints, held: Ints, source: Run) -> Floats:
-    kinds, kind = np.unique(np.concatenate([wanted, held]), return_inverse=True)
-    table = np.zeros((len(kinds), len(source.starts)), dtype=np.float32)
-    table[kind[len(wanted) :], source.owner] = 1
-    return table[kind[: len(wanted)]]
+def likeness(rows: Sentences, columns: Sentences) -> Floats:
+    """Rate each two distinct words from 0 to 1. Only words of one stem reach 1."""
+    alike: Floats = rows.vectors @ columns.vectors.T
+    alike -= _CHANCE
+    alike /= _SAME_MEANING - _CHANCE
+    np.clip(alike, 0, 0.95, out=alike)
+    alike[np.ix_(rows.numeric, columns.numeric)] *= _OTHER_NUMBER
+    alike[(rows.stems[:, None] == columns.stems) & (columns.stems != 0)] = 1
+    return alike
 
 
-def _unit(vectors: Floats) -> Floats:
-    norms: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    unit: Floats = vectors / np.maximum(norms, 1e-9)[:, None]
-    return unit
+def pooled(sentences: Sentences, weights: Floats) -> Floats:
+    """Return (sentences, width): the weighted sum of each sentence's word vectors."""
+    sums = np.empty((len(sentences), sentences.vectors.shape[1]), dtype=np.float32)
+    for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        block = sums[first : first + _SENTENCES_AT_ONCE]
+        own = slice(*np.searchsorted(sentences.owner, [first, first + len(block)]))
+        table = np.zeros((len(block), own.stop - own.start), dtype=np.float32)
+        table[sentences.owner[own] - first, np.arange(table.shape[1])] = weights[own]
+        block[:] = table @ sentences.vectors[sentences.kinds[own]]
+    return sums
+
+
+def _beside(every: Floats) -> Floats:
+    """For each two words, the best likeness of a word beside one to a word beside the other."""
+    down = np.zeros_like(every)
+    down[1:] = every[:-1]
+    np.maximum(down[:-1], every[1:], out=down[:-1])
+    across = np.zeros_like(every)
+    across[:, 1:] = down[:, :-1]
+    np.maximum(across[:, :-1], down[:, 1:], out=across[:, :-1])
+    return across
+
+
+def _bigrams_held(summary: Sentences, source: Sentences) -> Floats:
+    kinds, kind = np.unique(summary.bigrams, return_inverse=True)
+    places = np.minimum(np.searchsorted(kinds, source.bigrams), len(kinds) - 1)
+    hit = kinds[places] == source.bigrams
+    table = np.zeros((len(kinds), len(source)), dtype=np.float32)
+    table[places[hit], source.bigram_owner[hit]] = 1
+    return table[kind]

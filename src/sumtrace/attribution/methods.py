@@ -12,10 +12,12 @@ from sumtrace.attribution.cross import EveryPair
 from sumtrace.attribution.custom import CheckedScorer, CustomMethod
 from sumtrace.attribution.fast import Fast
 from sumtrace.attribution.judge import JudgeScorer
+from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import bertscore_layer, locate
 from sumtrace.backends.language_model import names_model
+from sumtrace.backends.static import ENGLISH, static_vectors
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
 from sumtrace.types.settings import Method
@@ -39,32 +41,43 @@ class MethodSpec:
 
 
 def _fast(method: Method) -> MethodSpec:
-    weights = calibration.fast_weights(method.language)
+    weights, fingerprint = calibration.fast_weights(method.language)
     model = method.model or weights.model
     return MethodSpec(
-        lambda: Fast(weights, Encoder(model, weights.layers, method.runtime)),
+        lambda: _load_fast(method, weights),
         model,
-        documents=128,
+        documents=64,
         english_only=method.language == "en",
         limits=weights.limits,
-        weights=calibration.fingerprint(weights),
+        weights=fingerprint,
+        reads="ring",
         fitted_with=weights.model,
     )
+
+
+def _load_fast(method: Method, weights: calibration.FastWeights) -> Fast:
+    table = static_vectors(model=method.model or weights.model)
+    return Fast(weights, Lexicon(table, method.language, weights.model == ENGLISH))
 
 
 def _accurate(method: Method) -> MethodSpec:
     if method.language != "en":
         raise InputError("The method accurate reads only English. Use --method fast.")
-    first = _fast(Method(runtime=method.runtime))
-    weights = calibration.accurate_weights()
+    first, _ = calibration.fast_weights("en")
+    weights, fingerprint = calibration.accurate_weights()
     model = method.model or weights.model
     return MethodSpec(
-        lambda: Accurate(weights, first.load(), CrossEncoder(model, method.runtime)),
+        lambda: Accurate(
+            weights,
+            _load_fast(Method(runtime=method.runtime), first),
+            CrossEncoder(model, method.runtime),
+        ),
         model,
         documents=8,
         english_only=True,
         limits=weights.limits,
-        weights=calibration.fingerprint(calibration.fast_weights("en"), weights),
+        weights=fingerprint,
+        reads="ring",
         fitted_with=weights.model,
     )
 

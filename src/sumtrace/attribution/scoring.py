@@ -13,8 +13,8 @@ from sumtrace.cache import Cache, digest
 from sumtrace.protocols import PairScorer
 from sumtrace.types.attribution import Pairs, Scores
 
-SCORING_VERSION = 2  # raise this when a change to the code changes any score, so that caches miss
-_PAIRS_AT_ONCE = 200_000
+SCORING_VERSION = 3  # raise this when a change to the code changes any score, so that caches miss
+_PAIRS_AT_ONCE = 60_000
 
 _Missing = dict[bytes, tuple[Reordered, dict[bytes, str]]]  # by source: its sentences to score
 
@@ -64,7 +64,7 @@ class CachedScorer:
         asked, keys = [], []
         for source, wanted in missing.values():
             # A scorer's arrays grow with the product of the two lengths.
-            step = int(np.clip(_PAIRS_AT_ONCE // len(source.source), 4, 128))
+            step = int(np.clip(_PAIRS_AT_ONCE // len(source.source), 1, 128))
             texts, own = tuple(wanted.values()), list(wanted)
             for start in range(0, len(texts), step):
                 asked.append(Pairs(texts[start : start + step], source.source, source.speakers))

@@ -13,9 +13,10 @@ from sumtrace.types.base import Bools, Floats
 Rule = Callable[[Floats], float]
 
 
-def select(scores: Floats, rule: Rule) -> Bools:
-    """What `rule` accepts, or else the best."""
-    lowest = rule(np.sort(scores)) if len(scores) > 1 else np.inf
+def select(scores: Floats, rule: Rule, counted: Floats | None = None) -> Bools:
+    """Pick what `rule` accepts, or else the best. It judges by the `counted` scores, or by all."""
+    counted = scores if counted is None else counted
+    lowest = rule(np.sort(counted)) if len(counted) > 1 else np.inf
     picked: Bools = scores >= min(lowest, scores.max())
     return picked
 
@@ -41,6 +42,13 @@ def _otsu(ascending: Floats) -> float:
     sums = np.cumsum(ascending)[:-1]
     between = lower * upper * (sums / lower - (ascending.sum() - sums) / upper) ** 2
     return _above(ascending, ascending[np.argmax(between)])
+
+
+def best_expected_f1(ascending: Floats, missed: float) -> float:
+    """Cut probabilities where the expected F-score is highest, so that the count suits the text."""
+    descending = ascending[::-1]
+    found = np.cumsum(descending)
+    return float(descending[np.argmax(found / (np.arange(1, len(found) + 1) + missed * found[-1]))])
 
 
 RULES: dict[str, Rule] = {

@@ -30,6 +30,7 @@ class StaticVectors:
         self.model = model
         self.tokens = Tokens(model)
         self._table = _table(model)
+        self.width: int = self._table.shape[1]
         # Vocabularies list words by frequency, but BERT's puts a thousand characters first.
         self._first_word = int(self.tokens.ids(["the"])[0][0])
 
@@ -45,7 +46,7 @@ class StaticVectors:
         """
         ids = self.tokens.ids(words)
         lengths = np.array([len(each) for each in ids], dtype=np.int64)
-        vectors = np.zeros((len(words), self._table.shape[1]), dtype=np.float32)
+        vectors = np.zeros((len(words), self.width), dtype=np.float32)
         rarity = np.zeros(len(words), dtype=np.float32)
         if lengths.any():
             flat, known = np.concatenate(ids), lengths > 0

@@ -1,0 +1,95 @@
+"""A source, read once for all its summaries. Its last sentence is followed by its first."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from sumtrace.attribution.lexicon import Lexicon, Sentences
+from sumtrace.attribution.matches import pooled
+from sumtrace.backends.static import unit
+from sumtrace.sentences.speakers import turns
+from sumtrace.types.base import Floats, Ints
+
+_FIRST_PERSON = frozenset(["i", "me", "my", "we", "our", "ich", "wir", "je", "nous", "yo"])
+_LABEL = re.compile(r".{0,100}?(?<!\d)[:：]|.{0,100}?\d[:：](?!\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Ring:
+    """A source's distinct sentences, and the order that they come in."""
+
+    texts: tuple[str, ...]  # (distinct,) each with its speaker's name
+    spoken: tuple[str, ...]  # (distinct,) without it
+    sentences: Sentences  # (distinct,)
+    kinds: Ints  # (source,) which distinct sentence stands in each place
+    means: Floats  # (distinct, width) each one's mean word vector, of unit length
+    centre: Floats  # (width,) the direction that they share
+    speakers: Sentences  # the names; the first is nobody's
+    speaker: Ints  # (distinct,) who says each
+    first_person: Floats  # (distinct,) 1 where the speaker says "I"
+    question: Floats  # (distinct,) 1 for a question
+    dialogue: float  # the share of the distinct sentences that have a speaker
+
+
+def read_ring(
+    source: tuple[str, ...], speakers: tuple[str | None, ...] | None, lexicon: Lexicon
+) -> Ring:
+    """Read a source. Without `speakers`, they are taken from the labels that open its sentences."""
+    names = speakers or [turn and turn.speaker for turn in turns(source)]
+    distinct: dict[tuple[str, str], int] = {}
+    kinds = [
+        distinct.setdefault((_spoken(text, name), name or ""), len(distinct))
+        for text, name in zip(source, names, strict=True)
+    ]
+    people = {name: lexicon.words(name) for name in ("", *(name for _, name in distinct))}
+    numbers = {name: number for number, name in enumerate(people)}
+    worded = [lexicon.words(text) for text, _ in distinct]
+    first_person = [
+        bool(name) and not _FIRST_PERSON.isdisjoint(said)
+        for (_, name), said in zip(distinct, worded, strict=True)
+    ]
+    sentences = lexicon.sentences(
+        [
+            [*people[name], *said] if own else said
+            for (_, name), said, own in zip(distinct, worded, first_person, strict=True)
+        ]
+    )
+    means = pooled(sentences, sentences.rarity**2)
+    return Ring(
+        texts=tuple(f"{name}: {text}" if name else text for text, name in distinct),
+        spoken=tuple(text for text, _ in distinct),
+        sentences=sentences,
+        kinds=np.array(kinds),
+        means=unit(means),
+        centre=unit(means.sum(axis=0, keepdims=True))[0],
+        speakers=lexicon.sentences(list(people.values())),
+        speaker=np.array([numbers[name] for _, name in distinct]),
+        first_person=np.array(first_person, dtype=np.float32),
+        question=np.array([text.endswith(("?", "？")) for text, _ in distinct], dtype=np.float32),
+        dialogue=sum(bool(name) for _, name in distinct) / len(distinct),
+    )
+
+
+def _spoken(text: str, speaker: str | None) -> str:
+    """Return `text` without the speaker's label that opens a turn."""
+    label = speaker and _LABEL.match(text)
+    return text[label.end() :].strip() if speaker and label and speaker in label[0] else text
+
+
+def around(values: Floats, radius: int) -> Floats:
+    """Average the neighbours within `radius` of each place of the last axis, without itself."""
+    size = values.shape[-1]
+    radius = min(radius, (size - 1) // 2)
+    if not radius:
+        return np.zeros_like(values)
+    wrapped = np.concatenate([values[..., -radius - 1 :], values, values[..., :radius]], axis=-1)
+    sums = np.cumsum(wrapped, axis=-1, dtype=np.float64)
+    others = sums[..., 2 * radius + 1 :] - sums[..., :size] - values
+    return np.asarray(others / (2 * radius), dtype=np.float32)
+
+
+def widened(values: Floats, step: int) -> Floats:
+    """Take the largest of each place's value and those `step` places before and after it."""
+    wide: Floats = np.maximum(np.roll(values, step, axis=-1), np.roll(values, -step, axis=-1))
+    return np.maximum(wide, values, out=wide)

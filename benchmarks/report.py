@@ -9,10 +9,11 @@ import argparse
 import os
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from measuring import run
 from selenium import webdriver
 
 # From the start of navigation until a frame has been drawn after the load, with the explorer full.
@@ -23,6 +24,17 @@ window.drawn.then((time) => done(document.querySelector("#source li") && time));
 _MARK = """
 window.drawn = new Promise((resolve) => addEventListener("load", () =>
   requestAnimationFrame(() => setTimeout(() => resolve(performance.now())))));
+"""
+
+
+# What the report adds to an audit, whose own imports are paid for by then.
+_MAKE = """
+import sys, time, pathlib, sumtrace.verbs.audit.run
+from sumtrace.verbs.saved import load_run
+run, start = load_run(sys.argv[1]), time.process_time()
+from sumtrace.reporting.html import run_html
+pathlib.Path(sys.argv[2]).write_text(run_html(run), encoding="utf-8")
+print(time.process_time() - start)
 """
 
 
@@ -50,8 +62,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         pages = [Path(scratch, "demo.html"), Path(scratch, "large.html")]
         for folder, page in zip((given.demo, given.large), pages, strict=True):
-            cost = run("-m", "sumtrace", "report", folder, "--out", page)
-            print(f"{page.stem}: {page.stat().st_size / 1e6:.2f} MB, made in {cost}")
+            seconds = float(subprocess.check_output([sys.executable, "-c", _MAKE, folder, page]))
+            print(f"{page.stem}: {page.stat().st_size / 1e6:.2f} MB, made in {seconds:.1f} core-s")
         with chromium() as browser:
             browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": _MARK})
             rounds = [

@@ -4,7 +4,7 @@ import logging
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,21 +58,6 @@ def say_skipped(skipped: Sequence["Skipped"]) -> None:
 def _width() -> int:
     columns = shutil.get_terminal_size((_WIDEST, 24)).columns
     return min(max(columns, _NARROWEST), _WIDEST)
-
-
-def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 1000  # a file or a pipe has no edge to wrap at
-    columns = [Column(plain(name), overflow="fold") for name in header]
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(plain, row))
-    console.print(table)
 
 
 class LogHandler(logging.Handler):

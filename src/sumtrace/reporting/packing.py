@@ -12,6 +12,8 @@ from sumtrace.types.points import third_of
 from sumtrace.types.text import Sentence
 from sumtrace.types.traced import TracedDocument, TracedSentence, TracedSummary
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
+
 
 def packed(document: TracedDocument, facts: Mapping[str, Facts], to_label: bool = False) -> str:
     """Return the text and links of `document`, with a summary for each system in `facts`."""
@@ -38,7 +40,7 @@ def packed(document: TracedDocument, facts: Mapping[str, Facts], to_label: bool 
 
 def inert_json(value: object) -> str:
     """Return JSON with no `<` in it, so that no text can close the script element that holds it."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    text = _ENCODER.encode(value).replace("<", r"\u003c")
     return text.encode(errors="backslashreplace").decode()  # half a surrogate pair, as JSON has it
 
 

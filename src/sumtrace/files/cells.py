@@ -40,13 +40,13 @@ def unpacked(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, float) and math.isnan(value):
         return None
-    if isinstance(value, str) and value.startswith(_NESTED) and value.endswith(("]", "}")):
+    if isinstance(value, str) and (text := value.strip()).startswith(_NESTED) and text[-1] in "]}":
         with suppress(ValueError, RecursionError):
-            return json.loads(value, strict=False)
+            return json.loads(text, strict=False)
         if len(value) <= _LONGEST_LITERAL:
             failures = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
             with suppress(*failures), warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(value)
+                return ast.literal_eval(text)
     return value
 
 

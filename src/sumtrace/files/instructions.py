@@ -97,7 +97,11 @@ def source_span(prompt: str, shared: SharedText) -> tuple[int, int]:
         instructed = _span(prompt, 0, 0)[0] > 0 or "example" in prompt[:_NEAR].lower()
         if min(head, tail) >= len(prompt):
             head = tail = 0
-        elif tail > head or (instructed and head - start < _NEAR // 4):
+        elif (
+            tail > head
+            or end == len(prompt.rstrip()) > start
+            or (instructed and head - start < _NEAR // 4)
+        ):
             tail = shared.tail(prompt, under=len(prompt) - head)
         else:
             head = shared.head(prompt, under=len(prompt) - tail)

@@ -10,7 +10,8 @@ from typing import Any, cast
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label, unpacked
 from sumtrace.files.delimited import plain_name
-from sumtrace.files.records import Table, read_records
+from sumtrace.files.labels import without_controls
+from sumtrace.files.records import Tabular, read_records
 from sumtrace.files.spreadsheet import unguarded
 from sumtrace.sentences.word_units import words
 from sumtrace.types.text import Row
@@ -21,7 +22,7 @@ _NONE = ("none", "-", "[]")
 # One source in a cell: quoted words, or else a letter or an index.
 _NAMED = re.compile(r"""["“„«]([^"“”„«»]+)["”“»]|([^\s,;\[\]]+)""")
 
-LabelTables = Table | Sequence[str | os.PathLike[str]]
+LabelTables = Tabular | Sequence[str | os.PathLike[str]]
 Sources = list[tuple[int, ...]]  # for each sentence of a summary
 
 
@@ -54,7 +55,7 @@ class Labels:
         sources = label.cells["sources"]
         if not isinstance(unpacked(sources), list | tuple) and as_label(sources) is None:
             return  # a row of the sheet that is still to do
-        name, system, sentence = (_text(label, key) for key in COLUMNS[:3])
+        name, system, sentence = (without_controls(_text(label, key)) for key in COLUMNS[:3])
         if (index := _index(sentence)) is None:
             raise InputError(
                 f"{label.where}, field sentence: it must be the sentence's index in its summary, "
@@ -66,7 +67,9 @@ class Labels:
 
     def take(self, row: Row) -> Iterator[tuple[str, Sources]]:
         """Yield each summary of `row` that is labelled whole."""
-        for system, labels in self._waiting.pop(row.document.id, {}).items():
+        names = {without_controls(name): name for name in row.summaries}  # as a sheet has them
+        for written, labels in self._waiting.pop(without_controls(row.document.id), {}).items():
+            system = names.get(written, written)
             if system not in row.summaries:
                 raise InputError(
                     f"{next(iter(labels.values())).where}, field system: the document "
@@ -98,11 +101,11 @@ class Labels:
         ]
 
 
-def _tables(given: LabelTables) -> list[Table]:
+def _tables(given: LabelTables) -> list[Tabular]:
     """Tell a list of files from a list of rows."""
     if isinstance(given, list | tuple) and all(isinstance(x, str | os.PathLike) for x in given):
         return list(given)
-    return [cast(Table, given)]
+    return [cast(Tabular, given)]
 
 
 def _require_sentence(label: _Label, index: int, texts: Sequence[str]) -> None:

@@ -1,7 +1,6 @@
 """The sheet on which a person marks the sources of a sample's summaries."""
 
 import random
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
@@ -10,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from sumtrace.errors import InputError
+from sumtrace.files.labels import without_controls
 from sumtrace.files.records import read_records
 from sumtrace.files.spreadsheet import write_csv
 from sumtrace.verbs.audit.labels import LETTERS
 from sumtrace.verbs.audit.worker import TracedRow
 
 _HEADER = ("id", "system", "sentence", "text", "sources", *LETTERS)
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _LONGEST_CELL = 30_000  # a spreadsheet's cell holds 32,767 characters
 
 
@@ -43,13 +42,13 @@ def _rows(traced: TracedRow, rng: random.Random) -> Iterator[tuple[object, ...]]
             candidates = list(dict.fromkeys(source[i] for i in ranked))[: len(LETTERS)]
             rng.shuffle(candidates)
             cells = [*map(_cell, candidates), *[""] * (len(LETTERS) - len(candidates))]
-            yield row.document.id, name, index, _cell(text), "", *cells
+            yield _cell(row.document.id), _cell(name), index, _cell(text), "", *cells
 
 
 def _cell(text: str) -> str:
     if len(text) > _LONGEST_CELL:
         text = text[:_LONGEST_CELL].rpartition(" ")[0]
-    return _CONTROLS.sub(" ", text)
+    return without_controls(text)
 
 
 def _is_blank(path: Path) -> bool:

@@ -21,26 +21,20 @@ from sklearn.metrics import roc_auc_score
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import read_clauses
 from sumtrace.attribution.phrases.terms import index_source
-from sumtrace.backends.static import static_vectors
-from sumtrace.coverage.features import (
-    MATCH_FEATURES,
-    POINT_FEATURES,
-    WORD_FEATURES,
-    Features,
-    features,
-)
-from sumtrace.coverage.lexicon import Lexicon
-from sumtrace.coverage.model import CoverageModel, model_path
+from sumtrace.coverage.features import Features
+from sumtrace.coverage.model import FOLDER, CoverageModel, stacked
 from sumtrace.coverage.placing import attribute, place
 from sumtrace.coverage.scoring import COVERED, ReadSummary, Scorer
 from sumtrace.files.published import data_set
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.base import Bools, Floats
+from sumtrace.types.settings import Method
 from sumtrace.types.text import Document, Source, Summary
 
 FOLDS = 4
-PENALTY = 3e-4
+PENALTY = 1e-4
+SCORERS = (("bigram", False), ("fast", False), ("fast", True))  # a method, and if points are listed
 
 
 @dataclass(frozen=True)
@@ -64,21 +58,25 @@ def articles(name: str, folder: Path) -> Iterator[Article]:
             )
 
 
-def article_features(article: Article, lexicon: Lexicon) -> Features:
+def article_features(article: Article, scorer: Scorer) -> Features:
     summaries = [[read_clauses(text, "en") for text in each.texts] for each in article.summaries]
     points = [read_clauses(text, "en") for text in article.points]
-    return features(points, summaries, index_source(article.source, "en"), lexicon)
+    (found,) = scorer.features(points, summaries, index_source(article.source, "en"))
+    return found
 
 
 def fit(found: list[Features], labels: list[Bools]) -> CoverageModel:
+    names = {part: list(getattr(found[0], part)) for part in ("words", "matches", "points")}
     words, matches, points = (
-        np.concatenate([getattr(each, name) for each in found])
-        for name in ("words", "matches", "points")
+        np.concatenate([stacked(getattr(each, part), own) for each in found])
+        for part, own in names.items()
     )
-    lengths = np.concatenate([np.diff(each.starts, append=len(each.words)) for each in found])
+    lengths = np.concatenate(
+        [np.diff(each.starts, append=len(each.words["rarity"])) for each in found]
+    )
     starts, owner = lengths.cumsum() - lengths, np.repeat(np.arange(len(lengths)), lengths)
     truth = np.concatenate(labels)
-    cuts = np.cumsum([len(WORD_FEATURES), len(MATCH_FEATURES), len(POINT_FEATURES)])
+    cuts = np.cumsum([len(own) for own in names.values()])
 
     def loss(slopes: Floats) -> tuple[float, Floats]:
         importance, match, point, intercept = np.split(slopes, cuts)
@@ -101,9 +99,9 @@ def fit(found: list[Features], labels: list[Bools]) -> CoverageModel:
     best = minimize(loss, np.zeros(cuts[-1] + 1), jac=True, method="L-BFGS-B").x.round(4)
     importance, match, point, intercept = np.split(best, cuts)
     return CoverageModel(
-        importance=dict(zip(WORD_FEATURES, importance, strict=True)),
-        match=dict(zip(MATCH_FEATURES, match, strict=True)),
-        point=dict(zip(POINT_FEATURES, point, strict=True)),
+        importance=dict(zip(names["words"], importance, strict=True)),
+        match=dict(zip(names["matches"], match, strict=True)),
+        point=dict(zip(names["points"], point, strict=True)),
         intercept=intercept[0],
     )
 
@@ -125,21 +123,22 @@ def figures(probabilities: list[Floats], labels: list[Bools]) -> dict[str, Any]:
 
 def refit(train: list[Article]) -> None:
     labels = [article.covered for article in train]
-    for lexicon in (Lexicon(static_vectors()), Lexicon(None)):
-        found = [article_features(article, lexicon) for article in train]
+    for method, listed in SCORERS:
+        scorer = Scorer(Method(method), listed)
+        found = [article_features(article, scorer) for article in train]
         models = [
             fit(*([x for n, x in enumerate(xs) if n % FOLDS != fold] for xs in (found, labels)))
             for fold in range(FOLDS)
         ]
         held_out = [expit(models[n % FOLDS].logits(each)) for n, each in enumerate(found)]
-        path = model_path(lexicon.has_vectors)
+        path = FOLDER / f"{scorer.kind}.json"
         print(f"{path.name}, cross-validated:", figures(held_out, labels))
         path.write_text(fit(found, labels).model_dump_json(indent=1) + "\n")
 
 
-def score(rows: list[Article], method: str) -> list[Floats]:
+def score(rows: list[Article], method: str, listed: bool) -> list[Floats]:
     attributor = Attributor(method)
-    scorer, probabilities = Scorer(attributor.method), []
+    scorer, probabilities = Scorer(attributor.method, listed), []
     for article in rows:
         source = article.source
         (points,) = place([(article.points, source)], attributor)
@@ -156,13 +155,14 @@ def main() -> None:
     parser.add_argument("action", choices=["fit", "score"])
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--set", default="realsumm_dev", help="what to score")
-    parser.add_argument("--method", default="fast")
     asked = parser.parse_args()
     if asked.action == "fit":
         refit(list(articles("realsumm_train", asked.data)))
     else:
         rows = list(articles(asked.set, asked.data))
-        print(figures(score(rows, asked.method), [article.covered for article in rows]))
+        for method, listed in SCORERS:
+            found = figures(score(rows, method, listed), [article.covered for article in rows])
+            print(f"{Scorer(Method(method), listed).kind}:", found)
 
 
 if __name__ == "__main__":

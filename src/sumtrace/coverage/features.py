@@ -8,11 +8,10 @@ import numpy as np
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.coverage.lexicon import Lexicon
+from sumtrace.sentences.word_units import words as all_words
 from sumtrace.types.base import Floats, Ints
 
-WORD_FEATURES = ("rarity", "distinctive", "not in source", "late in point", "number")
-MATCH_FEATURES = ("same", "similar", "similar in best", "same pair", "among others")
-POINT_FEATURES = ("cosine", "words")
+Named = dict[str, Floats]
 
 _UNRELATED = 0.2  # the cosine that words reach by chance
 _SENTENCES_READ = 3  # of a summary, for one point: a long one holds any common word somewhere
@@ -24,9 +23,9 @@ class Features:
     """The model's input. The points' words are laid end to end."""
 
     starts: Ints  # (points,) each one's first word
-    words: Floats  # (words, WORD_FEATURES)
-    matches: Floats  # (words, summaries, MATCH_FEATURES)
-    points: Floats  # (points, summaries, POINT_FEATURES)
+    words: Named  # each (words,): what makes a word matter to its point
+    matches: Named  # each (words, summaries)
+    points: Named  # each (points, summaries)
     closest: Ints  # (points, summaries, up to 3) the sentences that were read, best first
 
 
@@ -71,28 +70,47 @@ def features(
     )
     pair[1:] |= pair[:-1].copy()
     words = _word_features(asked, index)
-    weights = words[:, 1] + 0.1
+    weights = words["distinctive"] + 0.1
     weights /= np.add.reduceat(weights, asked.starts)[asked.owner]
     cover = np.add.reduceat(similar * weights[:, None], asked.starts)
-    cosine = asked.pooled() @ said.pooled().T if lexicon.has_vectors else cover
+    cosine = asked.pooled() @ said.pooled().T if lexicon.static else cover
 
     rank = (cover + 1e-3 * cosine)[:, table] - (table < 0)
     closest = np.argsort(-rank, axis=2, kind="stable")[..., :_SENTENCES_READ]
     read = table[np.arange(len(table))[:, None], closest]
     of_word = np.arange(len(weights))[:, None, None], read[asked.owner]
     near = similar[of_word]
-    matches = [
-        same[of_word].max(axis=2),
-        near.max(axis=2),
-        near[..., 0],
-        pair[of_word].max(axis=2),
-        (near * cover[asked.owner][of_word]).max(axis=2),
-    ]
+    matches = {
+        "same": same[of_word].max(axis=2),
+        "similar": near.max(axis=2),
+        "similar in best": near[..., 0],
+        "same pair": pair[of_word].max(axis=2),
+        "among others": (near * cover[asked.owner][of_word]).max(axis=2),
+    }
     best = cosine[np.arange(len(read))[:, None, None], read].max(axis=2)
-    length = np.log(np.minimum(np.bincount(asked.owner), _LONGEST))[:, None] + 0 * best
-    return Features(
-        asked.starts, words, np.stack(matches, axis=2), np.stack([best, length], axis=2), closest
-    )
+    length = np.log(np.minimum(np.bincount(asked.owner), _LONGEST))
+    novel = np.add.reduceat(weights * words["not in source"], asked.starts)
+    whole = {
+        "cosine": best,
+        "all words": _plain_overlap(points, summaries, closest),
+        "length": np.broadcast_to(length[:, None], best.shape),
+        "own words": np.broadcast_to(novel[:, None], best.shape),
+    }
+    return Features(asked.starts, words, matches, whole, closest)
+
+
+def _plain_overlap(
+    points: Sequence[Clauses], summaries: Sequence[Sequence[Clauses]], closest: Ints
+) -> Floats:
+    """Return the share of each point's words, function words too, in the `closest` sentences."""
+    said = [[set(all_words(sentence.text)) for sentence in summary] for summary in summaries]
+    shares = []
+    for point, row in zip(points, closest.tolist(), strict=True):
+        wanted = set(all_words(point.text)) or {""}
+        for own, read in zip(said, row, strict=True):
+            absent = wanted.difference(*(own[at] for at in read[: len(own)]))
+            shares.append(1 - len(absent) / len(wanted))
+    return np.reshape(shares, closest.shape[:2])
 
 
 def _run(
@@ -115,15 +133,14 @@ def _run(
     return _Run(terms, numbers, pairs, *lexicon.look_up(texts), ends - lengths, owner)
 
 
-def _word_features(asked: _Run, index: SourceIndex) -> Floats:
-    """Describe what makes a word matter to its point, whatever the summary."""
+def _word_features(asked: _Run, index: SourceIndex) -> Named:
     holders = [len(index.holders.get(term, ())) for term in asked.terms]
     place = np.arange(len(holders)) - asked.starts[asked.owner] + 0.5
-    columns = [
-        asked.rarity,
-        [index.evidence(count or 1) for count in holders],
-        [not count for count in holders],
-        place / np.bincount(asked.owner)[asked.owner],
-        [term[:1].isdigit() for term in asked.terms],
-    ]
-    return np.array(columns, dtype=np.float32).T
+    columns = {
+        "rarity": asked.rarity,
+        "distinctive": [index.evidence(count or 1) for count in holders],
+        "not in source": [not count for count in holders],
+        "late in point": place / np.bincount(asked.owner)[asked.owner],
+        "number": [term[:1].isdigit() for term in asked.terms],
+    }
+    return {name: np.asarray(values, dtype=np.float32) for name, values in columns.items()}

@@ -9,6 +9,7 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
 from sumtrace.attribution.spans import Links, link
 from sumtrace.coverage.origins import Origin, offered
+from sumtrace.coverage.pieces import summarize_pieces
 from sumtrace.coverage.placing import Point, attribute, clause_points, place
 from sumtrace.coverage.pooling import grounded_points, pool
 from sumtrace.coverage.scoring import ReadSummary, Scorer
@@ -52,7 +53,10 @@ class PointFinder:
     def __init__(self, origin: Origin, attributor: Attributor, running: Collection[str]) -> None:
         self._origin, self._attributor, self._running = origin, attributor, running
         self._language = attributor.method.language
-        self._scorer = Scorer(attributor.method)
+        self._listed = Scorer(attributor.method, listed=True)
+        self._scorer = (
+            self._listed if origin.name == KEY_POINTS else Scorer(attributor.method, listed=False)
+        )
 
     def place(self, rows: Sequence[Row]) -> list[PlacedPoints]:
         """Place the points that the rows' columns give, or that a SPEC draws from them."""
@@ -61,8 +65,6 @@ class PointFinder:
         if self._origin.name == KEY_POINTS:
             points = place([(r.document.key_points, r.source) for r in rows], self._attributor)
         elif self._origin.system:
-            from sumtrace.coverage.pieces import summarize_pieces
-
             sources = [row.source for row in rows]
             drafts = summarize_pieces(self._origin.system, sources, self._language)
             points = [self._drawn(row, draft) for row, draft in zip(rows, drafts, strict=True)]
@@ -85,7 +87,7 @@ class PointFinder:
             name: ReadSummary.of(summary, attributions[name], self._language)
             for name, summary in row.summaries.items()
         }
-        must_cover = self._scored(row, placed.must_cover, read, index)
+        must_cover = _scored(row, placed.must_cover, read, self._listed, index)
         points = placed.key_points
         failure = str(points) if isinstance(points, DocumentError) else None
         if origin == MUST_COVER:
@@ -96,7 +98,9 @@ class PointFinder:
             if origin == REFERENCE and (reference := read.pop(REFERENCE, None)):
                 sentences = zip(reference.sentences, reference.sources, strict=True)
                 points = [point for each in sentences for point in clause_points(*each, index)]
-            key_points = self._scored(row, points if isinstance(points, list) else [], read, index)
+            key_points = _scored(
+                row, points if isinstance(points, list) else [], read, self._scorer, index
+            )
         return RowPoints(key_points, must_cover, next(iter(offers), None), failure)
 
     def _drawn(self, row: Row, draft: Summary | DocumentError) -> list[Point] | DocumentError:
@@ -107,12 +111,6 @@ class PointFinder:
         links = link(draft, row.source, attribution, self._language)
         points = grounded_points(read, links, index_source(row.source, self._language))
         return points or DocumentError("none of its sentences has a source")
-
-    def _scored(
-        self, row: Row, points: list[Point], read: Mapping[str, ReadSummary], index: SourceIndex
-    ) -> ScoredPoints | None:
-        scores = self._scorer.score(points, list(read.values()), index)
-        return _record(row, points, read, scores.probabilities, index)
 
     def _pooled(
         self,
@@ -125,6 +123,17 @@ class PointFinder:
         linked = [links.get(name) for name in peers]
         points, probabilities = pool(list(peers.values()), linked, self._scorer, index)
         return _record(row, points, peers, probabilities, index)
+
+
+def _scored(
+    row: Row,
+    points: list[Point],
+    read: Mapping[str, ReadSummary],
+    scorer: Scorer,
+    index: SourceIndex,
+) -> ScoredPoints | None:
+    scores = scorer.score(points, list(read.values()), index)
+    return _record(row, points, read, scores.probabilities, index)
 
 
 def _record(

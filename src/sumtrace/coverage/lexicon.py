@@ -14,23 +14,19 @@ class Lexicon:
     """Without `vectors`, only equal words match, and a longer word is taken to be rarer."""
 
     def __init__(self, vectors: StaticVectors | None) -> None:
-        self._vectors = vectors
+        self.static = vectors
         self._known: dict[str, Floats] = {}  # a word's vector, then its rarity
-
-    @property
-    def has_vectors(self) -> bool:
-        return self._vectors is not None
 
     def look_up(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         """Return unit vectors (words, width) and rarities (words,)."""
-        if self._vectors is None:
+        if self.static is None:
             rarity = np.minimum([len(word) / 10 for word in words], 1, dtype=np.float32)
             return np.zeros((len(words), 1), dtype=np.float32), rarity
         if len(self._known) > _MOST_KEPT:
             self._known = {}
         known = self._known  # another thread may replace it meanwhile
         if new := list(set(words).difference(known)):
-            vectors, rarity = self._vectors.words(new)
+            vectors, rarity = self.static.words(new)
             # Any two numbers or codes have like vectors, and one is no paraphrase of another.
             vectors[[not word.isalpha() and any(map(str.isdigit, word)) for word in new]] = 0
             known.update(zip(new, np.column_stack([vectors, rarity]), strict=True))

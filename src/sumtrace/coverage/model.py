@@ -1,14 +1,20 @@
-"""The fitted model that turns matched words into a probability. scripts/key_points.py fits it."""
+"""The fitted models that turn matched words into a probability. scripts/key_points.py fits them."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from sumtrace.coverage.features import MATCH_FEATURES, POINT_FEATURES, WORD_FEATURES, Features
+from sumtrace.coverage.features import Features
 from sumtrace.types.base import Floats, Record
 
 FOLDER = Path(__file__).with_name("weights")
+
+# What a model reads: equal words alone, static word vectors too, or an encoder's vectors too.
+Kind = Literal["words", "vectors", "context"]
+KINDS: tuple[Kind, ...] = ("words", "vectors", "context")
 
 
 class CoverageModel(Record):
@@ -21,19 +27,23 @@ class CoverageModel(Record):
 
     def logits(self, found: Features) -> Floats:
         """Return the log odds (points, summaries) that each point is covered."""
-        weights = np.exp(found.words @ [self.importance[name] for name in WORD_FEATURES])[:, None]
-        matched = found.matches @ [self.match[name] for name in MATCH_FEATURES]
+        weights = np.exp(_weighted(found.words, self.importance))[:, None]
+        matched = _weighted(found.matches, self.match)
         sums, totals = (np.add.reduceat(x, found.starts) for x in (weights * matched, weights))
-        whole = found.points @ [self.point[name] for name in POINT_FEATURES]
-        logits: Floats = sums / totals + whole + self.intercept
+        logits: Floats = sums / totals + _weighted(found.points, self.point) + self.intercept
         return logits
 
 
-def model_path(has_vectors: bool) -> Path:
-    return FOLDER / ("vectors.json" if has_vectors else "words.json")
-
-
 @cache
-def fitted_model(has_vectors: bool) -> CoverageModel:
-    """Load the model for static word vectors, or the one for a method that has none."""
-    return CoverageModel.model_validate_json(model_path(has_vectors).read_bytes())
+def fitted_model(kind: Kind) -> CoverageModel:
+    return CoverageModel.model_validate_json((FOLDER / f"{kind}.json").read_bytes())
+
+
+def stacked(named: Mapping[str, Floats], names: Iterable[str]) -> Floats:
+    """Lay the features with these `names` along a last axis."""
+    return np.stack([named[name] for name in names], axis=-1)
+
+
+def _weighted(named: Mapping[str, Floats], slopes: Mapping[str, float]) -> Floats:
+    weighted: Floats = stacked(named, slopes) @ list(slopes.values())
+    return weighted

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from sumtrace.errors import InputError
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Spec
 from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Document
@@ -20,7 +20,7 @@ class Origin:
     """Where key points come from. It pickles, for Ray's workers."""
 
     name: str | None = None  # one of NAMED_ORIGINS or a SPEC; None for no key points
-    system: System | None = None  # the SPEC, loaded
+    system: Runner | None = None  # the SPEC, loaded
     chosen: bool = False  # by default, and not by the user
 
 
@@ -35,7 +35,7 @@ def choose_origin(
     asked: Spec | None,
     documents: Iterable[Document],
     running: Collection[str],
-    load: Callable[[Spec], Mapping[str, System]],
+    load: Callable[[Spec], Mapping[str, Runner]],
 ) -> tuple[Origin, Iterator[Document]]:
     """Return the origin `asked` for, or else the best that the first documents have.
 
@@ -56,7 +56,7 @@ def choose_origin(
     return Origin(asked), chain(first, rest)
 
 
-def _of_system(spec: Spec, load: Callable[[Spec], Mapping[str, System]]) -> Origin:
+def _of_system(spec: Spec, load: Callable[[Spec], Mapping[str, Runner]]) -> Origin:
     try:
         ((name, system),) = load(spec).items()
     except InputError as error:

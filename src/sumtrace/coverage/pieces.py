@@ -6,20 +6,20 @@ from itertools import islice
 from sumtrace.errors import DocumentError
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.summarizers.balancing.pieces import cut
-from sumtrace.summarizers.running import System
+from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.stretches import stretch
 from sumtrace.types.text import Reply, Source, Summary
 
 
 def summarize_pieces(
-    system: System, sources: Sequence[Source], language: str
+    system: Runner, sources: Sequence[Source], language: str
 ) -> list[Summary | DocumentError]:
     """Return the summaries of each source's pieces as one, in order.
 
     If any piece fails, so does its source, since the rest would favour the other positions.
     """
     pieces = [[stretch(source, *span) for span in cut(source)] for source in sources]
-    replies = iter(system.run([piece for own in pieces for piece in own]))
+    replies = iter(system.run([piece for own in pieces for piece in own], None, language))
     return [_joined(list(islice(replies, len(own))), language) for own in pieces]
 
 

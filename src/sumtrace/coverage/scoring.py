@@ -1,7 +1,9 @@
 """The probability that each summary makes each key point."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import expit
@@ -9,12 +11,14 @@ from scipy.special import expit
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
-from sumtrace.backends.static import static_vectors
+from sumtrace.backends.encoder import Encoder
+from sumtrace.backends.static import ENGLISH, static_vectors
 from sumtrace.cache import digest
 from sumtrace.coverage.conflicts import Conflicts
-from sumtrace.coverage.features import features
+from sumtrace.coverage.context import weakest_match
+from sumtrace.coverage.features import Features, features
 from sumtrace.coverage.lexicon import Lexicon
-from sumtrace.coverage.model import fitted_model
+from sumtrace.coverage.model import KINDS, Kind, fitted_model
 from sumtrace.coverage.placing import Point, attribute, place, sureness
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats, Ints
@@ -50,44 +54,80 @@ class PointScores:
 
 
 class Scorer:
-    """Scores key points with the word vectors that `method` has anyway, so it downloads none."""
+    """Scores key points with the model that `method` has anyway, so it downloads none.
 
-    def __init__(self, method: Method) -> None:
-        vectors = None
+    Points that a user has `listed` are few and in their own words, so the whole encoder reads them.
+    Those drawn from texts make do with static word vectors, at a twentieth of the cost.
+    """
+
+    def __init__(self, method: Method, listed: bool) -> None:
+        self._runtime, self._model = method.runtime, method.model if method.name == "fast" else None
+        self.kind: Kind = "words"
         if method.name in ("fast", "accurate"):
-            model = method.model if method.name == "fast" else None
-            vectors = static_vectors(method.language, model)
-        self.lexicon = Lexicon(vectors)
-        self.model = fitted_model(self.lexicon.has_vectors)
+            self.kind = "context" if listed and method.language == "en" else "vectors"
+        self._language = method.language
 
     def score(
         self, points: Sequence[Point], summaries: Sequence[ReadSummary], index: SourceIndex
     ) -> PointScores:
-        """Score each point against each summary. Neither affects the score of another."""
+        """Score each point against each summary. No summary affects the score of another."""
         shape = len(points), len(summaries)
         scores = PointScores(np.zeros(shape), np.full(shape, -1))
         if not points or not summaries:
             return scores
-        sentences, conflicts = [each.sentences for each in summaries], Conflicts(index)
-        said = sum(len(each.terms) + 1 for own in sentences for each in own)
-        longest = max(len(point.clauses.terms) for point in points)
-        step = max(1, _WORD_PAIRS_AT_ONCE // (said * longest + 1))
-        for start in range(0, len(points), step):
-            part, rows = points[start : start + step], slice(start, start + step)
-            found = features([point.clauses for point in part], sentences, index, self.lexicon)
-            worded = expit(self.model.logits(found))
+        conflicts, start = Conflicts(index), 0
+        clauses, sentences = [each.clauses for each in points], [s.sentences for s in summaries]
+        for found in self.features(clauses, sentences, index):
+            rows, start = slice(start, start + len(found.starts)), start + len(found.starts)
+            worded, closest = expit(fitted_model(self.kind).logits(found)), found.closest
             for column, summary in enumerate(summaries):
                 if summary.sentences:
-                    read = found.closest[:, column, : len(summary.sentences)].tolist()
-                    judged = _judge(part, summary, worded[:, column], read, index, conflicts)
+                    read = closest[:, column, : len(summary.sentences)].tolist()
+                    judged = _judge(
+                        points[rows], summary, worded[:, column], read, index, conflicts
+                    )
                     scores.probabilities[rows, column], scores.rivals[rows, column] = judged
         return scores
+
+    def features(
+        self, points: Sequence[Clauses], summaries: Sequence[Sequence[Clauses]], index: SourceIndex
+    ) -> Iterator[Features]:
+        """Yield the model's input for so many points at a time as fit in memory."""
+        said = sum(len(each.terms) + 1 for own in summaries for each in own)
+        step = max(1, _WORD_PAIRS_AT_ONCE // (said * max(len(p.terms) for p in points) + 1))
+        uses = Counter(term for point in points for term in set(point.terms) or [""])
+        for start in range(0, len(points), step):
+            part = points[start : start + step]
+            found = features(part, summaries, index, self._lexicon)
+            if self.kind == "context" and (static := self._lexicon.static):
+                # In a list, a word that the other points share does not tell this one from them.
+                shared = [uses[term] for point in part for term in point.terms or [""]]
+                found.words["only in this point"] = 1 / np.array(shared)
+                weakest = weakest_match(part, summaries, found.closest, self._encoder, static)
+                found.points["weakest in context"] = weakest
+            yield found
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(
+            None if self.kind == "words" else static_vectors(self._language, self._model)
+        )
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self._model or ENGLISH, None, self._runtime)
 
 
 def scorer_digest() -> str:
     """Identify the scorer, so that figures from two different ones are never compared."""
-    models = [fitted_model(has_vectors).model_dump() for has_vectors in (True, False)]
+    models = [fitted_model(kind).model_dump() for kind in KINDS]
     return digest(_RULES, models).hex()
+
+
+@lru_cache(maxsize=2)
+def _listed_scorer(method: Method) -> Scorer:
+    """Keep the encoder loaded from one call to the next."""
+    return Scorer(method, listed=True)
 
 
 def covered_records(probabilities: Floats) -> tuple[Covered, ...]:
@@ -108,7 +148,7 @@ def cover_one(
     (placed,) = place([(points, source)], attributor)
     (attribution,) = attribute([(summary.texts, source)], attributor)
     read = ReadSummary.of(summary, attribution, language)
-    scores = Scorer(attributor.method).score(placed, [read], index_source(source, language))
+    scores = _listed_scorer(attributor.method).score(placed, [read], index_source(source, language))
     return tuple(p.record(source) for p in placed), covered_records(scores.probabilities[:, 0])
 
 

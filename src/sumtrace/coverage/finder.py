@@ -12,7 +12,7 @@ from sumtrace.coverage.origins import Origin, offered
 from sumtrace.coverage.pieces import summarize_pieces
 from sumtrace.coverage.placing import Point, attribute, clause_points, place
 from sumtrace.coverage.pooling import grounded_points, pool
-from sumtrace.coverage.scoring import ReadSummary, Scorer
+from sumtrace.coverage.scoring import ReadSummary, Scorer, novelty
 from sumtrace.errors import DocumentError
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
@@ -145,9 +145,9 @@ def _record(
 ) -> ScoredPoints | None:
     if not points:
         return None
-    novelty = {}
-    for name, summary in read.items():
-        terms = [term for sentence in summary.sentences for term in sentence.terms]
-        novelty[name] = sum(term not in index.holders for term in terms) / max(len(terms), 1)
+    new = {
+        name: novelty([term for sentence in summary.sentences for term in sentence.terms], index)
+        for name, summary in read.items()
+    }
     records = tuple(point.record(row.source) for point in points)
-    return ScoredPoints(records, dict(zip(read, probabilities.T, strict=True)), novelty)
+    return ScoredPoints(records, dict(zip(read, probabilities.T, strict=True)), new)

@@ -1,5 +1,6 @@
 """The probability that each summary makes each key point."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -176,21 +177,28 @@ def _judge(
     return probabilities, rivals
 
 
-Q = {"slack": 1.5, "top": 0.75}
+Q = {"slack": 1.5, "top": 0.75, "new": 0.2}
 
 
 def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tuple[float, int]:
     """Return the evidence that a sentence paraphrases `point`, and which sentence that is.
 
     Two statements of one source sentence say the same thing, in any words, if each is about as
-    long as that sentence. Of a longer one, they may each take another part.
+    long as that sentence. Of a longer one, they may each take another part. If both keep to the
+    source's words, then a match of words tells more.
     """
     best, which = 0.0, 0
     for source in np.flatnonzero(point.sources >= COVERED).tolist():
         size = max(len(index.terms[source]) / Q["slack"], 1)
         for at in np.flatnonzero(summary.sources[:, source] >= COVERED).tolist():
-            lengths = len(point.clauses.terms), len(summary.sentences[at].terms)
-            sure = min(point.sources[source], summary.sources[at, source], Q["top"])
-            evidence = sure * min(lengths[0] / size, 1) * min(lengths[1] / size, 1)
-            best, which = max((best, which), (float(evidence), at))
+            both = point.clauses.terms, summary.sentences[at].terms
+            if max(novelty(terms, index) for terms in both) >= Q["new"]:
+                sure = min(point.sources[source], summary.sources[at, source], Q["top"])
+                evidence = sure * math.prod(min(len(terms) / size, 1) for terms in both)
+                best, which = max((best, which), (float(evidence), at))
     return best, which
+
+
+def novelty(terms: Sequence[str], index: SourceIndex) -> float:
+    """Return the share of `terms` that the source lacks."""
+    return sum(term not in index.holders for term in terms) / max(len(terms), 1)

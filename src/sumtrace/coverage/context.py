@@ -7,6 +7,7 @@ import numpy as np
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.static import StaticVectors, unit
+from sumtrace.sentences.quantities import normalize_quantities
 from sumtrace.types.base import Floats, Ints
 
 _SHARPNESS = 8  # of the soft minimum
@@ -30,7 +31,8 @@ def weakest_match(
     ]
     texts = [point.text for point in points] + [t for row in read for own in row for t in own]
     texts = list(dict.fromkeys(texts))
-    encoded = dict(zip(texts, encoder.encode(texts), strict=True))
+    normal = [normalize_quantities(text) for text in texts]
+    encoded = dict(zip(texts, encoder.encode(normal), strict=True))
     vectors = {text: unit(each.vectors[1:-1]) for text, each in encoded.items()}
     weakest = np.zeros(closest.shape[:2])
     for row, point in enumerate(points):

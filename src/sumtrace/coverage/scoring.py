@@ -29,6 +29,9 @@ from sumtrace.types.text import Source, Summary
 
 COVERED = 0.5  # a point is covered at this probability
 _IN_CONFLICT = 0.4  # what a conflict leaves of a probability
+_CONDENSED = 1.5  # a paraphrase may be this many times shorter than its source sentence
+_REWORDED = 0.25  # and has at least this share of new words
+_SUREST_PARAPHRASE = 0.75
 _WORD_PAIRS_AT_ONCE = 4_000_000
 _DECIMALS = 4
 _RULES = 1  # raise this when a change to the code changes any probability
@@ -177,9 +180,6 @@ def _judge(
     return probabilities, rivals
 
 
-Q = {"slack": 1.5, "top": 0.75, "new": 0.2}
-
-
 def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tuple[float, int]:
     """Return the evidence that a sentence paraphrases `point`, and which sentence that is.
 
@@ -189,11 +189,11 @@ def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tupl
     """
     best, which = 0.0, 0
     for source in np.flatnonzero(point.sources >= COVERED).tolist():
-        size = max(len(index.terms[source]) / Q["slack"], 1)
+        size = max(len(index.terms[source]) / _CONDENSED, 1)
         for at in np.flatnonzero(summary.sources[:, source] >= COVERED).tolist():
             both = point.clauses.terms, summary.sentences[at].terms
-            if max(novelty(terms, index) for terms in both) >= Q["new"]:
-                sure = min(point.sources[source], summary.sources[at, source], Q["top"])
+            if max(novelty(terms, index) for terms in both) >= _REWORDED:
+                sure = min(point.sources[source], summary.sources[at, source], _SUREST_PARAPHRASE)
                 evidence = sure * math.prod(min(len(terms) / size, 1) for terms in both)
                 best, which = max((best, which), (float(evidence), at))
     return best, which

@@ -26,8 +26,8 @@ def recommend(audit: Audit) -> str | None:
         )
     if not audit.ranking:
         return (
-            f"No system is recommended yet: {max(each.documents for each in details)} distinct "
-            f"documents have key points, and a decision needs {FEWEST_UNITS}."
+            f"No system is recommended yet: a decision needs {FEWEST_UNITS} distinct documents "
+            f"with key points, and this audit has {max(each.documents for each in details)}."
         )
     tied = [name for name in audit.ranking if _details(audit, name).tied]
     if len(audit.ranking) == 1:
@@ -35,7 +35,7 @@ def recommend(audit: Audit) -> str | None:
     else:
         words = _tie(audit, tied) if tied else _win(audit)
     if unranked := [name for name in audit.systems if name not in audit.ranking]:
-        words += f"; too few documents rank {_listed(unranked)}"
+        words += f"; too few documents with key points leave {_listed(unranked)} unranked"
     return f"{words}."
 
 
@@ -56,14 +56,14 @@ def _win(audit: Audit) -> str:
 
 def _tie(audit: Audit, tied: Sequence[str]) -> str:
     first, second = tied[:2]
-    if _details(audit, second).behind_best is None:
+    if (lead := _details(audit, second).behind_best) is None:
         return (
             f"No lead is shown between {first} and {second}, as they share under {FEWEST_UNITS} "
             "documents: run both on the same ones"
         )
     words = (
-        f"{_listed(tied)} tie, as no lead is shown: {first} {_covers(audit, first)}, "
-        f"{_lead(_details(audit, second), second)}"
+        f"{_listed(tied)} tie: {first} {_covers(audit, first)}, but its lead over {second} "
+        f"({100 * lead.value:.1f} percentage points) may be chance or a matter of wording"
     )
     faults = {name: list(_faults(audit.systems[name])) for name in tied}
     sound = [audit.systems[name].words for name in tied if not faults[name]]
@@ -87,12 +87,12 @@ def _next_step(audit: Audit, name: str) -> str:
     if details.weakest_third:
         fix = "a version of it with more room"
         if not name.startswith("balanced/"):
-            spec = name if system.usage and "/" in name else "SPEC"
+            spec = (system.usage and system.usage.spec) or "SPEC"
             fix = f"--system {shlex.quote(f'balanced/{spec}')}"
         return (
             f"{words}, and least in the {details.weakest_third} third: next, audit {fix} beside it"
         )
-    if not details.missed:
+    if _value(system.coverage) == 1:
         return f"{words}: hold it there with `sumtrace check --min-coverage`"
     return f"{words}: next, read what it missed (--points-out), and audit a second prompt beside it"
 

@@ -5,10 +5,14 @@ from itertools import islice
 
 from sumtrace.errors import DocumentError
 from sumtrace.sentences.cleaning import split_summary
+from sumtrace.sentences.word_units import count_words
 from sumtrace.summarizers.balancing.pieces import cut
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.stretches import stretch
 from sumtrace.types.text import Reply, Source, Summary
+
+_FEWEST_PIECES = 3
+_MOST_WORDS = 600  # which fit a 1,024-token window
 
 
 def summarize_pieces(
@@ -18,9 +22,16 @@ def summarize_pieces(
 
     If any piece fails, so does its source, since the rest would favour the other positions.
     """
-    pieces = [[stretch(source, *span) for span in cut(source)] for source in sources]
+    pieces = [_pieces(source) for source in sources]
     replies = iter(system.run([piece for own in pieces for piece in own], None, language))
     return [_joined(list(islice(replies, len(own))), language) for own in pieces]
+
+
+def _pieces(source: Source) -> list[Source]:
+    """Cut finely, since the system's own bias still acts inside each piece."""
+    longest = min(count_words(source.text) / _FEWEST_PIECES, _MOST_WORDS)
+    spans = cut(source, lambda piece: count_words(piece.text) <= longest)
+    return [stretch(source, *span) for span in spans]
 
 
 def _joined(replies: list[Reply | DocumentError], language: str) -> Summary | DocumentError:

@@ -16,6 +16,7 @@ from sumtrace.types.points import KeyPoint
 from sumtrace.types.text import Source
 
 _SHORTEST_CLAUSE = 3  # content words; less than that states nothing alone
+_WEAK = 0.45  # what is left of a score whose sentence may have no source at all
 _SHORTEST_QUOTE = 3  # words; a shorter phrase may be in the source by chance
 
 
@@ -43,6 +44,7 @@ class Point:
 def sureness(attribution: Attribution) -> Floats:
     """Return (sentences, source): the score of each picked source, from 0 to 1, and else 0."""
     sure: Floats = np.clip(attribution.scores.pairs, 0, 1) * (attribution.weights > 0)
+    sure[np.array(attribution.weak, dtype=bool)] *= _WEAK
     return sure
 
 

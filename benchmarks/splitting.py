@@ -43,13 +43,17 @@ def letters(text: str) -> list[str]:
 
 
 def main(corpus: str) -> None:
-    documents = list(read_corpus(corpus))
     start, count = time.process_time(), 0
+    for _ in read_corpus(corpus):  # a run reads a file through before it starts
+        pass
+    documents = list(read_corpus(corpus))
     for document in documents:
         count += len(split_source(document).sentences)
         for summary in (document.reference, *document.summaries.values()):
             count += len(split_summary(summary).sentences)
-    print(f"{count:,} sentences in {time.process_time() - start:.1f} s of CPU")
+    print(
+        f"{count:,} sentences read, split and cleaned in {time.process_time() - start:.1f} s of CPU"
+    )
 
     for name, unit in RUNS.items():
         short, long = (min(seconds(unit * n) for _ in range(2)) for n in (3_000, 30_000))

@@ -56,6 +56,8 @@ def split(*sources, language="en", marks=()):
         "It is in J. Mar. Eng. 12, 3 (2019). ¦We read it.",
         "Sales were EUR 4 mln. against 3 bln. last year, excl. tax. ¦Est. $2 is owed.",
         "It cost 5 mn. ¦Nobody paid approx. 20% of it. ¦The govt. paid.",
+        "It is $2 bn. (up 4%) this yr. and approx. EUR 4m next. ¦See Figs. 2 and 3.",
+        "Piers rot.1,2 ¦Some fall.",
         "We met in Lisbon. ¦40 people came. ¦They thanked Tom. ¦Dr. Roe, 45, left.",
         "It was made in the U.S. ¦In 2015 it broke.",
         "We saw the pier. ¦it was rotten. ¦nobody minded.",
@@ -316,3 +318,13 @@ def test_sentences_are_ordered_trimmed_slices(text):
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_no_word_is_lost(text):
     assert sum(unit.count("ord") for unit in split(text).texts) == text.count("ord")
+
+
+def test_a_meetings_date_is_no_turn_and_a_lowercase_name_is_one():
+    text = "3 May, 2:00PM\nIda started transcription\nIda 0:03\nHi.\nmax 0:11\nHo.\nIda 0:20\nBye."
+    assert [(s.text, s.speaker) for s in split(text).sentences] == [
+        ("3 May, 2:00PM", None),
+        ("Hi.", "Ida"),
+        ("Ho.", "max"),
+        ("Bye.", "Ida"),
+    ]

@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import re
 import unicodedata
 import warnings
 from collections.abc import Mapping
@@ -14,24 +15,7 @@ from sumtrace.sentences.units import encodable
 from sumtrace.types.text import Text
 
 _LONGEST_LITERAL = 2_000_000  # Python's parser takes hundreds of bytes for each character
-_NESTED = (
-    '["',
-    "['",
-    "[[",
-    "[]",
-    '[ "',
-    "[\n",
-    '{"',
-    '{ "',
-    "{\n",
-    "{\r",
-    "[\r",
-    "[{\n",
-    "{'",
-    "{}",
-    '[{"',
-    "[{'",
-)
+_NESTED = re.compile(r"""\s{0,9}(?:\[\s{0,20}["'\[\]{\d]|\{\s{0,20}["'}])""")
 
 
 def unpacked(value: Any) -> Any:
@@ -40,7 +24,7 @@ def unpacked(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, float) and math.isnan(value):
         return None
-    if isinstance(value, str) and (text := value.strip()).startswith(_NESTED) and text[-1] in "]}":
+    if isinstance(value, str) and _NESTED.match(value) and (text := value.strip())[-1] in "]}":
         with suppress(ValueError, RecursionError):
             return json.loads(text, strict=False)
         if len(value) <= _LONGEST_LITERAL:

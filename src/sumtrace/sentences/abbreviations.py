@@ -19,7 +19,8 @@ _CITATION = re.compile(
 _CITATION_SIGN = re.compile(r"[\d§¶&]|v\. |Co|Inc|Ltd")
 _LAST_WORD = re.compile(r"(?<![\w.'’-])[^\W\d_]{1,7}(?=\.$)")
 _NEXT = re.compile(
-    r"\s{1,4}(?:(?P<word>(?!http|www)[a-zß-ÿ]+)\b|[$€£¥§¶~]\s?\d|(?!\d\d?[.)] [A-Z])\d|\(\d)"
+    r"\s{1,4}(?:(?P<word>(?!http|www)[a-zß-ÿ]+|\([a-z]{2,})\b"
+    r"|(?:[$€£¥§¶~]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)\s?\d|(?!\d\d?[.)] [A-Z])\d|\(\d)"
 )
 _AFTER_NUMBER = re.compile(r"[\d(\[] ?$")
 _VOWEL = re.compile(r"[aeiouyà-ÿ]|[^a-z]", re.IGNORECASE)
@@ -46,7 +47,8 @@ def is_abbreviation(text: str, start: int, stop: int) -> bool:
         return not everyday and not opening[:1].islower()
     if following and not _EVERYDAY.fullmatch(word):
         before = text[max(start, last.start() - 4) : last.start()]
-        stands_out = not before.strip() or bool(_AFTER_NUMBER.search(before)) or len(word) <= 3
+        short = len(word.removesuffix("s")) <= 3
+        stands_out = short or not before.strip() or bool(_AFTER_NUMBER.search(before))
         if (word.istitle() and stands_out) or _BEFORE_AMOUNT.fullmatch(word.lower()):
             return True
         if word.islower() and not _VOWEL.search(word) and not _AFTER_NUMBER.search(before):

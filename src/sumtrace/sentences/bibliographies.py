@@ -17,19 +17,24 @@ _TITLE = (
 )
 _HEADING = re.compile(rf"[\n\r]({_TITLE})(?=[\n\r])")
 _REPLY_HEADING = re.compile(rf"[\n\r]({_TITLE})(?:[\n\r]|(?<=[:： ])(?=\[\^?\d|https?://))")
+# On a line among others, "Sources: ..." opens a news item.
+_LAST_PARAGRAPH = re.compile(
+    r"(?:\n\r?\n|---\r?\n)([*_(]{0,2}(?i:sources?|citations)[*_]{0,2}:[^\n\r]{2,500})\s*\Z"
+)
 _LINE = re.compile(r"\S[^\n\r]*")
 _NEXT_SECTION = re.compile(
     r"#{1,6} |\*\*[^*]{1,80}\*\*:?\s*$|(?:[A-Z]\.? +)?(?i:appendi|annex|acknowledge?m|supplementa)"
 )
 _YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
 _SIGN = re.compile(
-    rf"\({_YEAR}\)|[.,] {_YEAR}(?=[.;]|\s*$)|\bet al\b|[a-zà-ÿ], [A-Z]\.|[a-z] [A-Z]{{1,2}}[,.] "
+    rf"[( ]{_YEAR}\)|[.,] {_YEAR}(?=[.;]|\s*$)|\bet al\b|[a-zà-ÿ], [A-Z]\.|[a-z] [A-Z]{{1,2}}[,.] "
     r"|\b[A-Z]\. [A-Z][a-z]+[,.]|\bpp?\. ?\d|\d ?[:,] ?\d+ ?[–-] ?\d|\b(?:[Vv]ol\.|ISBN|arXiv|doi)"
     r"|https?://|(?<=//)\w|^\[\d{1,3}\]|\b(?:Press|Journal|Proceedings)\b"
     r"|^[A-Z][a-z]+, [A-Z][a-z]+\."
 )
 _ENTRY_NUMBER = re.compile(r"(?:[-*•] +)?(\[\^?[\w-]{1,30}\]|【[^】]{1,60}】|[¹²³⁴-⁹]+)")
 _NOTE = re.compile(r"[\n\r][ \t*•-]{0,8}[\[【¹²³⁴-⁹]")
+_ITEM = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _LOCATOR = re.compile(r"\b(?:page|section|line)s? \d|\.(?:pdf|docx?|txt|md|html?)\b", re.IGNORECASE)
 _LONGEST_GAP = 400  # characters of a bibliography with no sign of a citation
 
@@ -48,7 +53,7 @@ def bibliography_spans(text: str) -> Iterator[Span]:
             if _NEXT_SECTION.match(line[0]) or line.start() - end > _LONGEST_GAP:
                 break
             found = len(_SIGN.findall(line[0][:_LONGEST_GAP]))
-            signs += found
+            signs += found + bool(found and _ITEM.match(line[0]))
             # A wrapped entry's last line may hold no sign of its own.
             wrapped = end == previous and signs and text[end - 1] != "."
             if found or (wrapped and text.count("\n", end, line.start()) < 2):
@@ -78,15 +83,17 @@ def source_list_spans(text: str) -> Iterator[Span]:
         done = entries[-1].end() if entries else heading.end()
         if entries and 2 * sum(_is_entry(line[0]) for line in entries) >= len(entries):
             yield heading.start(1), done
-    if _NOTE.search(text, first):
+    if last := _LAST_PARAGRAPH.search(text, max(first, done)):
+        yield last.span(1)
+    elif _NOTE.search(text, first):
         yield from _notes(text, done)
 
 
 def _is_entry(line: str, *, strictly: bool = False) -> bool:
-    """Return whether a line names a work. A title has no full stop, but nor has every claim."""
+    """Return whether a line names a work. `strictly`: a title alone must be a list item."""
     cites = _ENTRY_NUMBER.match(line) or _SIGN.search(line) or _LOCATOR.search(line)
-    title = not strictly and not line.rstrip().endswith((".", "!", "?")) and line.count(" ") < 10
-    return bool(cites or title)
+    longest = 5 if line.rstrip().endswith((".", "!", "?")) else 10
+    return bool(cites) or (line.count(" ") < longest and (not strictly or bool(_ITEM.match(line))))
 
 
 def _notes(text: str, start: int) -> Iterator[Span]:

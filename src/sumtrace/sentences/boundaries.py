@@ -20,7 +20,7 @@ LONGEST_SENTENCE = 2000  # characters; text with no punctuation must still have 
 # sentencex never splits inside quotes or brackets, but a quotation can run for paragraphs.
 _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()「」『』（）*_\u200b\ufeff]""")
 _APOSTROPHE = re.compile(r"['’](?=[a-z]{1,2}\b)")
-_LOOSE_STOP = re.compile(r"(?<=\w) \.(?= |$)")
+_LOOSE_STOP = re.compile(r" \.(?<=\w \.)(?= |$)")
 # sentencex goes by the capital after a stop, which lowercased text has lost. After "u.s.", "et al."
 # or "...", only a word that often opens a sentence gets it back.
 _OPENER = re.compile(
@@ -32,7 +32,8 @@ _PLAIN_WORD = re.compile(
     r"(?<= )(?:me|[Mm]ay|ill|art|arc|no|miss|ok|OK|C[AFT]|VA|DC)\.(?= +[^\d ])"
 )
 # Markers after a stop belong to the sentence before them, and the word after them decides.
-_CITED = rf"(?: ?(?:{MARKER}|\[\d{{4}}[a-z]?\])){{1,20}}"
+_FOOTNOTE = r"(?<=[a-z]{3}\.)\d\d?(?:[,–-]\d\d?){0,9}(?= [A-Z][a-z])"  # once a superscript
+_CITED = rf"(?: ?(?:{MARKER}|{_FOOTNOTE}|\[\d{{4}}[a-z]?\])){{1,20}}"
 _MARKERS = re.compile(_CITED)
 _STOP_AND_MARKERS = re.compile(rf"""([.!?。]["'”’)*]{{0,3}})({_CITED})""")
 _LINK_TARGET = re.compile(r"\]\([^\s()]{1,500}\)")  # sentencex would take the stop after it too

@@ -22,6 +22,7 @@ _LINE_BREAK = re.compile(r"<(?:n|q|br ?/?|/?(?:t|p|li|ul|ol))>|\[X_SEP\]")
 _STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong)>")
 _MARKED_UP = re.compile(r"[\[(<*_&`\\【\ue200¹²³⁴-⁹]")
 _WORD = re.compile(r"[^\W_]")
+_LEAD_IN = re.compile(r"([^\s.!?][^\n.!?]*:)\s*\Z")
 _ONE_WORD = re.compile(r"[a-zA-Z_/-]{1,30}")
 _JSON_ASIDES = {
     **dict.fromkeys(("sources", "citations", "references"), "list of sources"),
@@ -80,6 +81,9 @@ def _reply_claims(text: str, language: str, aside: list[SetAside]) -> list[_Clai
         span, strings = found
         claims += _json_claims(strings, language, aside)
         text = blanked(text, [span])
+        if lead_in := _LEAD_IN.search(text, max(0, span[0] - 300), span[0]):
+            aside.append(SetAside(kind="preamble", start=lead_in.start(1), end=lead_in.end(1)))
+            text = blanked(text, [lead_in.span(1)])
     claims = sorted(claims + _prose_claims(text, language, aside))
     while claims and remarks.SIGN_OFF.match(claims[-1].words):
         start, end, _ = claims.pop()

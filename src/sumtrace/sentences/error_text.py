@@ -7,7 +7,7 @@ _PLACEHOLDER = re.compile(
     r"|error|time ?out|object object|not (?:available|applicable|found)|unavailable"
     r"|value|ref|name|div/0"
     r"|(?:no|empty|missing) (?:summary|output|response|content|text|data|result)"
-    r"(?: (?:is |was )?(?:available|generated|provided|returned|received|found))?"
+    r"(?: (?:is |was |could be )?(?:available|generated|provided|returned|received|found))?"
     r"|summary (?:is )?(?:not available|unavailable|pending|failed|goes here)",
     re.IGNORECASE,
 )
@@ -18,6 +18,7 @@ _MACHINE = re.compile(
     r"|<response \[\d{3}\]>|<[\w.]+ object (?:[\w.<>]+ )?at 0x|panic: |error code: \d{3} - [\[{]"
     r"""|\[?\s*\{\s*(?:["']type["']:\s*["']error["']|["'](?:error|errors|errorMessage)["']:\s*"""
     r"""(?!\s|null|none|false|\[[^{]|""|''))"""
+    r"|\[(?:errno|winerror) -?\d+\] |an error occurred \(\w+\) when calling |[a-z]+(?:_[a-z]+)+$"
     r"|(?:[a-z_]\w*\.)+\w*(?:error|exception|timeout|exhausted)\w*[:(]"
     r"|[^\n]{0,300}\n\s+(?:at \S[^\n]{0,200}:\d+|file \"[^\n]{1,300}\", line \d)",
     re.IGNORECASE | re.DOTALL,
@@ -25,7 +26,7 @@ _MACHINE = re.compile(
 # A label and a message. A summary of an incident may begin so too.
 _LABELLED = re.compile(
     r"(?:\[?\d{4}-\d\d-\d\d[T ][\d:.,Z]+\]? [- ]{0,2})?(?:"
-    r"(?:\w{1,20} ){0,2}(?:\w{0,40}(?:error|exception)|fatal|failed|failure)"
+    r"(?:\w{1,20} ){0,2}(?:\w{0,40}(?:error|exception)|fatal|failed)"
     r"(?: (?:code|status))?(?: ?[:#(]? ?\d{3}\)?)?(?: \w+ing(?: \w{1,20}){1,3})?"
     r"(?: ?[:|(\]>]| [-–—] |$)"
     r"|(?:http(?:/[\d.]+)?|status(?: code)?)?:? ?[45]\d\d(?: ?:| [-–—] |$))",
@@ -43,7 +44,7 @@ _WORDED = re.compile(
 )
 _SERVICE_WORD = re.compile(
     r"(?:abort|access|account|again|allocat|anthropic|api|attempt|auth|azure|bad|balance|billing"
-    r"|block|busy|call|capacit|check|client|clos|code|complet|connect|contact|content|context|credit"
+    r"|block|busy|calling|capacit|check|client|clos|code|complet|connect|contact|content|context|credit"
     r"|cuda|current|deadline|denied|detail|due|empt|encounter|endpoint|error|exceed|except|exhaust"
     r"|expir|fail|fetch|filter|forbid|found|gateway|generat|gpt|header|healthy|host|http|incorrect"
     r"|input|insufficient|internal|invalid|json|key|later|length|limit|long|low|many|max|memory"
@@ -51,7 +52,7 @@ _SERVICE_WORD = re.compile(
     r"|please|polic|process|prompt|provid|quota|rate|reach|read|reduc|refus|request|reset|resource"
     r"|respon|result|retr|return|safety|second|serv|socket|something|sorry|status|summar|support"
     r"|temporar|time|token|trie|trigger|try|unable|unauth|unavail|unexpect|unknown|upstream|went"
-    r"|wrong)\w*"
+    r"|wrong|wait|tier|upgrad|documentation|see\b|free\b|visit)\w*"
 )
 _FUNCTION_WORD = re.compile(
     r"the|and|for|has|had|have|was|were|been|are|not|too|out|you|your|our|this|that|while|with"

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from sumtrace.sentences.boundaries import Span
 
 _OPENING = re.compile(
-    r'^[ \t\ufeff]{0,8}((?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,100}"\s{0,9}:|\[\s{0,40}")', re.MULTILINE
+    r'(?:^[ \t\ufeff]{0,8}|: (?=\{")(?<=[a-z]: ))'
+    r'((?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,100}"\s{0,9}:|\[\s{0,40}")',
+    re.MULTILINE,
 )
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)(?:"(\s*:)?|\\?\Z)|[\[\]{}]', re.DOTALL)
 _CHARACTER = re.compile(
@@ -24,7 +26,7 @@ class JsonString(NamedTuple):
 
 
 def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
-    """Return the span of the JSON that starts a line of `text`, and its string values.
+    """Return the span of the JSON that fills lines of `text`, and its string values.
 
     The json module gives no offsets, and nothing at all for a reply that the token limit cut short.
     """
@@ -46,8 +48,9 @@ def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
         if not keys:
             end = token.end()
             break
-    # ["Quoted" words] in brackets open a line of prose as well.
-    if "{" not in opening[1] and text[end:].partition("\n")[0].strip():
+    # Prose may open with ["quoted" words], or quote an object and go on.
+    in_line = opening[0].startswith(":")
+    if (in_line or "{" not in opening[1]) and text[end:].partition("\n")[0].strip():
         return None
     return (start, end), strings
 

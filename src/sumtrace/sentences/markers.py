@@ -12,6 +12,7 @@ MARKER = "|".join(
         rf"\[\[{_NUMBERS}\]\](?:{_TARGET})?",
         rf"\[(?:{_NUMBERS}|{_NAMED}|\^[\w.-]{{1,30}}\^?|[SD]\d{{1,3}})\](?:{_TARGET})?",
         r"\[(?i:source|cite|citation)s?(?::[^\]\n]{1,100}|_start|_end)\]",
+        r"\((?i:source|citation)s?: [^()\n]{1,100}\)",
         rf"\[(?i:source|link)\]{_TARGET}",
         rf"\((?=(?i:source|doc|ref|cit)){_NAMED}\)",
         rf"\(\[[^\]\n]{{1,80}}\]{_TARGET}\)",  # a link in brackets of its own

@@ -9,7 +9,9 @@ from sumtrace.types.text import SetAside
 _THINK_OPENS = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 _THINK_CLOSES = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 _MARKUP = re.compile(
-    r"```[\w-]{0,20}|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]", re.IGNORECASE
+    r"```[\w-]{0,20}|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]"
+    r"|<h[1-6]>[^<]{1,200}</h[1-6]>",
+    re.IGNORECASE,
 )
 
 _PRODUCT = (

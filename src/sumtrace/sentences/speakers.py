@@ -1,6 +1,7 @@
 """Who speaks on each line of a dialogue."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -35,6 +36,7 @@ _HEADERS = (
     ),
     re.compile(rf"{_STAMP}(?P<gap>\s{{1,12}}(?:[-–—|•·]\s{{1,4}})?)(?P<name>\S.{{0,80}}?):?"),
 )
+_BEFORE_A_TIME = re.compile(r"(?i)\b(?:at|by|to|till|until|from|after|before|about|around|is|s)$")
 _HAS_CLOCK = re.compile(r"\d:\d")
 _NOTICE = re.compile(r".{1,80} (?:started|stopped) transcription")
 _LONGEST_HEADER = 120
@@ -78,20 +80,21 @@ def turn_headers(lines: Sequence[str]) -> dict[int, Turn]:
     """Return, by index, the lines that hold only the name or time of the turn below them."""
     filled = [index for index, line in enumerate(lines) if line]
     short = [i for i in filled if len(lines[i]) < _LONGEST_HEADER and _HAS_CLOCK.search(lines[i])]
-    if len(short) < 2:
+    if not short:
         return {}
     found = max((_headers(lines, short, form) for form in _HEADERS), key=len)
     following = dict(pairwise(filled))
     above_words = sum(following.get(index, index) not in found for index in found)
     times = [turn.time for turn in found.values() if turn.time is not None]
     backward = sum(earlier > later for earlier, later in pairwise(times))
-    if above_words < max(2, 0.8 * len(found)) or backward > 0.1 * len(found):
+    alone = len(short) == 1 and short[0] == filled[0] and "  " in lines[short[0]]
+    if above_words < max(2 - alone, 0.8 * len(found)) or backward > 0.1 * len(found):
         return {}
     names = {turn.speaker for turn in found.values()}
     if names == {None}:
         found |= _names_beside(lines, found, following)
-    elif len(names) == len(found) and not (times and times[0] < 120):
-        return {}  # an agenda: no name comes back, and its clock does not start near zero
+    elif len(names) == len(found) and all(time >= 120 and time % 5 == 0 for time in times):
+        return {}  # an agenda: no name comes back, and its times are round hours and minutes
     notices = (i for i in (*filled[:9], filled[-1]) if _NOTICE.fullmatch(lines[i]))
     return found | dict.fromkeys(notices, Turn(None, None))
 
@@ -105,16 +108,30 @@ def seconds(clock: str) -> float:
 def _headers(
     lines: Sequence[str], indices: Sequence[int], form: re.Pattern[str]
 ) -> dict[int, Turn]:
-    matches = {index: found for index in indices if (found := form.fullmatch(lines[index]))}
-    headers = {}
-    for index, found in matches.items():
-        name = found["name"].strip("*")
-        name = name[1:-1] if name.startswith("[") and name.endswith("]") else name
-        # "See you at 10:30" is speech, but a wide gap sets any name apart.
-        if not name or len(found["gap"]) > 1 or _is_title_case(name):
-            time = None if found["of_day"] else seconds(found["clock"])
-            headers[index] = Turn(name or None, time)
-    return {i: turn for i, turn in headers.items() if not turn.speaker or _is_name(turn.speaker)}
+    """Return the lines among `indices` that are headers of this form."""
+    sure, doubtful = {}, {}
+    for index in indices:
+        if found := form.fullmatch(lines[index]):
+            name = found["name"].strip("*")
+            name = name[1:-1] if name.startswith("[") and name.endswith("]") else name
+            turn = Turn(name or None, None if found["of_day"] else seconds(found["clock"]))
+            # "See you at 10:30" is speech, but a wide gap sets any name apart.
+            if not name or _is_title_case(name) or (len(found["gap"]) > 1 and _is_name(name)):
+                sure[index] = turn
+            elif name.count(" ") < 2 and not _BEFORE_A_TIME.search(name):
+                doubtful[index] = turn
+    timed = {index: turn for index, turn in sure.items() if turn.time is not None}
+    if 2 * len(timed) <= len(sure):
+        return sure
+    # Among times into a recording, a time of day is the meeting's date, and a name in lower case
+    # counts if its time fits.
+    order = list(timed)
+    for index, turn in doubtful.items() if len(timed) > 1 else ():
+        place = bisect_left(order, index)
+        around = [timed[i].time or 0 for i in order[max(0, place - 1) : place + 1]]
+        if turn.time is not None and min(around) - 60 <= turn.time <= max(around) + 120:
+            timed[index] = turn
+    return dict(sorted(timed.items()))
 
 
 def _names_beside(

@@ -19,6 +19,8 @@ from sumtrace.sentences.quantities import normalize_quantities, quantities
         ("september 3", ["Sept. 3", "September third"]),
         ("12.5 percent", ["12.5%", "twelve point five per cent", "12.5 percent"]),
         ("3:30 pm", ["3:30 PM", "15:30", "3.30pm", "three thirty pm", "half past three pm"]),
+        ("3000000 euro", ["€3\u00a0million", "three\r\nmillion\n  euros"]),
+        ("june 4", ["June\u00a04", "4th of\r\nJune"]),
         ("10:00", ["ten o'clock", "10:00"]),
         ("1984", ["1984", "nineteen eighty-four", "one thousand nine hundred and eighty four"]),
         ("21", ["21st", "twenty-first"]),

@@ -13,20 +13,7 @@ from sumtrace.sentences.word_units import Word
 _CAPITALIZES_NOUNS = ("de", "lb")
 _SHARED_START = 4  # letters that make "Syrian" a form of "Syria"
 _ALIKE = 0.85  # the likeness that makes "Deidre" a spelling of "Deirdre"
-_INSIDE_A_NAME = (
-    " ",
-    "-",
-    "'",
-    "’",
-    " of ",
-    " & ",
-    " de ",
-    " da ",
-    " van ",
-    " von ",
-    " al-",
-    " bin ",
-)
+_INSIDE_A_NAME = re.compile(r"[-'’]|\s+(?:(?:of|&|de|da|van|von|bin)\s+|al-)?")
 _LAND_AND_PEOPLE = (
     *(("denmark", "danish"), ("france", "french"), ("greece", "greek"), ("ireland", "irish")),
     *(("netherlands", "dutch"), ("norway", "norwegian"), ("poland", "polish")),
@@ -85,7 +72,7 @@ def _capitalized_runs(clauses: Clauses) -> list[list[Word]]:
     if len(capitalized) == len(clauses.words) > 3:
         return runs
     for word in capitalized:
-        if runs and text[runs[-1][-1].end : word.start] in _INSIDE_A_NAME:
+        if runs and _INSIDE_A_NAME.fullmatch(text, runs[-1][-1].end, word.start):
             runs[-1].append(word)
         else:
             runs.append([word])

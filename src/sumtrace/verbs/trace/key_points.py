@@ -21,7 +21,7 @@ def read_key_points(given: TextInput, encoding: str) -> tuple[str, ...]:
     elif isinstance(given, str) and os.path.isfile(given):  # noqa: PTH113 - it takes any string
         raise InputError(f"key_points {given!r} is the name of a file. Pass Path({given!r}).")
     if isinstance(given, str):
-        lines = (line.strip() for line in given.splitlines())
+        lines = (" ".join(line.split()) for line in given.splitlines())
         points = [_MARKER.sub("", line) for line in lines if line and not _HEADING.match(line)]
     elif isinstance(given, Sequence) and all(isinstance(point, str) for point in given):
         points = list(given)

@@ -12,7 +12,6 @@ from sumtrace.types.text import Source
 _STEM = 5  # letters
 _SAID_AGAIN = 0.3  # what a word is still worth, each time that it has been said
 _FURTHER_DOWN = 0.85  # a sentence's worth, for each before it in its piece's summary
-_SAME_PIECE = 0.7  # and for each that was already taken from that summary
 _REPEAT = 0.7  # with this share of its words in one chosen sentence, it says nothing new
 _FEWEST_WORDS = 8  # a fragment does not gain by being shorter than this
 
@@ -40,9 +39,7 @@ def choose(
     def gain(candidate: Candidate) -> tuple[float, str]:
         added = fsum(worth.get(stem, 0) for stem in stems[candidate])
         length = max(count_words(candidate.text), _FEWEST_WORDS)
-        peers = sum(other.piece == candidate.piece for other in chosen)
-        discount = _FURTHER_DOWN**candidate.rank * _SAME_PIECE**peers
-        return discount * added / sqrt(length), candidate.text
+        return _FURTHER_DOWN**candidate.rank * added / sqrt(length), candidate.text
 
     left = list(candidates)
     while left and len(chosen) < count:

@@ -83,6 +83,11 @@ def test_what_every_piece_says_is_said_once():
     assert "summary" not in summary
 
 
+def test_another_number_is_no_repeat():
+    lines = [f"The depot refunded {n} damaged pear crates on delivery." for n in range(20, 40)]
+    assert len(sumtrace.summarize(lines, "balanced/lead-5").selected) == 5
+
+
 def test_a_piece_that_is_cut_is_halved_and_every_call_is_counted():
     seen = []
 

@@ -27,6 +27,7 @@ class Caller:
         self._cache = _Replies("replies", enabled=store and self._built.identity is not None)
         self._reuse_noted = blueprint.draw > 0
         self.concurrency = self._built.concurrency
+        self.sentences = self._built.sentences or blueprint.generation.sentences  # if any is asked
 
     def fits(self, source: Source) -> bool:
         """Tell whether the summarizer would see all of `source`, as far as that is known here."""

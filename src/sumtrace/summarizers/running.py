@@ -53,8 +53,7 @@ class Runner:
     ) -> list[Answer]:
         """Return a reply or a failure for each source, in order."""
         if self.balanced:
-            sentences = self.blueprint.generation.sentences
-            answers = summarize_in_pieces(self._caller, sources, sentences, language, on_done)
+            answers = summarize_in_pieces(self._caller, sources, language, on_done)
         else:
             answers = self._caller.call(sources, on_done)
         if self.keep_text:

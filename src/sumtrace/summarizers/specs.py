@@ -35,6 +35,7 @@ class Built:
     identity: object = None  # all that decides a reply; None where replies are not to be stored
     concurrency: int = 1
     fits: Callable[[Source], bool] = lambda source: True  # its window, as far as that is known
+    sentences: int | None = None  # how many it extracts
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ class Blueprint:
             count = int(named[2] or generation.sentences or SENTENCES)
             if named[1] == "debiased":
                 return _trained(None, count)
-            return Built(extractive.Extractive(_RANKINGS[named[1]], count, seed))
+            return Built(extractive.Extractive(_RANKINGS[named[1]], count, seed), sentences=count)
         raise InputError(f"There is no system {spec!r}. A system is {SPECS}.")
 
 
 def _trained(path: Path | None, sentences: int) -> Built:
     from sumtrace.summarizers.trained import load_trained
 
-    return Built(load_trained(path, sentences))
+    return Built(load_trained(path, sentences), sentences=sentences)

@@ -16,7 +16,7 @@ from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import PROMPTS, Generation
 from sumtrace.types.reading import UTF8
 
-_SETTINGS = {field.name: field.type for field in fields(Generation)}
+_SETTINGS: dict[str, Any] = {field.name: field.type for field in fields(Generation)}
 _FILE_CHARACTERS = 1_000_000
 _EXAMPLE = 'Give each system a table, such as [mine], with spec = "openai/MODEL" under it.'
 
@@ -36,7 +36,9 @@ class System:
 
     def __init__(self, spec: Spec, *, name: str | None = None, **settings: Any) -> None:
         self.spec, self.name = spec, name
-        self.settings = {key: _checked(key, value) for key, value in settings.items()}
+        self.settings: dict[str, Any] = {
+            key: _checked(key, value) for key, value in settings.items()
+        }
         self.generation(Generation())
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from sumtrace.types.text import Source
 _STEM = 5  # letters
 _SAID_AGAIN = 0.3  # what a word is still worth, each time that it has been said
 _FURTHER_DOWN = 0.85  # a sentence's worth, for each before it in its piece's summary
-_REPEAT = 0.7  # with this share of its words in one chosen sentence, it says nothing new
+_REPEAT = 0.75  # with this share of its words in one chosen sentence, it says nothing new
 _FEWEST_WORDS = 8  # a fragment does not gain by being shorter than this
 
 
@@ -46,8 +46,14 @@ def choose(
         chosen.append(best := max(left, key=gain))
         for stem in stems[best] & worth.keys():
             worth[stem] *= _SAID_AGAIN
-        left = [c for c in left if len(stems[c] & stems[best]) < _REPEAT * len(stems[c])]
+        left = [other for other in left if not _repeats(stems[other], stems[best])]
     return sorted(chosen, key=lambda candidate: (candidate.piece, candidate.rank))
+
+
+def _repeats(stems: set[str], said: set[str]) -> bool:
+    """Tell whether a sentence is mostly words that were `said`, with no number of its own."""
+    new = stems - said
+    return len(new) <= (1 - _REPEAT) * len(stems) and all(map(str.isalpha, new))
 
 
 def _worth(source: Source, language: str) -> dict[str, float]:

@@ -28,15 +28,15 @@ class _Piece:
 
 
 def summarize_in_pieces(
-    caller: Caller, sources: Sequence[Source], sentences: int | None, language: str, on_done: OnDone
+    caller: Caller, sources: Sequence[Source], language: str, on_done: OnDone
 ) -> list[Answer]:
     """Return a balanced summary of each source, or the failure of one of its pieces.
 
-    Without `sentences`, a summary has as many as the system gives for a typical piece.
+    With no count asked for, a summary has as many sentences as a typical piece gets.
     """
     answers, spent = _ask(caller, sources, on_done)
     return [
-        _compose(source, own, paid, sentences, language)
+        _compose(source, own, paid, caller.sentences, language)
         for source, own, paid in zip(sources, answers, spent, strict=True)
     ]
 
@@ -116,9 +116,8 @@ def _typical_count(pieces: Sequence[_Piece]) -> int:
     """Return the median count of a reply's sentences, where a longer piece has more say."""
     counts = [len(piece.sentences) for piece in pieces]
     sizes = [piece.characters + 1 for piece in pieces]
-    order = np.argsort(counts)
-    below = np.cumsum(np.take(sizes, order))
-    return counts[order[np.searchsorted(below, below[-1] / 2, side="right")]]
+    below = np.cumsum(np.take(sizes, np.argsort(counts)))
+    return sorted(counts)[int(np.searchsorted(below, below[-1] / 2, side="right"))]
 
 
 def _selected(chosen: Sequence[Candidate], pieces: Sequence[_Piece]) -> tuple[int, ...] | None:

@@ -59,6 +59,3 @@ class Runner:
         if self.keep_text:
             return answers
         return [unquoted(each) if isinstance(each, DocumentError) else each for each in answers]
-
-
-System = Runner

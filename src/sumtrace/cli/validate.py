@@ -25,6 +25,7 @@ from sumtrace.types.reading import Reading
 )
 @click.option(
     "--sheet",
+    "label_file",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Take LABELLED as a corpus, and write this CSV file for you to mark sources in.",
 )
@@ -37,16 +38,16 @@ from sumtrace.types.reading import Reading
 @options.details_option
 @options.json_option
 def command(
-    sheet: Path | None, reading: Reading, details: bool, as_json: bool, **settings: Any
+    label_file: Path | None, reading: Reading, details: bool, as_json: bool, **settings: Any
 ) -> None:
     """Score an attribution method against the sources in LABELLED."""
     from sumtrace.verbs.validate.run import validate
     from sumtrace.verbs.validate.sheets import label_sheet
 
-    if sheet:
+    if label_file:
         count, skipped = label_sheet(
             settings["labelled"],
-            sheet,
+            label_file,
             reading=reading,
             language=settings["method"].language,
             limit=settings["limit"],
@@ -54,11 +55,11 @@ def command(
         )
         if as_json:
             left = [skip.model_dump() for skip in skipped]
-            say(json.dumps({"sheet": str(sheet), "rows": count, "skipped": left}))
+            say(json.dumps({"sheet": str(label_file), "rows": count, "skipped": left}))
             return
         say_skipped(skipped)
         say(f"Wrote {count:,} summary sentences. Put an x under is_source for each source, then:")
-        say(f"  sumtrace validate {sheet}")
+        say(f"  sumtrace validate {label_file}")
         return
     with progress_bar() as progress:
         result = validate(encoding=reading.encoding, progress=progress, **settings)

@@ -120,3 +120,11 @@ def test_a_sheet_is_written_filled_in_sorted_and_read_back(tmp_path):
 def test_bad_labels_are_located(change, message):
     with pytest.raises(InputError, match=message):
         sumtrace.validate([row(0, "A.", [0]), row(1, "B.", [0]) | change])
+
+
+@pytest.mark.filterwarnings("error")  # such as click's, about two flags of one name
+def test_the_command_writes_a_sheet(cli_json, samples, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    found = cli_json("validate", samples / "sample.jsonl", "--limit", 1, "--sheet", sheet)
+    lines = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
+    assert found["rows"] == len({line["id"] for line in lines}) > 0

@@ -58,6 +58,7 @@ def test_a_cut_comes_before_the_verdict_and_is_mended_first(audited, run):
         ({"documents_needed": 100, "labels_needed": 20}, "Add about 77 documents", "calls.jsonl"),
         ({"labels_needed": 20}, "Label about 20 documents", "--labels"),
         ({"documents_needed": 50, "labels_needed": 5, "labelled": 20}, "5 more", "--labels"),
+        ({"documents_needed": 9023}, "Short of adding 9,000 documents", "--min-coverage"),
         ({}, "Label a sample", "--labels"),
     ],
 )
@@ -72,6 +73,16 @@ def test_length_is_ruled_out_before_order_is_blamed(audited):
     assert findings(audit)["front"].next_step.startswith("Length may be the cause")
     audit = changed(audit, "front", length_matched_shift=audit.systems["front"].shift)
     assert findings(audit)["front"].command.startswith("sumtrace swap")
+
+
+def test_skipped_rows_come_first_even_in_a_run_that_saved_no_caveats(calls):
+    rows = [*calls[4:6], calls[0] | {"document": ""}]
+    audit = sumtrace.audit(rows, method="bigram", cache=False)
+    said = [each.sentence for each in outline(audit).caveats]
+    assert said[0] == "Skipped in 1 of 3 rows: empty document."
+    (emptied,) = (words for words in said if words.startswith("fibber: 1 of its 2 summaries"))
+    older = changed(audit, "fibber", caveats=(), summaries=None)
+    assert emptied in [each.sentence for each in outline(older).caveats]
 
 
 def test_a_second_round_of_labels_keeps_the_first(audited):

@@ -42,6 +42,13 @@ assert not {{"matplotlib", "onnxruntime"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
 
 
+def test_the_demo_finds_a_loss_and_fixes_it(cli, tmp_path):
+    text = " ".join(cli("demo", "--samples", tmp_path).stdout.split())
+    steps = "Ship thorough", "middle third", "it missed", "Ship balanced", "front-loader"
+    assert sorted(steps, key=text.index) == list(steps)
+    assert f"sumtrace swap {tmp_path / 'sample.jsonl'}" in text
+
+
 def summary(cli, folder, tmp_path, name="summary.md"):
     done = cli("report", folder, "--out", tmp_path / "r.html", "--summary", tmp_path / name)
     assert done.exit_code == 0
@@ -53,7 +60,7 @@ def test_the_summary_is_the_first_screen_in_short_and_quotes_nothing(audited, ca
     text, audit = summary(cli, audited, tmp_path, "step_summary_1"), sumtrace.load(audited)
     rows = [line.split(" | ") for line in text.splitlines() if line.startswith("| ")]
     assert [row[1] for row in rows[2:6]] == list(audit.ranking)
-    assert text.index("have no source") < text.index(audit.recommendation[:20]) < text.index("|")
+    assert text.index("have no source") < text.index("### ") < text.index("|")
     assert len(text.split()) < 600
     assert not any(point in text for row in calls for point in row["key_points"])
 

@@ -46,6 +46,13 @@ def say_page(result: "Result", details: bool = False, out: Path | None = None) -
         say(f"Report: {(out / 'report.html').absolute()}")
 
 
+def say_wrapped(text: str, lead: str = "") -> None:
+    """Print a paragraph within the terminal's width, with `lead` before each line."""
+    from sumtrace.reporting.terminal import wrapped
+
+    say(wrapped(text, _width(), lead))
+
+
 def say_skipped(skipped: Sequence["Skipped"]) -> None:
     """Print why rows were skipped, for a command that has no page."""
     from sumtrace.reporting.parts import skipped_reasons

@@ -7,6 +7,8 @@ _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$@#]")
+# Our own commands and flags, which messages put in backticks. No markup can be inside one.
+OWN_CODE = r"(?:sumtrace|--|balanced/)[\w ./-]*"
 _LATEX = {special: f"\\{special}" for special in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from sumtrace.files.runs import Run
 from sumtrace.reporting.browsing import LABELLING
-from sumtrace.reporting.escaping import plain
+from sumtrace.reporting.escaping import OWN_CODE, plain
 from sumtrace.reporting.explorer import Explorer, explore_document, explore_run
 from sumtrace.reporting.outline import Figure, Page, outline
 from sumtrace.reporting.tables import Number
@@ -111,4 +111,4 @@ def _panels(figure: Figure, linked: bool) -> list[tuple[str, Markup]]:
 def _prose(text: str) -> Markup:
     """Set our own commands and flags, which messages put in backticks, as code."""
     escaped = str(escape(plain(text)))
-    return Markup(re.sub(r"`((?:sumtrace|--|balanced/)[\w ./-]*)`", r"<code>\1</code>", escaped))
+    return Markup(re.sub(f"`({OWN_CODE})`", r"<code>\1</code>", escaped))

@@ -12,6 +12,7 @@ from sumtrace.types.base import Result
 from sumtrace.types.traced import TracedDocument
 
 _TOWERING = 2.5
+_LONG_HEADLINE = 90  # characters
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,14 @@ class Page:
     overview: Sequence[Part] = ()  # what the first screen shows, between headline and findings
     browsing: Browsing | None = None  # for the explorer of a saved run
     withheld: bool = False  # the run was saved without its text
+
+    @property
+    def gist_and_reason(self) -> tuple[str, str]:
+        """The headline, with a long one cut after its first colon."""
+        gist, colon, reason = self.headline.partition(": ")
+        if len(self.headline) > _LONG_HEADLINE >= len(gist):
+            return gist + colon.strip(), reason
+        return self.headline, ""
 
     def _parts(self) -> Iterator[Part]:
         later = (part for section in (*self.sections, *self.details) for part in section.parts)

@@ -38,6 +38,7 @@ def certainty(estimate: Estimate, form: str, what: str, sample: str) -> str:
     value, low, high = (Number(x, form).text for x in (estimate.value, estimate.low, estimate.high))
     if not low:
         return f"{what} is {value}, but {sample} gives no interval."
+    low = low.removesuffix(" points")
     return f"{what} is {value}, and with 95% confidence between {low} and {high} ({sample})."
 
 

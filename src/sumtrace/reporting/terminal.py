@@ -28,8 +28,8 @@ def page_text(page: Page, width: int, details: bool = False) -> str:
 
 
 def _blocks(page: Page, width: int, details: bool) -> Iterator[str]:
-    yield "\n".join(_wrapped(caveat.sentence, width, "! ") for caveat in page.caveats)
-    yield "\n".join(_wrapped(text, width) for text in (page.headline, page.lede) if text)
+    yield "\n".join(wrapped(caveat.sentence, width, "! ") for caveat in page.caveats)
+    yield "\n".join(wrapped(text, width) for text in (page.headline, page.lede) if text)
     overview = [part for part in page.overview if isinstance(part, Table) and part]
     for table in overview:
         yield table_text(table if details else _without_intervals(table), width, details)
@@ -39,7 +39,7 @@ def _blocks(page: Page, width: int, details: bool) -> Iterator[str]:
         tables = [part for part in section.parts if isinstance(part, Table) and part]
         shown = [table for table in tables if details or table.brief]
         if shown and section.named_in_terminal:
-            yield _wrapped(f"== {section.title} ==", width)
+            yield wrapped(f"== {section.title} ==", width)
         for table in shown:
             yield table_text(table, width, details)
 
@@ -54,10 +54,10 @@ def _without_intervals(table: Table) -> Table:
 
 
 def _finding(finding: Finding, width: int) -> str:
-    lines = [_wrapped(f"{finding.name}: {finding.verdict}. {finding.words}", width, hanging="  ")]
-    lines += [_wrapped(text, width, "  ") for text in (finding.certainty, finding.losses) if text]
+    lines = [wrapped(f"{finding.name}: {finding.verdict}. {finding.words}", width, hanging="  ")]
+    lines += [wrapped(text, width, "  ") for text in (finding.certainty, finding.losses) if text]
     if finding.next_step:
-        lines.append(_wrapped(f"Next: {finding.next_step}", width, "  "))
+        lines.append(wrapped(f"Next: {finding.next_step}", width, "  "))
     if finding.command:  # never wrapped, so that it can be copied
         lines += [f"    {line}" for line in finding.command.split("\n")]
     return "\n".join(lines)
@@ -71,8 +71,8 @@ def table_text(table: Table, width: int, with_note: bool = True) -> str:
     cells = {name: [one_line(str(row[name])) for row in table.rows] for name in table.columns}
     widths = {name: _width(name, cells[name], numeric) for name, numeric in table.columns.items()}
     grids = [_grid(table, cells, names, width) for names in _fitted(table, widths, width)]
-    note = _wrapped(table.note, width) if with_note else ""
-    return "\n".join(filter(None, [_wrapped(table.title, width), "\n\n".join(grids), note]))
+    note = wrapped(table.note, width) if with_note else ""
+    return "\n".join(filter(None, [wrapped(table.title, width), "\n\n".join(grids), note]))
 
 
 def _width(heading: str, cells: Sequence[str], numeric: bool) -> int:
@@ -119,7 +119,8 @@ def _grid(table: Table, cells: dict[str, list[str]], names: Sequence[str], width
     return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
-def _wrapped(text: str, width: int, lead: str = "", hanging: str | None = None) -> str:
+def wrapped(text: str, width: int, lead: str = "", hanging: str | None = None) -> str:
+    """Return `text` as a paragraph. Its lines begin with `lead`, or later ones with `hanging`."""
     return textwrap.fill(
         one_line(text),
         width,

@@ -47,9 +47,10 @@ function forgetLight() {
   paintedSources = [];
 }
 
+/** Shows a source sentence that was asked for. On a phone, its pane may be off the screen too. */
 function jumpTo(at) {
   revealSource(at);
-  hold(sourceItems[at]);
+  sourceItems[at].scrollIntoView({ block: "nearest" });
 }
 
 for (const pane of [$("summaries"), $("source")]) {
@@ -66,7 +67,7 @@ for (const pane of [$("summaries"), $("source")]) {
     const goal = target.closest("[data-source]")?.dataset.source; // of a number, or of a phrase
     if (!item) return;
     hold(item === held && !goal ? null : item);
-    if (goal) revealSource(Number(goal));
+    if (goal) (target.matches(".jump") ? jumpTo : revealSource)(Number(goal));
   });
   pane.addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape") hold(null);

@@ -21,7 +21,9 @@ function strip(entry, system) {
     const { left, width } = track.getBoundingClientRect();
     const under = Math.min(Math.max(Math.floor(((clientX - left) / width) * source.length), 0), source.length - 1);
     if (system !== choices.system && system !== choices.versus) go({ system });
-    jumpTo(Number(target.dataset.at ?? under));
+    const at = Number(target.dataset.at ?? under);
+    hold(sourceItems[at]);
+    jumpTo(at);
   };
   const choose = () => {
     go({ system, versus: system === choices.versus ? choices.system : choices.versus });

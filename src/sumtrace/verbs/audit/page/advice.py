@@ -12,6 +12,7 @@ from sumtrace.verbs.audit.page.systems import caveats_of, profiles
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
 _UNEQUAL = 1.1  # a ratio of lengths that may explain a shift
+_OUT_OF_REACH = 20  # times the documents at hand
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,11 @@ def next_step(audit: Audit, name: str) -> Step:
     if system.verdict == "equivalent":
         words = "Keep it so with this check in CI."
         if system.key_points and system.key_points.missed:
-            words = f"Position needs no fix, so read what it misses. {words}"
+            words = f"Read what it misses, for which position is not shown to be the cause. {words}"
             return Step(words, commands.gate(audit, name), address(name, "missed"))
         return Step(words, commands.gate(audit, name))
     if system.verdict == "inconclusive":
-        return _settle(audit, system)
+        return _settle(audit, name, system)
     if not _by_position(system) and (step := _rule_out_length(audit, name, system)):
         return step
     return _remove_the_bias(audit, name, verdict_address(name, system))
@@ -73,10 +74,13 @@ def _remove_the_doubt(audit: Audit, name: str, system: SystemAudit) -> Step | No
     return None
 
 
-def _settle(audit: Audit, system: SystemAudit) -> Step:
+def _settle(audit: Audit, name: str, system: SystemAudit) -> Step:
     """Advise what the explanation says would settle it."""
     if system.documents_needed and not (system.labelled and system.labels_needed):
         more = counted(max(system.documents_needed - system.paired, 1), "document")
+        if FEWEST_UNITS <= system.paired < system.documents_needed / _OUT_OF_REACH:
+            words = f"Short of adding {more}, keep it within what is shown, with this check in CI."
+            return Step(words, commands.gate(audit, name))
         paired = "" if system.baseline == EVEN else ", each with its summary and the baseline's"
         return Step(
             f"Add about {more} to its {system.paired:,}{paired}, and audit again.",

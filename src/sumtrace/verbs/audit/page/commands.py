@@ -1,5 +1,6 @@
 """Commands to copy, with the run's own paths and flags. Capitals stand in for those it lacks."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -70,6 +71,8 @@ def gate(audit: Audit, name: str) -> str:
         "--max-shift": limit_met(audit.margin, system.shift),
         "--max-middle-shift": limit_met(audit.middle_margin, system.middle_shift),
     }
+    if system.coverage and system.coverage.low and name in audit.ranking:
+        limits["--min-coverage"] = f"{math.floor(100 * system.coverage.low) / 100:g}"
     flags = [word for pair in limits.items() for word in pair]
     return command("check", _run(audit), "--system", name, *flags)
 

@@ -3,7 +3,6 @@ import pytest
 
 from sumtrace.attribution.correction import corrected
 from sumtrace.stats.positions import positions, spread
-from sumtrace.verbs.audit.estimator import Estimator
 
 N = 12
 
@@ -48,10 +47,3 @@ def test_an_unsupported_sentence_stays_empty():
 def test_a_certain_pick_and_a_lone_sentence_are_left_alone():
     for sure in (np.array([[0, 1.0, 0]]), np.array([[1.0]])):
         assert corrected(sure, sure) == pytest.approx(sure)
-
-
-def test_an_interval_holds_the_doubt_about_the_correction():
-    same_everywhere = np.tile([0.4, 0.3], (500, 1))
-    found = Estimator(seed=0, spread=0.25).share(same_everywhere)
-    assert found.value == pytest.approx(0.3)
-    assert found.error == pytest.approx(0.25 * 0.1, rel=0.05)

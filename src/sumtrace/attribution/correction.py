@@ -38,14 +38,3 @@ def _shares(weights: Floats) -> Floats:
     even = np.full(weights.shape, 1 / weights.shape[1])
     shares: Floats = np.divide(weights, totals, out=even, where=totals > 0)
     return shares
-
-
-def with_doubt(replicates: Floats, correction: Floats | float, spread: float, seed: int) -> Floats:
-    """Bootstrap `replicates`, widened by the doubt about the size of their `correction`.
-
-    One calibration serves every system, so in a difference only the difference of the
-    corrections is in doubt.
-    """
-    errors = np.random.default_rng([seed, 1]).standard_normal(len(replicates))
-    widened: Floats = replicates + spread * np.multiply.outer(errors, correction)
-    return widened

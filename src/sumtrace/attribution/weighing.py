@@ -2,21 +2,39 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import compress, pairwise
+from pathlib import Path
 
 import numpy as np
 
 from sumtrace.attribution.correction import corrected
-from sumtrace.sentences.word_units import content_words
-from sumtrace.types.attribution import Attribution
-from sumtrace.types.base import Floats
+from sumtrace.sentences.word_units import content_words, words
+from sumtrace.types.attribution import Attribution, Pairs
+from sumtrace.types.base import Floats, Record
+
+DRIFT = Path(__file__).with_name("weights") / "drift.json"
+
+
+class Drift(Record):
+    """How the calibrated methods err in position. scripts/correction.py fits it.
+
+    A sentence's paraphrase is the share of its word pairs that the source lacks, and its doubt
+    the probability that its best source is wrong. Both are 0 for a copy.
+    """
+
+    strength: float  # how much of the correction is made, times paraphrase squared
+    paraphrase_error: float  # the standard error of a mean position, times paraphrase cubed,
+    doubt_error: float  # and more of it, times doubt squared
+    third_ratio: float  # the standard error of a third's share, to that of a position
 
 
 @dataclass(frozen=True, slots=True)
 class SourceWeights:
     raw: Floats  # (source,), summing to 1
     corrected: Floats  # the same; some may be negative, as they hold on average
-    paraphrase: float  # from 0, for copied text, to 1
-    position_error: float = 0  # the method's standard error in a mean position, at this paraphrase
+    paraphrase: float  # the mean over the summary's words
+    position_error: float = 0  # the method's standard error in the mean position of such summaries
     third_error: float = 0  # the same, in a third's share
 
     def share_error(self, size: float) -> float:
@@ -24,8 +42,10 @@ class SourceWeights:
         return self.third_error * 3 * min(size, 1 - size)
 
 
-def source_weights(attribution: Attribution, handed: Floats) -> SourceWeights | None:
-    """Weigh a summary's sources, or return None if no sentence has one.
+def source_weights(
+    pairs: Pairs, attribution: Attribution, handed: Floats, drift: Drift | None = None
+) -> SourceWeights | None:
+    """Weigh one summary's sources, or return None if no sentence has one.
 
     `handed` (summary, source) counts the words that each summary sentence takes from each source
     sentence. A method that is not calibrated gives each sentence a weight of 1, as the paper does.
@@ -33,17 +53,19 @@ def source_weights(attribution: Attribution, handed: Floats) -> SourceWeights | 
     kept = attribution.weights.any(axis=1)
     if not kept.any():
         return None
-    if attribution.scores.support is None:
-        shares = attribution.weights[kept].mean(axis=0)
-        return SourceWeights(shares, shares, 0)
-    weights = handed[kept]
-    weights = weights / weights.sum()
-    probabilities = attribution.scores.pairs[kept]
-    paraphrase = float(weights.sum(axis=1) @ (1 - probabilities.max(axis=1)))
-    better = corrected(weights, probabilities).sum(axis=0)
-    return SourceWeights(
-        weights.sum(axis=0), better, paraphrase, 0.05 * paraphrase, 0.07 * paraphrase
-    )
+    calibrated = attribution.scores.support is not None
+    raw = (handed if calibrated else attribution.weights)[kept]
+    raw = raw / raw.sum()
+    size, shares = raw.sum(axis=1), raw.sum(axis=0)
+    held = _word_pairs(pairs.source)
+    paraphrase = np.array([_paraphrase(text, held) for text in compress(pairs.summary, kept)])
+    if not calibrated:
+        return SourceWeights(shares, shares, size @ paraphrase)
+    drift, probabilities = drift or _fitted(), attribution.scores.pairs[kept]
+    doubt = 1 - probabilities.max(axis=1)
+    better = shares + drift.strength * paraphrase**2 @ (corrected(raw, probabilities) - raw)
+    error = size @ (drift.paraphrase_error * paraphrase**3 + drift.doubt_error * doubt**2)
+    return SourceWeights(shares, better, size @ paraphrase, error, drift.third_ratio * error)
 
 
 def labelled_weights(
@@ -55,3 +77,18 @@ def labelled_weights(
         if indices:
             shares[list(indices)] += max(len(content_words(text, language)), 1) / len(indices)
     return shares / shares.sum() if shares.any() else None
+
+
+@cache
+def _fitted() -> Drift:
+    return Drift.model_validate_json(DRIFT.read_bytes())
+
+
+@lru_cache(maxsize=1)  # a source's summaries come one after another
+def _word_pairs(source: tuple[str, ...]) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(words(" ".join(source))))
+
+
+def _paraphrase(sentence: str, held: frozenset[tuple[str, str]]) -> float:
+    pairs = list(pairwise(words(sentence)))
+    return sum(pair not in held for pair in pairs) / max(len(pairs), 1)

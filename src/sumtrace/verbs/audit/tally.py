@@ -11,7 +11,7 @@ from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Summary
 from sumtrace.verbs.audit.columns import Columns
-from sumtrace.verbs.audit.figures import CORRECTED, ERROR, Figures
+from sumtrace.verbs.audit.figures import CORRECTED, ERROR, RAW, Figures
 from sumtrace.verbs.audit.result import BINS
 
 EVEN_PLACES = np.array([0.5, 1 / 3, 1 / 3, 1 / 3])  # position, and then the thirds
@@ -86,9 +86,10 @@ class SystemTally:
             return places
         documents = self.summaries.documents
         values = np.zeros((len(documents), *places.values.shape[1:]))
-        values[:, : CORRECTED + 1] = EVEN_PLACES
+        values[:, RAW] = EVEN_PLACES
         values[np.isin(documents, places.documents)] = places.values
-        values[:, ERROR] = 0
+        # Labels remove the drift by themselves, and the correction would only add its noise.
+        values[:, CORRECTED], values[:, ERROR] = values[:, RAW], 0
         labels = [self.labels.get(number, np.full(4, np.nan)) for number in documents.tolist()]
         kept = np.array([each is not None for each in labels])
         labelled = np.array([each for each in labels if each is not None]).reshape(-1, 4)

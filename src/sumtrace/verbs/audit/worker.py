@@ -60,7 +60,14 @@ class Worker:
     def _traced_row(self, row: Row, whole: Attribution, placed: PlacedPoints) -> TracedRow:
         found, language = _by_system(row, whole), self.attributor.method.language
         links = {n: link(each, row.source, found[n], language) for n, each in row.summaries.items()}
-        weights = {n: each for n in found if (each := source_weights(found[n], links[n].words))}
+        source = row.source.texts
+        weights = {
+            name: each
+            for name, summary in row.summaries.items()
+            if (
+                each := source_weights(Pairs(summary.texts, source), found[name], links[name].words)
+            )
+        }
         return TracedRow(row, found, links, weights, self._finder.find(row, placed, found, links))
 
 

@@ -12,7 +12,7 @@ from sumtrace.errors import ModelError
 from sumtrace.stats.bootstrap import ratio_estimate
 from sumtrace.stats.decisions import FEWEST_UNITS, holm
 from sumtrace.stats.positions import positions, spread
-from sumtrace.types.attribution import Attribution, Labelled, Scores
+from sumtrace.types.attribution import Attribution, Labelled, Pairs, Scores
 from sumtrace.types.base import Estimate, Floats, Signature
 from sumtrace.verbs.validate.documents import LabelledSummary
 from sumtrace.verbs.validate.result import BINS, Accuracy
@@ -122,7 +122,8 @@ def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float, float
             kept = np.array([told is not False for told in found.supported])
             found = replace(found, weights=found.weights * kept[:, None])
         summary, size = labelled.summary, len(labelled.source.sentences)
-        weights = source_weights(found, link(summary, labelled.source, found, language).words)
+        handed = link(summary, labelled.source, found, language).words
+        weights = source_weights(Pairs(summary.texts, labelled.source.texts), found, handed)
         sources = [row.sources for row in labelled.rows]
         if found.scores.support is None:  # such a method weighs sentences, so its labels do too
             truth: Floats | None = np.mean([label_weights(row) for row in labelled.rows], axis=0)

@@ -4,7 +4,7 @@ Evidence is counted in matched words: one that only one source sentence holds is
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,27 +37,41 @@ def align(
     the method chose. A clause that shares no word with its source is left out, as it is padding
     or cannot be placed, unless the whole sentence is like that.
     """
-    # What could be two sentences is aligned as two, so that joining them changes nothing.
+    # What could be two sentences is aligned as two, so that joining them changes little.
     full = [0, *(at for at in clauses.cuts if clauses.breaks[at] == FULL_BREAK)]
-    picked = {index.copies[pick][0]: -costs[pick] for pick in picks}
     phrases = []
     for first, stop in pairwise([*full, len(clauses.terms)]):
-        terms = clauses.terms[first:stop]
-        gains, merits = _merits(terms, index, costs, picked)
-        starts = [0]
-        # No cut can pay for itself where one sentence has nearly all the evidence.
-        cheapest = _CHANGE_COSTS[max(clauses.breaks[first + 1 : stop], default=0)]
-        if sum(gains.values()) - max(merits.values()) > cheapest:
-            starts = _phrase_starts(terms, clauses.breaks[first:stop], index, costs)
-        for start, end in pairwise([*starts, len(terms)]):
-            if len(starts) > 1:
-                gains, merits = _merits(terms[start:end], index, costs, picked)
-            shares = _shares(gains, merits, picked, index)
-            phrases.append(Phrase(first + start, first + end, _largest(shares, index), shares))
+        # The method scored the whole sentence, which says less about a small part of it.
+        part = (stop - first) / len(clauses.terms)
+        own = costs if part == 1 else [part * cost for cost in costs]
+        phrases += _phrases(clauses, first, stop, index, own, picks)
     if not clauses.cuts:
         return phrases
     matched = [part for phrase in phrases for part in _matched_parts(phrase, clauses, index)]
     return matched or phrases
+
+
+def _phrases(
+    clauses: Clauses,
+    first: int,
+    stop: int,
+    index: SourceIndex,
+    costs: Sequence[float],
+    picks: Sequence[int],
+) -> Iterator[Phrase]:
+    """Align the words from `first` up to `stop`, which have no full break among them."""
+    terms, breaks = clauses.terms[first:stop], clauses.breaks[first:stop]
+    picked = {index.copies[pick][0]: -costs[pick] for pick in picks}
+    gains, merits = _merits(terms, index, costs, picked)
+    starts = [0]
+    # No cut can pay for itself where one sentence has nearly all the evidence.
+    if sum(gains.values()) - max(merits.values()) > _CHANGE_COSTS[max(breaks[1:], default=0)]:
+        starts = _phrase_starts(terms, breaks, index, costs)
+    for start, end in pairwise([*starts, len(terms)]):
+        if len(starts) > 1:
+            gains, merits = _merits(terms[start:end], index, costs, picked)
+        shares = _shares(gains, merits, picked, index)
+        yield Phrase(first + start, first + end, _largest(shares, index), shares)
 
 
 def _merits(

@@ -15,7 +15,7 @@ _LINKS = "because|after|before|when|which|who|where|with|despite|due to|if|unles
 # are numbered from the strongest break down.
 _BREAK = re.compile(
     r"[ ,;:.!?()—\n；。，、：](?!(?<= )[^abdisuwy–-])(?:"
-    rf"((?<=[;；。\n])|(?<=[.!?])[\"'”’]?\s(?=[A-Z])|(?<=,) (?:{_JOINERS})\b)"
+    rf"((?<=[;；。\n])|(?<=[a-z\d)]{{3}}[.!?])[\"'”’]?\s(?=[A-Z])|(?<=,) (?:{_JOINERS})\b)"
     r"|((?<=[,:])(?!\d)|(?<=[()，、：—])|(?<= )[-–]+\s)"
     rf"|((?<= )(?:{_JOINERS}|{_LINKS})\b))"
 )

@@ -372,3 +372,27 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(eval_files, "LINE_CHARACTERS", 10)
     with pytest.raises(InputError, match="over the limit of 10 bytes"):
         list(read_corpus(SAVED / "inspect.eval"))
+
+
+@pytest.mark.parametrize("who", [{"role": "agent"}, {"role": "user", "name": "Max"}])
+def test_peoples_turns_are_no_request(who):
+    turns = [said("user", "Hi."), {**who, "content": "Ho."}, said("user", "Bye.")]
+    (document,) = read_corpus([{"messages": turns, "summary": "They part."}])
+    assert document.sources[0].count(": ") == 3
+
+
+@pytest.mark.parametrize("key", ["done", "candidates", "choices", "generations", "body"])
+def test_an_answer_in_json_is_not_taken_for_a_response(key):
+    reply = {key: ["Ida mended the roof."], "next": "Max pays for it."}
+    (document,) = read_corpus([{"document": "A.", "summary": reply}])
+    texts = split_summary(document.summaries["summary"]).texts
+    assert texts == ("Ida mended the roof.", "Max pays for it.")
+
+
+def test_two_files_from_one_model_are_two_systems(tmp_path):
+    files = tuple(save(tmp_path / name, [answer("roof")]) for name in ("old.jsonl", "new.jsonl"))
+    (document,) = read_corpus([batch("roof")], Reading(summary_files=files))
+    assert list(document.summaries) == ["m-0613", "m-0613@new"]
+    log = [call(CALLS["roof"], "m-0613", id="roof")]
+    (document,) = read_corpus(log, Reading(summary_files=files[:1]))
+    assert list(document.summaries) == ["m-0613", "m-0613@joined"]

@@ -36,14 +36,14 @@ def test_the_sheet_and_header_that_fit_are_read(workbook, caplog):
         first, second = read_corpus(workbook)
     assert (first.id, first.sources) == ("7", ("Ida: Café?\r\nMax: Yes.",))
     assert (first.summaries, second.summaries) == ({"Summary": "They agree."}, {"Summary": ""})
-    assert "For Cover, Old, add --sheet" in caplog.text
+    assert "For Cover, Old, add --worksheet" in caplog.text
     assert "row 6: a cell is full" in caplog.text
 
 
 def test_a_sheet_by_name(workbook):
-    assert [d.sources for d in read_corpus(workbook, Reading(sheet="old"))] == [("Before.",)]
+    assert [d.sources for d in read_corpus(workbook, Reading(worksheet="old"))] == [("Before.",)]
     with pytest.raises(InputError, match=r"no sheet 'New'\. It has: Cover, Calls, Old"):
-        list(read_corpus(workbook, Reading(sheet="New")))
+        list(read_corpus(workbook, Reading(worksheet="New")))
 
 
 def test_the_limit(workbook, monkeypatch):

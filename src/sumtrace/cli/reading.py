@@ -54,6 +54,6 @@ reading_options = gathered(
     keep_instructions=click.option(
         "--keep-instructions", is_flag=True, help="Take a log's whole user message as the source."
     ),
-    sheet=click.option("--sheet", metavar="NAME", help="Of an .xlsx corpus."),
+    worksheet=click.option("--worksheet", metavar="NAME", help="Of an .xlsx corpus."),
     split=click.option("--split", default="test", metavar="NAME", help="Of an hf/NAME corpus."),
 )

@@ -21,14 +21,15 @@ _ROLES = {
 _PROMPTS = ("prompt", "prompts", "contents", "input")
 _MESSAGES = ("messages", *_PROMPTS, "kwargs", "args", "body")
 _SYSTEM_PROMPTS = ("system", "instructions", "system_prompt", "systemInstruction")
-# A key that tells each vendor's response, and where it keeps the reply.
+# What tells each vendor's response from an answer in JSON, and where it keeps the reply.
 _REPLIES = {
-    "choices": "choices[0].message || choices[0].text",
-    "candidates": "candidates[0].content",
-    "generations": "generations[] | [0] | text || message",
-    "done": "message || response",
-    "stopReason": "output.message",
-    "body": "body",
+    "choices[0].message || choices[0].text || choices[0].finish_reason"
+    " || (choices == `[]` && model)": ("choices[0].message || choices[0].text"),
+    "candidates[0].content.parts || candidates[0].finishReason": "candidates[0].content",
+    "generations[] | [0] | text || message": "generations[] | [0] | text || message",
+    "type(done) == 'boolean' && (message.role || response)": "message || response",
+    "stopReason && output.message": "output.message",
+    "status_code && body": "body",
 }
 _WRAPPERS = {"output", "message", "messages"}
 _BESIDE_CONTENT = {"content", "role", "tool_calls", "refusal", "additional_kwargs"}
@@ -47,7 +48,7 @@ def messages_in(request: Any) -> list[Message]:
         found = [message for item in request if (message := _message(item))]
         if not found and len(request) == 1 and isinstance(request[0], list):  # LangChain's batch
             return messages_in(request[0])
-        return found if 2 * len(found) > len(request) else []
+        return [] if _has_speakers(request) or 2 * len(found) <= len(request) else found
     if not isinstance(request, Mapping):
         return []
     if message := _message(request):
@@ -72,8 +73,8 @@ def reply_in(response: Any) -> Any:
         return response
     if message := _message(parsed):
         return message.text
-    for key, path in _REPLIES.items():
-        if key in parsed and (key != "body" or "status_code" in parsed):
+    for sign, path in _REPLIES.items():
+        if search(sign, parsed):
             return reply_in(search(path, parsed))
     if parsed.get("object") == "response":
         return content_text(parsed.get("output"))
@@ -99,6 +100,15 @@ def content_text(content: Any) -> str:
         case kind if kind in _NO_TEXT:
             return ""
     return _words(content)
+
+
+def _has_speakers(items: Sequence[Any]) -> bool:
+    """Return whether a list is of people's turns: with roles such as "agent", or with names."""
+    turns = [item for item in items if isinstance(item, Mapping)]
+    if any(("role" in turn or "from" in turn) and not _message(turn) for turn in turns):
+        return True
+    users = (turn for turn in turns if turn.get("role") == "user")
+    return len({str(turn.get("speaker") or turn.get("name")) for turn in users}) > 1
 
 
 def _is_blocks(items: Sequence[Any]) -> bool:

@@ -40,7 +40,7 @@ def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Docume
 
 
 def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> Iterator[Document]:
-    rows = read_records(corpus, reading.encoding, expected_names(reading), reading.sheet)
+    rows = read_records(corpus, reading.encoding, expected_names(reading), reading.worksheet)
     if isinstance(corpus, str | os.PathLike):
         path = Path(corpus).expanduser()
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long

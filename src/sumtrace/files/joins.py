@@ -88,21 +88,36 @@ def joined_summaries(reading: Reading, notes: Notes) -> Iterator[Summaries]:
     given = reading.summary_files
     files = [Path(each) for each in (given if isinstance(given, tuple | list) else [given])]
     with spool(
-        "CREATE TABLE summaries (id TEXT, system TEXT, summary TEXT, UNIQUE (id, system))",
+        "CREATE TABLE summaries (id TEXT, system TEXT, summary TEXT, file INTEGER,"
+        " UNIQUE (id, system, file))",
         "CREATE TABLE asked (id TEXT PRIMARY KEY) WITHOUT ROWID",
     ) as database:
-        for path in files:
+        for number, path in enumerate(files):
             for where, identity, system, summary in _entries(path, reading, notes):
                 if identity is None:
                     raise InputError(f"{where}: it has no id to join by. Add one, or --id-column.")
-                values = (identity, system, json.dumps(summary))
-                query = "INSERT OR IGNORE INTO summaries VALUES (?, ?, ?)"
+                values = (identity, system, json.dumps(summary), number)
+                query = "INSERT OR IGNORE INTO summaries VALUES (?, ?, ?, ?)"
                 if not database.execute(query, values).rowcount:
                     raise InputError(
                         f"{where}: duplicate id {identity!r}: it already has a summary from "
                         f"{system!r}. Keep one, or name the systems with --system-column."
                     )
+            _rename_clashes(database, number, path)
         yield Summaries(files, database)
+
+
+def _rename_clashes(database: sqlite3.Connection, number: int, path: Path) -> None:
+    """Add a file's name to its systems, if an earlier file has their summaries of the same ids."""
+    query = "SELECT 1 FROM summaries GROUP BY id, system HAVING count(*) > 1"
+    for suffix in (f"@{_stem(path)}", f"#{number + 1}"):
+        if number and database.execute(query).fetchone():
+            update = "UPDATE summaries SET system = system || ? WHERE file = ?"
+            database.execute(update, (suffix, number))
+
+
+def _stem(path: Path) -> str:
+    return as_label(path.name.removesuffix(".gz").rpartition(".")[0]) or path.name
 
 
 def _entries(path: Path, reading: Reading, notes: Notes) -> Iterator[_Entry]:
@@ -115,7 +130,7 @@ def _entries(path: Path, reading: Reading, notes: Notes) -> Iterator[_Entry]:
         summary_columns=reading.summary_columns,
         system_column=reading.system_column,
     )
-    stem = as_label(path.name.removesuffix(".gz").rpartition(".")[0]) or path.name
+    stem = _stem(path)
     if len(own.summary_columns) < 2 and (layout := find_reply_layout(opened)):
         layout = with_flags(layout, opened, own, head[0][0])
         # A failed call names no model.

@@ -60,7 +60,7 @@ class _Log:
     notes: Notes
     database: sqlite3.Connection
     shared: SharedText = field(default_factory=SharedText)
-    prompts: dict[object, _Prompt] = field(default_factory=dict)
+    prompts: dict[tuple[str | None, object], _Prompt] = field(default_factory=dict)
     per_model: Counter[object] = field(default_factory=Counter)
 
 
@@ -241,5 +241,7 @@ def _documents(log: _Log) -> Iterator[tuple[str, Document]]:
     for row, prompt, start, end in log.database.execute(f"{query} ORDER BY spans.call"):
         where, document = restored(row)
         sources = document.sources if start is None else (document.sources[0][start:end],)
-        summaries = {name or systems[prompt]: text for name, text in document.summaries.items()}
+        own = systems[prompt]
+        renamed = {"": own, own: f"{own}@joined"} if "" in document.summaries else {}
+        summaries = {renamed.get(name, name): text for name, text in document.summaries.items()}
         yield where, replace(document, sources=sources, summaries=summaries)

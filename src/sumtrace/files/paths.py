@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import jmespath
@@ -17,14 +18,14 @@ _LONGEST_LABEL = 200
 def search(path: str, value: Any) -> Any:
     """Return what a JMESPath expression finds in `value`, or None."""
     try:
-        return _compiled(path).search(value)
+        return _compiled(path).search(value) if path else None
     except (JMESPathError, TypeError, RecursionError):
         return None
 
 
 def opened_row(row: Mapping[str, Any]) -> dict[str, Any]:
     """Return `row` with each cell that holds JSON parsed, as in a CSV export."""
-    return {name: unpacked(cell) for name, cell in row.items()}
+    return {name: unpacked(_unquoted(cell)) for name, cell in row.items()}
 
 
 def find_path(name: str, rows: Sequence[Mapping[str, Any]]) -> str | None:
@@ -45,6 +46,14 @@ def nested_labels(name: str, cell: Any, depth: int = _DEEPEST) -> Iterator[tuple
             if (label := as_label(value)) and len(label) <= _LONGEST_LABEL:
                 yield f"{name}.{key}", label
             yield from nested_labels(f"{name}.{key}", value, depth - 1)
+
+
+def _unquoted(cell: Any) -> Any:
+    """Return the text in a cell that an export wrote as a JSON string, escapes and all."""
+    if isinstance(cell, str) and cell[:1] == cell[-1:] == '"' and "\\" in cell:
+        with suppress(ValueError):
+            return json.loads(cell)
+    return cell
 
 
 def _quoted(name: str, value: Any) -> str | None:

@@ -59,10 +59,8 @@ def _shared(text: str, ordered: list[str], under: int | None) -> int:
     # In sorted order, the texts that share most with this one stand around it.
     several = min(len(ordered), _SEVERAL)
     at = bisect_left(ordered, text)
-    runs = range(max(0, at - several), min(at, len(ordered) - several) + 1)
-    return max(
-        min(_common(text, ordered[i]), _common(text, ordered[i + several - 1])) for i in runs
-    )
+    around = ordered[max(0, at - several) : at + several]
+    return sorted(_common(text, other) for other in around)[-several]
 
 
 def _common(text: str, other: str) -> int:

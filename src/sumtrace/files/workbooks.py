@@ -59,7 +59,7 @@ def _find_header(
     _, sheet, above = max(fits, key=lambda fit: fit[0], default=(None, sheets[0], 0))
     if len(sheets) > 1:
         others = ", ".join(title for title in titles if title != sheet.title)
-        _log.info("%s: reading the sheet %s. For %s, add --sheet.", path, sheet.title, others)
+        _log.info("%s: reading the sheet %s. For %s, add --worksheet.", path, sheet.title, others)
     return sheet, above
 
 

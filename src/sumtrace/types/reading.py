@@ -24,7 +24,7 @@ class Reading:
         key_points_column: Holds the points that a summary should cover.
         summary_files: Files of summaries or replies, joined to the corpus by id.
             `summary_columns` and `system_column` are then columns of these files.
-        sheet: Of a workbook. By default, the one whose header fits best.
+        worksheet: Of a workbook. By default, the one whose header fits best.
         keep_instructions: Take a log's whole user message as the source.
     """
 
@@ -38,5 +38,5 @@ class Reading:
     split: str = "test"
     key_points_column: str | None = None
     summary_files: tuple[str | os.PathLike[str], ...] = ()
-    sheet: str | None = None
+    worksheet: str | None = None
     keep_instructions: bool = False

@@ -55,7 +55,7 @@ _trial_options = options.gathered(
 @options.out_option
 @options.overwrite_option
 @options.json_option
-@click.option("--details", is_flag=True, help="Also print Table 2.")
+@options.details_option
 def command(
     systems: Any, adapt_to: tuple[str, ...], as_json: bool, details: bool, **others: Any
 ) -> None:

@@ -71,7 +71,7 @@ def _corpora(given: tuple[str, ...]) -> dict[str, list[str] | None]:
 @options.cache_option
 @options.seed_option
 @options.json_option
-@click.option("--details", is_flag=True, help="Print every table.")
+@options.details_option
 @click.option(
     "--seeds",
     type=click.IntRange(1),

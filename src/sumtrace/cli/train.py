@@ -90,7 +90,7 @@ _training_options = options.gathered(
 @options.cache_option
 @click.option("--overwrite", is_flag=True, help="Replace a model in --out.")
 @options.json_option
-@click.option("--details", is_flag=True, help="Also print each epoch.")
+@options.details_option
 def command(
     corpus: tuple[str, ...], out: Path, as_json: bool, details: bool, **others: Any
 ) -> None:

@@ -60,7 +60,7 @@ def _roles(archive: _Archive) -> dict[tuple[str, str], str]:
 
 
 def _meeting(archive: _Archive, meeting: str, roles: dict[tuple[str, str], str]) -> dict[str, Any]:
-    acts = []
+    acts: list[tuple[float, str, str]] = []
     for name in sorted(archive.paths):
         if (match := _ACTS.fullmatch(name)) and match[1] == meeting:
             speaker = roles.get((meeting, match[2]), f"Speaker {match[2]}")

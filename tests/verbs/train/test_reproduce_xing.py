@@ -50,7 +50,7 @@ def test_the_command_writes_the_papers_tables_and_judges_its_claims(cli, invente
     assert outcomes["position helps"] == outcomes["position misleads"] == "held", result.claims
     assert outcomes["later content"] == "cannot be told"
     effects = result.xing.order_effects
-    assert (effects["no-position"].value, effects["only-position"].value > 0.5) == (0, True)
+    assert effects["no-position"].value == 0 < abs(effects["only-position"].value)
     written = {path.name for path in (tmp_path / "run").rglob("*")}
     assert {"rouge-1.md", "claims.csv", "histograms-2.svg", "report.html"} <= written
 

@@ -135,7 +135,7 @@ class Network(nn.Module):
             sentences, reader_loss = self.reader(batch.inputs)
             states = self._encode(functional.embedding(batch.index, sentences), batch.real)
         else:  # documents of one length are then all the same, so each length is encoded once
-            lengths, kind = batch.real.sum(dim=1).unique(return_inverse=True)
+            lengths, kind = torch.unique(batch.real.sum(dim=1), return_inverse=True)
             real = torch.arange(batch.real.shape[1], device=kind.device) < lengths[:, None]
             blank = torch.zeros(*real.shape, self.architecture.width, device=kind.device)
             states, reader_loss = self._encode(blank, real).index_select(0, kind), 0.0

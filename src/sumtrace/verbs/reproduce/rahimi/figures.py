@@ -1,16 +1,18 @@
 """Rahimi et al.'s seven figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
-from sumtrace.reporting.charts import Curve, Curves, Intervals, Tone
+from sumtrace.reporting.charts import Curve, Curves, Intervals, Panel, Tone
 from sumtrace.reporting.outline import Figure
 from sumtrace.reporting.tables import PERCENT, Number
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.result import Audit, Density
+from sumtrace.verbs.audit.result import Audit, Density, Profile
 from sumtrace.verbs.reproduce.rahimi import design
 from sumtrace.verbs.reproduce.result import RahimiRuns
 
-_KEY: dict[Tone, str] = {"main": "the system", "muted": "the references"}
+_Key = Mapping[Tone | Literal["band"], str]
+_KEY: _Key = {"main": "the system", "muted": "the references"}
 _THIRDS = ("beginning", "middle", "end")
 
 
@@ -35,7 +37,7 @@ def figures(runs: RahimiRuns) -> dict[int, Figure]:
         for name, system in (own.swap.systems.items() if own.swap else ())
         for number, document in enumerate(system.paper or (), 1)
     ]
-    drawn = {
+    drawn: dict[int, tuple[str, Sequence[Panel], _Key]] = {
         1: (
             "Where each method finds the sources",
             methods,
@@ -58,6 +60,10 @@ def figures(runs: RahimiRuns) -> dict[int, Figure]:
     }
 
 
+def _profiles(audit: Audit) -> dict[str, Profile]:
+    return {**({REFERENCE: audit.reference} if audit.reference else {}), **audit.systems}
+
+
 def _against(title: str, own: Density, reference: Density) -> Curves:
     band = own.low, own.high
     return Curves(title, [Curve(own.values, band=band), Curve(reference.values, "muted")])
@@ -68,7 +74,7 @@ def _densities(audits: Mapping[str, Audit]) -> list[Curves]:
         _against(f"{corpus}: {name}", own.density, audit.reference.density)
         for corpus, audit in audits.items()
         if audit.reference
-        for name, own in (audit.systems or {REFERENCE: audit.reference}).items()
+        for name, own in (audit.systems or _profiles(audit)).items()
     ]
 
 
@@ -78,7 +84,7 @@ def _thirds(audits: Mapping[str, Audit]) -> list[Intervals]:
             f"{corpus}: {part}",
             [
                 (name, Number.of(own.third_estimates[third], PERCENT))
-                for name, own in {REFERENCE: audit.reference, **audit.systems}.items()
+                for name, own in _profiles(audit).items()
             ],
             muted=REFERENCE,
         )

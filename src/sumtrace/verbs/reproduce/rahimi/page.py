@@ -10,7 +10,8 @@ from sumtrace.verbs.reproduce.result import RahimiRuns
 def rahimi_page(runs: RahimiRuns) -> Page:
     tables, drawn = corpus_tables(runs), figures(runs)
     audits = {corpus: own.audit for corpus, own in runs.corpora.items()}
-    signature = [*runs.labelled.values(), *audits.values()][0].signature
+    signatures = [own.signature for own in runs.labelled.values()]
+    signature, *_ = signatures + [audit.signature for audit in audits.values()]
     usage = {
         f"{name} on {corpus}": system.usage
         for corpus, audit in audits.items()

@@ -15,6 +15,7 @@ from sumtrace.files.corpus import Corpus, read_corpus
 from sumtrace.files.labels import read_labels
 from sumtrace.files.published import data_set
 from sumtrace.summarizers.registry import load_systems, named_systems
+from sumtrace.types.attribution import Labelled
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Method
 from sumtrace.verbs.audit.result import Audit
@@ -45,10 +46,8 @@ class Rahimi:
         """Check the systems, and read every corpus through, before anything is traced."""
         self._request, method = request, request.method
         self._corrected = Method("fast", language=method.language, runtime=method.runtime)
-        # A function is asked once for each text, so that both measures see the same summaries.
         self._systems = {
-            name: functools.cache(spec) if _is_plain_function(spec) else spec
-            for name, spec in named_systems(request.systems).items()
+            name: _asked_once(spec) for name, spec in named_systems(request.systems).items()
         }
         if not request.corpora and not self._systems:
             raise InputError(
@@ -64,7 +63,8 @@ class Rahimi:
         self._surveys = {name: self._survey(name) for name in self._corpora}
 
     def steps(self) -> list[Step]:
-        method, work = self._request.method, defaultdict(list)
+        method = self._request.method
+        work: defaultdict[str, list[tuple[Method, Workload]]] = defaultdict(list)
         for name, load in self._label_loads.items():
             rivals = (Method(r, runtime=method.runtime) for r in self._rivals() if ":" not in r)
             work[f"Score methods on {name}"] += [(each, load) for each in (method, *rivals)]
@@ -92,8 +92,8 @@ class Rahimi:
                 if _EXTRACTIVE.match(str(getattr(system, "spec", system)))
             ),
         )
-        audits = (each.audit for each in runs.corpora.values())
-        warnings = [w for part in (*runs.labelled.values(), *audits) for w in part.warnings]
+        warnings = [warning for own in runs.labelled.values() for warning in own.warnings]
+        warnings += [warning for own in runs.corpora.values() for warning in own.audit.warnings]
         if unknown := [name for name in self._corpora if name not in design.SAMPLE_SIZES]:
             warnings.append(
                 f"{', '.join(unknown)}: in the tables, but in no claim. The claims are about "
@@ -170,7 +170,7 @@ class Rahimi:
         }
 
     def _rivals(self) -> tuple[str, ...]:
-        """BERTScore is as slow as the paper's method, so only that one is set against it."""
+        """Return the methods to compare with. BERTScore is slow, so only `paper` meets it."""
         name = self._request.method.name
         if name == "paper":
             return (*design.BASELINES, *design.SELECTORS)
@@ -208,7 +208,7 @@ class Rahimi:
         return survey
 
     def _label_load(self, name: str) -> Workload:
-        articles: defaultdict[str, list[Any]] = defaultdict(list)
+        articles: defaultdict[str, list[Labelled]] = defaultdict(list)
         for row in read_labels(self._labelled[name], self._request.reading.encoding):
             articles[row.article].append(row)
         load = Workload()
@@ -217,5 +217,7 @@ class Rahimi:
         return load
 
 
-def _is_plain_function(spec: object) -> bool:
-    return inspect.isroutine(spec) and not inspect.iscoroutinefunction(spec)
+def _asked_once(spec: Any) -> Any:
+    """Make a function remember its replies, so that both measures see the same summaries."""
+    plain = inspect.isroutine(spec) and not inspect.iscoroutinefunction(spec)
+    return functools.cache(spec) if plain else spec

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from sumtrace.reporting.tables import COUNT, P_VALUE, PLAIN, SIGNED, Number, Row, Table
+from sumtrace.reporting.tables import COUNT, P_VALUE, PLAIN, SIGNED, Number, Row, Rows, Table
 from sumtrace.types.base import Estimate
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.reproduce.rahimi import design, printed
@@ -220,7 +220,7 @@ def _scores(runs: CorpusRuns, metrics: Iterable[str], scale: float) -> Iterator[
 
 
 def _corpora(runs: RahimiRuns) -> Table:
-    rows = tuple(
+    rows: Rows = tuple(
         {
             "corpus": name,
             "documents": Number(own.audit.documents, COUNT),
@@ -239,11 +239,9 @@ def _models(runs: RahimiRuns) -> Table:
         for name in own.audit.systems:
             corpora.setdefault(name, []).append(corpus)
     listed = [(name, ", ".join(own), "", None) for name, own in corpora.items()]
-    rows = tuple(
+    paper = [(f"{n} (printed)", "all six", size, window) for n, size, window in printed.TABLE_11]
+    rows: Rows = tuple(
         {"system": name, "corpora": where, "parameters": size, "window": Number(window, COUNT)}
-        for name, where, size, window in (
-            *listed,
-            *((f"{name} (printed)", "all six", *rest) for name, *rest in printed.TABLE_11),
-        )
+        for name, where, size, window in (*listed, *paper)
     )
     return Table("table11", "Table 11: The systems", rows if listed else ())

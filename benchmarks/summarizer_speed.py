@@ -2,7 +2,9 @@
 
 Each pair is timed in CPU seconds in one run, on the same articles, already split into sentences.
 
-    python benchmarks/summarizer_speed.py CORPUS [--documents N]
+    python benchmarks/summarizer_speed.py CORPUS [--data FOLDER] [--documents N]
+
+CORPUS is a file, or a name such as cnndm.
 """
 
 import argparse
@@ -18,6 +20,7 @@ from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
 from sumtrace.files.corpus import read_corpus
+from sumtrace.files.published import data_set
 from sumtrace.metrics.rouge import Rouge
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
@@ -58,9 +61,11 @@ def timed(work, cases):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
+    parser.add_argument("--data", help="a folder that holds CORPUS")
     parser.add_argument("--documents", type=int, default=40)
     arguments = parser.parse_args()
-    documents = islice(read_corpus(arguments.corpus), arguments.documents)
+    corpus = read_corpus(data_set(arguments.corpus, arguments.data))
+    documents = islice(corpus, arguments.documents)
     cases = [(split_source(d), "\n".join(split_summary(d.reference).texts)) for d in documents]
 
     ours, our_time = timed(our_oracle, cases)

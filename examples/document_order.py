@@ -1,6 +1,8 @@
 """Experiment 2 of Rahimi et al.: Tables 3 and 4, from 500 pairs.
 
 python examples/document_order.py hf/cnndm tables --system openai/MODEL
+
+`sumtrace reproduce rahimi` makes all of the paper's tables. This shows how to make your own.
 """
 
 from recipe import arguments, write_table

@@ -1,6 +1,8 @@
 """Experiment 3 of Rahimi et al.: Table 5, and Table 6 where rows have several sources.
 
 python examples/long_documents.py hf/multinews tables --prompt multinews --system openai/MODEL
+
+`sumtrace reproduce rahimi` makes all of the paper's tables. This shows how to make your own.
 """
 
 from recipe import arguments, write_table

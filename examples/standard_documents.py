@@ -1,6 +1,8 @@
 """Experiment 1 of Rahimi et al.: Table 2, Figure 3's thirds, and Table 8's ROUGE.
 
 python examples/standard_documents.py hf/xsum tables --prompt xsum --system openai/MODEL
+
+`sumtrace reproduce rahimi` makes all of the paper's tables. This shows how to make your own.
 """
 
 from recipe import arguments, write_table

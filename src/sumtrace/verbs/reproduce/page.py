@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from sumtrace.reporting.outline import Finding, Mood, Page, Section
-from sumtrace.reporting.tables import Table
+from sumtrace.reporting.outline import Finding, Page, Section
+from sumtrace.reporting.tables import Mood, Table
 from sumtrace.verbs.reproduce.rahimi.page import rahimi_page
 from sumtrace.verbs.reproduce.result import Claim, Outcome, Reproduction
 from sumtrace.verbs.reproduce.timing import duration

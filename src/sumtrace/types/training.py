@@ -54,9 +54,6 @@ class Provenance(Record):
     seed: int
 
 
-Recipe = Provenance  # until the reporting tests use the new name
-
-
 class Trained(Result):
     """What `train` made, and what its checkpoint's model.json holds."""
 

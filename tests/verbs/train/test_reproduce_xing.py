@@ -75,7 +75,8 @@ def test_a_stopped_run_resumes_and_a_seed_is_pretrained_once(corpora, tmp_path):
     shared = [what for what in pretrained if what.startswith(("beta", "basic", "adversarial"))]
     assert shared == ["beta-0.5: Pretraining", "basic-1: Pretraining"]
     assert set(pretrained.values()) == {1} and steps["basic (seed 0) on cnndm"] == 1
-    assert resumed.xing == run(out=tmp_path / "b", cache=False).xing
+    assert resumed.xing == run(out=tmp_path / "b", cache=False, progress=progress).xing
+    assert steps["beta-0.5: Pretraining"] == 2 and not steps["basic-0: Pretraining"]
     best = max(resumed.xing.beta_search, key=lambda trial: trial.rouge)
     assert resumed.xing.models["adversarial-1"].recipe.beta == resumed.xing.beta == best.beta
     assert len(resumed.xing.evaluation.corpora["cnndm"].systems["adversarial"].seed_means) == 2

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,20 @@ class Phase:
     gain_travel: float = 0.0  # the gain's learning rate, times the steps that there are
     # None keeps the last epoch: validation ROUGE is no reason to undo part of a debiasing.
     patience: int | None = None
+
+
+class EpochsInMemory(Cache):
+    """Lets the models of one run share their pretraining when nothing may go to disk."""
+
+    def __init__(self) -> None:
+        super().__init__("training")
+        self._entries: dict[bytes, bytes] = {}
+
+    def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
+        return {key: self._entries[key] for key in keys if key in self._entries}
+
+    def put(self, entries: Mapping[bytes, bytes]) -> None:
+        self._entries |= entries
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,11 @@ def device_for(runtime: Runtime) -> torch.device:
 
 
 def fit(
-    data: TrainingData, training: Training, device: torch.device, cache: bool, progress: Progress
+    data: TrainingData,
+    training: Training,
+    device: torch.device,
+    cache: bool | Cache,
+    progress: Progress,
 ) -> Checkpoint:
     """Train one strategy, and leave torch's random state as it was."""
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
@@ -88,7 +92,11 @@ def fit(
 
 
 def _fit(
-    data: TrainingData, training: Training, device: torch.device, cache: bool, progress: Progress
+    data: TrainingData,
+    training: Training,
+    device: torch.device,
+    cache: bool | Cache,
+    progress: Progress,
 ) -> Checkpoint:
     architecture, preset = architecture_for(training), PRESETS[training.preset]
     if isinstance(data.source, Vectors):
@@ -102,7 +110,7 @@ def _fit(
         training.language,
         training.seed,
         device,
-        Cache("training", enabled=cache),
+        cache if isinstance(cache, Cache) else Cache("training", enabled=cache),
         progress,
     )
     documents = [

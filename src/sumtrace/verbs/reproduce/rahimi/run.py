@@ -79,6 +79,8 @@ class Rahimi:
         if self._systems:
             replies = sum(s.documents * (1 + self._swaps(n)) for n, s in self._surveys.items())
             log.info("Each system will write %s summaries, whose time is extra.", f"{replies:,}")
+            if not (self._request.cache and self._request.keep_text):
+                log.warning("No reply is stored, so each is asked for again for the other measure.")
         seconds = {what: sum(pace(m).seconds(load) for m, load in w) for what, w in work.items()}
         return [Step(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()]
 
@@ -130,6 +132,7 @@ class Rahimi:
             comparison=Comparison(correct=corrected),
             generation=self._generation(name if name in design.SAMPLE_SIZES else None),
             quality=request.quality if scored else False,
+            key_points="none",
             reading=request.reading,
             keep_text=request.keep_text,
             **self._shared(name, f"{name}-corrected" if corrected else name),

@@ -123,13 +123,15 @@ class Xing:
     ) -> tuple[float, dict[str, Trained], dict[str, Trained]]:
         """Return the best beta, the search's models and Table 1's, each saved under its name.
 
-        Through the cache, one pretraining for each seed serves basic and every beta.
+        One pretraining for each seed serves basic and every beta.
         """
+        from sumtrace.verbs.train.phases import EpochsInMemory
         from sumtrace.verbs.train.strategies import device_for, fit, prepare, vectors_for
 
         request, device = self._request, device_for(self._runtime)
         vectors = vectors_for(self._training, self._runtime)
         data = prepare(examples, held, vectors, request.cache, request.progress)
+        epochs = request.cache or EpochsInMemory()
 
         def train(name: str, strategy: Strategy, seed: int, beta: float) -> Trained:
             log.info("Training %s.", name)
@@ -138,7 +140,7 @@ class Xing:
                 data,
                 training,
                 device,
-                request.cache,
+                epochs,
                 lambda what, done, total: request.progress(f"{name}: {what}", done, total),
             )
             save_checkpoint(self._folder(name), checkpoint)

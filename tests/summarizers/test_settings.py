@@ -1,5 +1,6 @@
 """Systems with settings of their own, in Python and in a TOML file."""
 
+import pickle
 import shlex
 
 import pytest
@@ -43,6 +44,14 @@ def test_balanced_by_name_starts_from_that_systems_settings():
 def test_a_systems_own_rate_limit_is_shared_among_processes():
     loaded = load({"a": System("lead", requests_per_minute=60)}, processes=4)
     assert loaded["a"].blueprint.generation.requests_per_minute == 15
+
+
+def test_a_worker_needs_no_prompt_file(tmp_path):
+    (file := tmp_path / "p.txt").write_text("Be brief.")
+    sent = pickle.dumps(load({"a": System("lead", system_prompt_file=file)}, prompt_file=file))
+    file.unlink()
+    generation = pickle.loads(sent)["a"].blueprint.generation
+    assert generation.prompt == generation.system_prompt == "Be brief."
 
 
 def test_a_summarizer_object_sees_sentences_and_may_return_text():

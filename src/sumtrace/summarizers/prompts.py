@@ -39,12 +39,18 @@ _FIELD = re.compile(r"\{(document|articles|sentences)\}")
 _INPUT_FIELDS = ("{document}", "{articles}")
 
 
-def resolve(generation: Generation) -> Generation:
-    """Read the prompts' files, fill in a preset under the user's own settings, and check all."""
+def read_prompts(generation: Generation) -> Generation:
+    """Return `generation` with the text of each prompt in place of its file."""
     for name in PROMPTS:
         if path := getattr(generation, f"{name}_file"):
             read: dict[str, Any] = {name: _read(Path(path).expanduser()), f"{name}_file": None}
             generation = replace(generation, **read)
+    return generation
+
+
+def resolve(generation: Generation) -> Generation:
+    """Read the prompts' files, fill in a preset under the user's own settings, and check all."""
+    generation = read_prompts(generation)
     prompt = generation.prompt
     if prompt in PRESETS:
         template, sentences, max_tokens = PRESETS[prompt]

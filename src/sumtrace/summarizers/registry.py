@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sumtrace.errors import InputError
 from sumtrace.summarizers.flags import generation_flags
+from sumtrace.summarizers.prompts import read_prompts
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Blueprint, Spec
 from sumtrace.summarizers.system import System
@@ -32,13 +33,16 @@ def load_systems(
     limit is shared out among the `processes` that will run it.
     """
     runners = {}
+    # Files are read here, once: a pipe cannot be read twice, and a worker may not have them.
+    shared = read_prompts(generation)
     for name, system in resolved_systems(systems).items():
-        own = system.generation(generation)
-        flags = _flags(system, generation if system.file else own, keep_text)
-        if own.requests_per_minute:
-            own = replace(own, requests_per_minute=own.requests_per_minute / processes)
-        blueprint = Blueprint(system.spec, own, seed, runtime)
+        typed = generation if system.file else system.generation(generation)
+        flags = _flags(system, typed, keep_text)
         try:
+            own = read_prompts(system.generation(shared))
+            if own.requests_per_minute:
+                own = replace(own, requests_per_minute=own.requests_per_minute / processes)
+            blueprint = Blueprint(system.spec, own, seed, runtime)
             runners[name] = Runner(blueprint, system.balanced, cache, keep_text, flags)
         except InputError as error:
             if not system.file:

@@ -52,6 +52,11 @@ def langchain(kind, text):
 LAYOUTS = {
     "messages": lambda t, r: {"model": "m", "messages": [*chat(t), said("assistant", r)]},
     "messages and reply": lambda t, r: {"model": "m", "messages": chat(t), "response": r},
+    "reply twice": lambda t, r: {
+        "model": "m",
+        "messages": [*chat(t), said("assistant", r)],
+        "response": r,
+    },
     "examples first": lambda t, r: {
         "model": "m",
         "messages": [
@@ -396,3 +401,10 @@ def test_two_files_from_one_model_are_two_systems(tmp_path):
     log = [call(CALLS["roof"], "m-0613", id="roof")]
     (document,) = read_corpus(log, Reading(summary_files=files[:1]))
     assert list(document.summaries) == ["m-0613", "m-0613@joined"]
+
+
+def test_a_request_at_the_end_of_a_conversation_is_no_turn():
+    turns = [said("user", "It broke."), said("assistant", "I am sorry to hear that it did.")]
+    log = [{"messages": [*turns, said("user", "Summarize our chat."), said("assistant", "Bad.")]}]
+    (document,) = read_corpus(log)
+    assert document.sources == ("user: It broke.\nassistant: I am sorry to hear that it did.",)

@@ -10,6 +10,7 @@ from sumtrace.files.cells import as_label, unpacked
 from sumtrace.files.chats import Message, messages_in, reply_in
 from sumtrace.files.columns import DOCUMENTS, REFERENCES
 from sumtrace.files.delimited import plain_name
+from sumtrace.files.instructions import asks_for_summary
 from sumtrace.files.log_layouts import Layout
 from sumtrace.files.notes import Notes
 from sumtrace.files.paths import search
@@ -47,8 +48,9 @@ def read_request(
             return None if given is None else Request(given, in_prompt, kept)
         messages = flagged
     if messages:
-        if messages[-1].role == "assistant" and not search(layout.reply, row):
-            messages = messages[:-1]
+        if messages[-1].role == "assistant":
+            reply = reply_in(search(layout.reply, row))
+            messages = messages[:-1] if not reply or reply == messages[-1].text else messages
         return Request(_user_text(messages, where, notes), True, "\n\n".join(system))
     if isinstance(request, Mapping):
         return _from_variables(request, row)
@@ -107,7 +109,10 @@ def _user_text(messages: Sequence[Message], where: str, notes: Notes) -> str:
     # Examples and earlier drafts are shorter than their sources. In a conversation, neither is.
     if longest < 1.5 * max(answers) or (longest < _SHORTEST_SOURCE and turns[-1][0]):
         notes.once(where, "its messages are a conversation, so the whole of it is the source")
-        return "\n".join(f"{message.role}: {message.text}" for message in chat)
+        lines = [f"{message.role}: {message.text}" for message in chat]
+        if chat[-1].role == "user" and asks_for_summary(chat[-1].text):
+            lines[-1] = f"\n{chat[-1].text}"  # no turn, so that it comes off as instructions do
+        return "\n".join(lines)
     notes.once(where, "examples and earlier drafts in a request are left out of the source")
     return next(text for text in reversed(asked) if len(text) >= min(_SHORTEST_SOURCE, longest / 3))
 

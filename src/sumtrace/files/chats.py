@@ -127,7 +127,7 @@ def _message(item: Any) -> Message | None:
         item = {"type": item.get("type"), **item["data"]}
     # Gemini's only message needs no role.
     named = item.get("role") or item.get("from") or item.get("type") or ("parts" in item and "user")
-    role = _ROLES.get(named.lower()) if isinstance(named, str) else None
+    role = _ROLES.get(named.strip().lower()) if isinstance(named, str) else None
     return Message(role, _words(item)) if role else None
 
 

@@ -109,6 +109,10 @@ def source_span(prompt: str, shared: SharedText) -> tuple[int, int]:
     return (start, end) if start < end else _span(prompt, 0, 0)
 
 
+def asks_for_summary(text: str) -> bool:
+    return any(piece.kind in ("request", "task") for piece in _pieces(text, _LINE.finditer(text)))
+
+
 def without_instructions(
     rows: Iterator[tuple[str, Document]], notes: Notes
 ) -> Iterator[tuple[str, Document]]:
@@ -123,8 +127,7 @@ def without_instructions(
         if isinstance(prompt, str) and not others and not document.marks:
             start, end = source_span(prompt, shared)
             around = f"{prompt[:start]}\n{prompt[end:]}".strip()
-            kinds = {piece.kind for piece in _pieces(around, _LINE.finditer(around))}
-            if start < end and not kinds.isdisjoint(("request", "task")):
+            if start < end and asks_for_summary(around):
                 note = (
                     "instructions are taken off the source. To keep them, add --keep-instructions"
                 )

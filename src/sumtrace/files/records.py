@@ -29,7 +29,6 @@ class Frame(Protocol):
 
 
 Tabular: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Frame
-Table: TypeAlias = Tabular
 Located: TypeAlias = tuple[str, dict[str, Any]]  # where a row is, and the row
 
 

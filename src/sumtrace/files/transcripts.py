@@ -103,7 +103,7 @@ def joined(cues: Sequence[Cue], *, keep_turns: bool) -> Marked:
 def _cues(turns: Sequence[Any], where: str, notes: Notes) -> Iterator[Cue]:
     for number, turn in enumerate(turns, 1):
         fields = {str(k).lower(): v for k, v in turn.items()} if isinstance(turn, Mapping) else {}
-        if str(fields.get("role")).lower() in SYSTEM_ROLES:
+        if str(fields.get("role")).strip().lower() in SYSTEM_ROLES:
             notes.once(where, SYSTEM_PROMPT_NOTE)
             continue
         text = _first(fields, _TEXTS)

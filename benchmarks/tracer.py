@@ -14,6 +14,7 @@ import sys
 import time
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import sumtrace
 
@@ -43,23 +44,19 @@ def in_a_process(checkout: Path, rows: Rows) -> list[float]:
     return json.loads(output)
 
 
-def encoded_again(rows: Rows) -> tuple[int, int]:
-    """Count the source sentences that are tokenized for first summaries, and again for second."""
-    from unittest.mock import patch
+def encodings(rows: Rows) -> list[int]:
+    """Count how often a source is encoded for first summaries, and for second ones."""
+    from sumtrace.attribution import fast
 
-    from sumtrace.backends.tokens import Tokens
-
-    tracer, first, again = sumtrace.Tracer(METHOD, cache=False), 0, 0
-    with patch.object(Tokens, "ids", autospec=True, side_effect=Tokens.ids) as ids:
+    counts = [0, 0]
+    with patch.object(fast, "read_ring", wraps=fast.read_ring) as encode:
+        tracer = sumtrace.Tracer(METHOD, cache=False)
         for article, *summaries in rows:
-            seen = []
-            for summary in summaries:
-                ids.reset_mock()
-                trace = tracer.trace(article, summary)
-                texts = {text for call in ids.call_args_list for text in call.args[1]}
-                seen.append(texts - {sentence.text for sentence in trace.summary})
-            first, again = first + len(seen[0]), again + len(seen[0] & seen[1])
-    return first, again
+            for turn, summary in enumerate(summaries):
+                encode.reset_mock()
+                tracer.trace(article, summary)
+                counts[turn] += encode.call_count
+    return counts
 
 
 def main() -> None:
@@ -77,8 +74,8 @@ def main() -> None:
     print(f"The earlier trace: {then:.1f} ms an article")
     print(f"A warm Tracer.trace: {first:.1f} ms, {then / first:.1f} times as fast")
     print(f"A second summary of the same article: {second:.1f} ms")
-    encoded, again = encoded_again(rows)
-    print(f"Of {encoded:,} source texts encoded for first summaries, {again:,} were encoded again")
+    encoded, again = encodings(rows)
+    print(f"Sources encoded: {encoded} for {len(rows)} first summaries, {again} for second ones")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ CALL = (
     "Noor: The lease ends on October twenty-third.",
     "Ivo: We paid sixty thousand in rent. The board won't go above sixty-four.",
     "Noor: The lift was stuck for fifty minutes on Thursday, with nine people inside.",
-    "Ivo: Twelve tenants complained and 3 tenants left.",
+    "Ivo: Twelve tenants complained and 3 shops closed.",
     "Noor: José Araújo of the Harbour Housing Trust will inspect it in an hour.",
     "Ivo: We counted 4,180 visitors, mostly from Norway.",
     "Speaker 7: The spare key costs twelve fifty.",
@@ -45,6 +45,8 @@ def marks(sentence, pick, source=CALL, language="en"):
         ("Speaker 7 said that a spare key costs $12.50.", 6),
         ("Roof work took 14 days and cost nine hundred euros.", 7),
         ("Action Items: Noor will ask the CFO about the roof.", 7),
+        ("2. The roof, in 45 words.", 7),
+        ("The repair cost €900.", 6),  # the next turn has it
         ("Finance approved the roof.", 7),
     ],
 )

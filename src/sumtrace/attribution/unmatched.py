@@ -1,5 +1,6 @@
 """The numbers, dates, amounts and names in a summary sentence that its source does not bear out."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
@@ -13,20 +14,22 @@ from sumtrace.types.text import Sentence
 from sumtrace.types.traced import Unmatched
 
 # A fit is 1 where the same word stands right beside the claim's figure and the source's. These
-# were chosen on LLM summaries of news and chats, with their figures changed at random.
+# were chosen on LLM summaries of news and chats, as written and with figures changed at random.
 _DECAY = 0.6  # for each word further off
 _REACH = 20  # words on each side
-_OTHER_SIDE = 0.35  # for a word that is before one figure and after the other
 _SHARED_WORD = 0.15  # added for each word that the sentences share, wherever it stands
-_MOST_SHARED = 4
-_IN_A_SOURCE, _NEAR_A_SOURCE = 0.25, 0.2  # added for where the source's figure is
+_MOST_SHARED = 8
+_IN_A_SOURCE, _NEAR_A_SOURCE = 0.5, 0.3  # added for where the source's figure is
 _SURROUNDINGS = 2  # sentences on each side of a source
-_OTHER_KIND = 0.6  # taken off where the claim has a unit that the source does not say
-_LEAST_FIT, _GOOD_FIT, _SURE_FIT = 0.15, 0.8, 1.8
-_RIVAL_MARGIN = 0.35  # by which a rival must fit better
+_OTHER_KIND = 0.6  # taken off where the claim has a unit, and the source counts something else
+_LEAST_FIT, _GOOD_FIT, _SURE_FIT = 0.3, 1.0, 3.0
+_RIVAL_MARGIN = 0.9  # by which a rival must fit better
 _FAR_RIVAL = 0.35  # and by which again, if it is not in the claim's sources
+_PLAINLY_SHARED = 6  # words, the figure's own among them
 _MOST_FIGURES = 30  # a sentence with more is a table, whose figures need only be in the source
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
+_COUNTS_WORDS = re.compile(r"[ -](?:words?|sentences|bullet points)\b")
+_COUNTS_WORDS_OR_ITEMS = re.compile(rf"{_COUNTS_WORDS.pattern}|[.)](?!\S)")
 
 _Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
 _Context = tuple[dict[str, float], dict[str, float]]
@@ -37,6 +40,8 @@ def unmatched_details(
 ) -> tuple[Unmatched, ...]:
     """Find the unmatched details of a sentence that came from `sources`, or is nearest to them."""
     figures = stated_figures(clauses.text, index.language)
+    if figures:
+        figures = tuple([each for each in figures if not _is_about_the_summary(each, clauses.text)])
     if len(figures) > _MOST_FIGURES:
         given = {figure.value for _, figure in _all_figures(index)}
         wrong = [figure for figure in figures if figure.value not in given]
@@ -62,8 +67,8 @@ class _Claim:
         """Say whether the source gives this figure for the same thing.
 
         The same value may stand in the source for something else. So it must fit the claim's
-        words about as well as any rival does: a figure of the same kind that is not
-        among the others that the summary sentence has `stated`.
+        words about as well as any rival does: a figure of the same kind that is not among those
+        that the summary sentence has `stated`.
         """
         figure, local = self._figure, _figures_in(self._sources, self._index)
         rivals = self._rivals(local, stated)
@@ -90,23 +95,23 @@ class _Claim:
         return not beaten or self._names_a_speaker()
 
     def _is_plainly(self, at: int, given: Figure) -> bool:
-        """Spare the costly `_fit` where the sentences share so many words that it must be good."""
+        """Say whether the sentences share so many words that the costly `_fit` must be good."""
         shared = self._index.terms[at].intersection(self._clauses.terms)
-        return given.kind == self._figure.kind and len(shared) > _MOST_SHARED + 1
+        return given.kind == self._figure.kind and len(shared) >= _PLAINLY_SHARED
 
     def _rivals(self, figures: list[_Given], stated: Collection[Figure]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
         return [
             (at, given)
             for at, given in figures
-            if (given.kind == figure.kind or {given.kind, figure.kind} == {"number", "year"})
+            if (given.kind == figure.kind or _are_confusable(given, figure))
             and not (figure.kind == "money" and given.unit != figure.unit)
             and not any(agree(each, given) for each in stated)
             and (not same_noun_only or self._counts_the_same(at, given))
         ]
 
     def _needs_a_rival(self) -> bool:
-        """A faithful summary often adds "one of", "the first", "two men" or "today" of its own."""
+        """Say whether a summary may add this of its own: "one of", "two men" or "today"."""
         figure = self._figure
         spelled = figure.kind == "number" and self._clauses.text[figure.start].isalpha()
         counts = (spelled or figure.kind == "ordinal") and figure.value <= _MOST_COUNTED
@@ -127,12 +132,16 @@ class _Claim:
         figure, index = self._figure, self._index
         # A bare "eighty-five" is $85K in a conversation that has spoken of eighty thousand.
         return agree(figure, given) or (
-            given.kind == "number"
-            and figure.kind in ("number", "money")
+            figure.kind in ("number", "money")
             and figure.value in (given.value * 1e3, given.value * 1e6, given.value * 1e9)
-            and all(start != given.end + 1 for _, start, _ in index.located(at))
+            and self._is_bare(at, given)
             and any(figure.value / 3 < f.value < figure.value * 3 for _, f in _all_figures(index))
         )
+
+    def _is_bare(self, at: int, given: Figure) -> bool:
+        """Say whether a source's number has no unit, and no noun after it."""
+        starts = (start for _, start, _ in self._index.located(at))
+        return given.kind == "number" and given.end + 1 not in starts
 
     @cached_property
     def _context(self) -> _Context:
@@ -146,19 +155,23 @@ class _Claim:
         if not all(map(held.isdisjoint, self._context)):
             around = _closeness(self._index.located(at), given)
             for own, same, other in zip(self._context, around, around[::-1], strict=True):
-                for term in own.keys() & (same.keys() | other.keys()):
-                    fit += max(
-                        min(own[term], same.get(term, 0)),
-                        _OTHER_SIDE * min(own[term], other.get(term, 0)),
-                    )
-                    shared += 1
+                fit += sum(min(own[term], same[term]) for term in own.keys() & same.keys())
+                shared += len(own.keys() & (same.keys() | other.keys()))
         fit = round(fit, 9) + _SHARED_WORD * min(shared, _MOST_SHARED)
-        fit -= _OTHER_KIND * (self._figure.kind not in (given.kind, "number"))
-        if at in self._sources:
-            return fit + _IN_A_SOURCE
-        return fit + _NEAR_A_SOURCE * any(
-            abs(at - source) <= _SURROUNDINGS for source in self._sources
-        )
+        if self._figure.kind not in (given.kind, "number") and not self._is_bare(at, given):
+            fit -= _OTHER_KIND
+        away = min(abs(at - source) for source in self._sources)
+        return fit + (_NEAR_A_SOURCE * (away <= _SURROUNDINGS) if away else _IN_A_SOURCE)
+
+
+def _is_about_the_summary(figure: Figure, text: str) -> bool:
+    """Say whether a number counts the summary's own words, or numbers its list."""
+    pattern = _COUNTS_WORDS if text[: figure.start].strip(" (*") else _COUNTS_WORDS_OR_ITEMS
+    return figure.kind == "number" and bool(pattern.match(text, figure.end))
+
+
+def _are_confusable(one: Figure, other: Figure) -> bool:
+    return {one.kind, other.kind} == {"number", "year"} and min(one.value, other.value) >= 1000
 
 
 @lru_cache(maxsize=8)

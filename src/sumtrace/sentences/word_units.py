@@ -37,8 +37,8 @@ class Word(NamedTuple):
 
 def words(text: str) -> list[str]:
     """Split `text` into lowercased words, without punctuation."""
-    found: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    return found
+    lowered = unicodedata.normalize("NFKC", text).casefold()
+    return _splitter(lowered).findall(lowered)
 
 
 def count_words(text: str) -> int:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sumtrace.attribution.phrases.terms import terms_of
 from sumtrace.sentences.word_units import Word, blank_markers, located_words
@@ -41,6 +42,7 @@ class Clauses:
         return start, start + len(phrase.lstrip(_EDGES + ")").rstrip(_EDGES))
 
 
+@lru_cache(maxsize=1024)  # coverage reads the same sentences straight after they are linked
 def read_clauses(text: str, language: str) -> Clauses:
     """Find a sentence's content words and the breaks between them."""
     text = blank_markers(text)

@@ -54,7 +54,7 @@ def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, i
         known = [term(word.text, index.language) in index.holders for word in named]
         if known == [True, False] and _has_another_surname(named, text, index):
             yield named[0].start, named[1].end
-        if not named or any(known):
+        if not named or any(known) or text[run[0].start - 1 : run[0].start].isdigit():
             continue
         if _OPENS_A_STATEMENT.search(text, max(run[0].start - 8, 0), run[0].start):
             alone = named == run[:1] and not _could_be_a_person(run[0], text)

@@ -1,3 +1,4 @@
+import runpy
 from importlib.resources import files
 
 from sumtrace.files.corpus import read_corpus
@@ -14,3 +15,14 @@ def test_the_sample_corpus_is_whole_and_marked_as_invented():
         assert list(document.summaries) == ["front-loader", "well-read"]
         for text in (document.reference, *document.summaries.values()):
             assert len(split_summary(text).sentences) == 3
+
+
+def test_the_calls_summaries_are_what_the_stand_in_gives(samples):
+    prompts = runpy.run_path(str(samples / "standin.py"))
+    documents = list(read_corpus(samples / "calls.jsonl"))
+    assert len(documents) == 30
+    for document in documents:
+        assert document.columns["invented"] == "True"
+        assert len(document.key_points) >= 6
+        (transcript,) = document.sources
+        assert document.summaries == {n: prompts[n](transcript) for n in ("brief", "thorough")}

@@ -7,7 +7,7 @@ import numpy as np
 from sumtrace.backends.static import StaticVectors
 from sumtrace.types.base import Floats
 
-_MOST_KEPT = 20_000  # words, which take 30 MB
+_MOST_KEPT = 30_000  # words, which take 50 MB
 
 
 class Lexicon:

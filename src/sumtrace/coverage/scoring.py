@@ -167,8 +167,10 @@ def _judge(
     """Raise the words' probability for a paraphrase, and lower it for a conflict."""
     probabilities, rivals = worded.tolist(), [-1] * len(points)
     for row, (point, order) in enumerate(zip(points, closest, strict=True)):
-        shared, sentence = _same_source(point, summary, index)
-        if shared > probabilities[row] and shared >= COVERED:
+        shared, sentence = 0.0, 0
+        if probabilities[row] < COVERED:
+            shared, sentence = _same_source(point, summary, index)
+        if shared >= COVERED:
             read = [summary.sentences[each] for each in (sentence, *order)]
             if not conflicts.lacks_quantity(point.clauses, read):
                 probabilities[row], order = shared, [sentence, *order]
@@ -188,9 +190,9 @@ def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tupl
     source's words, then a match of words tells more.
     """
     best, which = 0.0, 0
-    for source in np.flatnonzero(point.sources >= COVERED).tolist():
+    for source in (point.sources >= COVERED).nonzero()[0].tolist():
         size = max(len(index.terms[source]) / _CONDENSED, 1)
-        for at in np.flatnonzero(summary.sources[:, source] >= COVERED).tolist():
+        for at in (summary.sources[:, source] >= COVERED).nonzero()[0].tolist():
             both = point.clauses.terms, summary.sentences[at].terms
             if max(novelty(terms, index) for terms in both) >= _REWORDED:
                 sure = min(point.sources[source], summary.sources[at, source], _SUREST_PARAPHRASE)

@@ -75,7 +75,7 @@ def _tie(audit: Audit, tied: Sequence[str]) -> str:
         if faults[name]:
             words += f"; do not ship {name} unread, as {_listed(faults[name])}"
     if len(sound) == len(tied):
-        words += "; choose by cost, or add documents"
+        words += "; choose by cost, or settle it with more documents or --verify"
     return words
 
 

@@ -1,5 +1,6 @@
 """The systems in order of coverage, and which of them are shown to be behind the first."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -13,7 +14,8 @@ from sumtrace.verbs.audit.measures.coverage_ratios import Ratio
 
 # The scorer misses some paraphrases, so it flatters a system that copies. This is the standard
 # error of a lead, for each unit by which two systems' shares of new words differ.
-PARAPHRASE_ERROR = 0.25
+_PARAPHRASE_ERROR = 0.25
+_SCORER_ERROR = 0.015  # how far it errs on one system of REALSumm, beyond chance
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ def rank(entrants: Mapping[str, Entrant], estimator: Estimator) -> Ranking:
     for a, b in combinations(names, 2):
         paired = entrants[a].coverage - entrants[b].coverage
         units[a, b] = estimator.units(paired.documents)
-        error = PARAPHRASE_ERROR * abs(entrants[a].novelty - entrants[b].novelty)
+        error = math.hypot(
+            _SCORER_ERROR, _PARAPHRASE_ERROR * (entrants[a].novelty - entrants[b].novelty)
+        )
         if units[a, b] >= FEWEST_UNITS and (lead := paired.difference(estimator, error)):
             leads[a, b] = lead
     adjusted = dict(zip(leads, holm([lead.p or 1 for lead in leads.values()]), strict=True))

@@ -9,7 +9,7 @@ from sumtrace.stats.powered import powered_estimate
 from sumtrace.types.base import Estimate, Floats, Ints
 from sumtrace.verbs.audit.estimator import FEWEST_LABELLED, Estimator
 
-_PLENTY = 100  # with this many documents, hits and misses, a share's error is as good as normal
+_PLENTY = 50  # with this many documents, hits and misses, a share's error is as good as normal
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ def thorough(transcript: str) -> str:
 
 def _summarize(transcript: str, sentences: int) -> str:
     turns = [line.partition(": ") for line in transcript.splitlines() if ": " in line]
+    sentences = min(sentences, round(len(turns) / 3) or 1)
     if len(turns) > _READ_WHOLE:
         turns = turns[: len(turns) // 3] + turns[-len(turns) // 3 :]
     said = [text.replace("I'll", f"{speaker} will") for speaker, _, text in turns]

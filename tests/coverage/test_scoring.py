@@ -34,13 +34,13 @@ def attributor():
     return Attributor("fast", cache=False)
 
 
-def probabilities(attributor, points, summaries, listed):
-    (placed,) = place([(points, SOURCE)], attributor)
+def probabilities(attributor, points, summaries, listed, source=SOURCE):
+    (placed,) = place([(points, source)], attributor)
     split = [split_summary(text) for text in summaries]
-    traced = attribute([(each.texts, SOURCE) for each in split], attributor)
+    traced = attribute([(each.texts, source) for each in split], attributor)
     read = [ReadSummary.of(*pair, "en") for pair in zip(split, traced, strict=True)]
     scorer = loaded(attributor.method, listed)
-    return scorer.score(placed, read, index_source(SOURCE, "en")).probabilities
+    return scorer.score(placed, read, index_source(source, "en")).probabilities
 
 
 @pytest.mark.parametrize("listed", [True, False])
@@ -124,7 +124,12 @@ def test_a_point_may_be_spread_over_two_sentences(attributor):
 
 
 def test_points_are_placed_as_quotes_or_in_other_words(attributor):
-    points = ["the INSURER has approved", "A replacement battery gets ordered", "Whales sing.", "?"]
+    points = [
+        "the INSURER has approved",
+        "A replacement battery gets ordered",
+        "Whales sing \ud83d",
+        "?",
+    ]
     summary = split_summary("The insurer has approved the sprinkler upgrade.")
     placed, covered = cover_one(points, SOURCE, summary, attributor)
     where = [[SOURCE.texts[each] for each in point.sources] for point in placed]
@@ -141,3 +146,12 @@ def test_scores_do_not_depend_on_how_the_work_is_divided(attributor, monkeypatch
     monkeypatch.setattr(scoring, "_WORD_PAIRS_AT_ONCE", 1)
     assert probabilities(attributor, lines, summaries, False) == pytest.approx(whole, abs=0.02)
     assert alone[:, 0] == pytest.approx(whole[:, 1], abs=0.02)
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_the_same_words_about_another_party_do_not_cover_a_point(attributor, listed):
+    duty = "department must file its annual report with the central records office."
+    lines = [f"The {party} {duty}" for party in ("fire", "water", "housing")]
+    source = split_source(Document("rules", (tuple(lines),)))
+    found = probabilities(attributor, lines, lines, listed, source)
+    assert ((found >= 0.5) == np.eye(3)).all()

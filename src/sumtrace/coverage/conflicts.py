@@ -4,12 +4,13 @@ Such a sentence shares nearly all of the point's words, so a match of words alon
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.coverage.details import NUMBER, SPEAKER, START, Detail, DetailReader
 
+_MOST = 0.75
 _FLAT_DENIAL = re.compile(
     r"(?:\b(?:not|never|cannot|no longer|(?:decided|voted) against)|n['’]t)\b(?! only)",
     re.IGNORECASE,
@@ -31,6 +32,8 @@ class Conflicts:
         """Tell whether the first of `sentences` contradicts `point`, and no other bears it out."""
         if self._index.language == "en" and _opposed(point, sentences[0]):
             return True
+        if self._is_about_another(point, sentences):
+            return True
         wanted = self._details(point)
         for detail in wanted:
             for other in self._details(sentences[0]):
@@ -45,6 +48,28 @@ class Conflicts:
         """Tell whether `point` has quantities, and `sentences` give none of them."""
         wanted = [detail for detail in self._details(point) if detail.is_quantity]
         return bool(wanted) and not any(self._borne_out(detail, sentences) for detail in wanted)
+
+    def _is_about_another(self, point: Clauses, sentences: Sequence[Clauses]) -> bool:
+        """Tell whether a word is exchanged that sets two like sentences of the source apart.
+
+        Contracts and reports say the same of several parties, in the same words.
+        """
+        holders, said = self._index.holders, {t for each in sentences for t in each.terms}
+        theirs = {(before, after): term for before, term, after in _in_context(sentences[0])}
+        for before, ours, after in _in_context(point):
+            other = theirs.get((before, after))
+            if other and ours not in said and other not in point.terms:
+                here, there = (
+                    {at for at in holders.get(term, ()) if self._has_most(at, clauses)}
+                    for term, clauses in ((ours, point), (other, sentences[0]))
+                )
+                if here and there and not here & there:
+                    return True
+        return False
+
+    def _has_most(self, source: int, sentence: Clauses) -> bool:
+        held = self._index.terms[source]
+        return sum(term in held for term in sentence.terms) >= _MOST * len(sentence.terms)
 
     def _replaces(self, other: Detail, detail: Detail, wanted: Sequence[Detail]) -> bool:
         """Tell whether `other` takes the place of `detail`, which is one of the `wanted`."""
@@ -73,6 +98,12 @@ class Conflicts:
             for sentence in sentences
             for each in self._details(sentence)
         )
+
+
+def _in_context(sentence: Clauses) -> Iterator[tuple[str, str, str]]:
+    """Yield each term between the one before it and the one after."""
+    padded = ["", *sentence.terms, ""]
+    return zip(padded, sentence.terms, padded[2:], strict=False)
 
 
 def _opposed(point: Clauses, sentence: Clauses) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import FULL_BREAK, Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.sentences.units import encodable
 from sumtrace.sentences.word_units import words
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Bools, Floats
@@ -36,7 +37,7 @@ class Point:
         if len(held):
             best = held[self.sources[held] == self.sources[held].max()]
             # A tie falls by the point's text, so that it favours no position.
-            chosen = best[crc32(self.clauses.text.encode(errors="replace")) % len(best)]
+            chosen = best[crc32(self.clauses.text.encode()) % len(best)]
             position = (chosen + 0.5) / len(source.sentences)
         return KeyPoint(text=self.clauses.text, position=position, sources=held.tolist())
 
@@ -54,7 +55,7 @@ def place(
     """Place each source's points: a quote where it stands, and other words by attribution."""
     language = attributor.method.language
     placed: list[list[Point]] = [[] for _ in asked]
-    given = [(texts, source) for texts, source in asked if texts]
+    given = [(list(map(encodable, texts)), source) for texts, source in asked if texts]
     lists = (points for points, (texts, _) in zip(placed, asked, strict=True) if texts)
     for points, (texts, source), found in zip(
         lists, given, attribute(given, attributor), strict=True
@@ -95,7 +96,9 @@ def clause_points(sentence: Clauses, sources: Floats, index: SourceIndex) -> Ite
     for first, stop in zip(cuts, [*cuts[1:], len(sentence.terms)], strict=True):
         start, end = sentence.bounds(first, stop)
         clause, own = read_clauses(sentence.text[start:end], index.language), sources.copy()
-        shared = np.array([len(index.terms[each].intersection(clause.terms)) for each in held])
+        shared = np.array(
+            [len(index.terms[each].intersection(clause.terms)) for each in held.tolist()]
+        )
         own[held[shared < shared.max(initial=0)]] = 0
         yield Point(clause, own)
 

@@ -78,11 +78,8 @@ def _better_attested(rival: Point, point: Point, index: SourceIndex) -> bool:
 def _attested(one: Point, other: Point, held: Floats, index: SourceIndex) -> float:
     """Weigh the source sentences that hold, or are spoken by, what `one` alone says."""
     terms = set(one.clauses.terms).difference(other.clauses.terms)
-    if not terms:
-        return 0
-    return float(
-        sum(held[s] * len(terms & index.terms[s]) for s in np.flatnonzero(held)) / len(terms)
-    )
+    weighed = (held[each] * len(terms & index.terms[each]) for each in held.nonzero()[0].tolist())
+    return float(sum(weighed) / max(len(terms), 1))
 
 
 def _without_repeats(points: Iterable[Point], index: SourceIndex) -> list[Point]:

@@ -89,6 +89,7 @@ class Signature(Record):
     language: str
     selector: str
     seed: int
+    support: float | None = None  # the threshold, where it is not the fitted one
 
     def __str__(self) -> str:
         return "|".join(f"{name}:{value}" for name, value in self if value is not None)

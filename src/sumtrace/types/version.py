@@ -1,4 +1,4 @@
 """The release number, which every signature carries."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 __version__ = VERSION

@@ -7,10 +7,14 @@ from pathlib import Path
 
 from sumtrace.attribution.judge import Judge
 from sumtrace.attribution.weighing import labelled_weights
+from sumtrace.backends.language_model import names_model
 from sumtrace.errors import DocumentError, InputError
 from sumtrace.protocols import Progress
+from sumtrace.types.generation import Generation
+from sumtrace.types.settings import Method
 from sumtrace.types.text import Row
 from sumtrace.verbs.audit.auditor import Auditor
+from sumtrace.verbs.audit.estimator import FEWEST_LABELLED
 from sumtrace.verbs.audit.labels import Labels, Sources
 from sumtrace.verbs.audit.sample import SHEET_DOCUMENTS, Sample
 from sumtrace.verbs.audit.sheet import free_sheet, write_sheet
@@ -18,6 +22,22 @@ from sumtrace.verbs.audit.worker import TracedRow, pairs_of
 
 _DOCUMENTS_AT_ONCE = 4  # for the judge, between two reports of progress
 log = logging.getLogger(__name__)
+
+
+def choose_verifier(
+    verify: Method | str | None, documents: int, generation: Generation, labelled: bool
+) -> Method | None:
+    """Return the LLM that is to label a sample, if one is asked for and can help."""
+    if verify is None:
+        return None
+    verifier = Method(verify, generation=generation) if isinstance(verify, str) else verify
+    if not names_model(verifier.name):
+        raise InputError(f"--verify takes openai/MODEL or hf/MODEL, not {verifier.name!r}.")
+    if labelled:
+        raise InputError("--labels and --verify each correct the same figures. Choose one.")
+    if documents < FEWEST_LABELLED:
+        raise InputError(f"--verify-documents must be {FEWEST_LABELLED} or more, not {documents}.")
+    return verifier
 
 
 class Labelling:

@@ -4,8 +4,6 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
@@ -23,9 +21,7 @@ _BATCHES_AT_ONCE = 64
 _RETRIES = 3  # a batch that kills every worker must not be tried for ever
 
 
-def on_ray(
-    worker: Worker, batches: Iterable[list[Document]], engine: Engine, cache: bool
-) -> Iterator[Traced]:
+def on_ray(worker: Worker, batches: Iterable[list[Document]], engine: Engine) -> Iterator[Traced]:
     """Yield what `map(worker, batches)` gives, in the same order."""
     try:
         import ray
@@ -37,16 +33,10 @@ def on_ray(
         if not ray.is_initialized():
             _start(ray, engine.address)
             stack.callback(ray.shutdown)
-        method = worker.asked
         cores, gpus = int(ray.cluster_resources().get("CPU", 1)), _usable_gpus(ray, worker)
-        threads = method.runtime.threads or 1
+        threads = worker.asked.runtime.threads or 1
         actors = engine.workers or gpus or max(1, cores // threads)
-        # The driver's precision stands, since it is the one in the signature.
-        precision = worker.attributor.runtime.precision
-        runtime = replace(method.runtime, threads=threads, precision=precision)
-        plan = ray.cloudpickle.dumps(
-            partial(Worker, worker.systems, replace(method, runtime=runtime), cache, worker.origin)
-        )
+        plan = ray.cloudpickle.dumps(worker.factory(threads))
         batches = iter(batches)
         while window := list(islice(batches, _BATCHES_AT_ONCE * actors)):
             items = [{"batch": ray.cloudpickle.dumps(batch)} for batch in window]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.judge import Judge
-from sumtrace.backends.language_model import names_model
 from sumtrace.coverage.origins import choose_origin
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
@@ -24,9 +23,9 @@ from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document
 from sumtrace.verbs.audit.again import SavedAudit, is_run
 from sumtrace.verbs.audit.auditor import Auditor, require_baseline
+from sumtrace.verbs.audit.cores import helpers_for, on_cores
 from sumtrace.verbs.audit.decision import recommend
-from sumtrace.verbs.audit.estimator import FEWEST_LABELLED
-from sumtrace.verbs.audit.labelling import Labelling
+from sumtrace.verbs.audit.labelling import Labelling, choose_verifier
 from sumtrace.verbs.audit.labels import Labels, LabelTables
 from sumtrace.verbs.audit.measures.breakdowns import require_columns
 from sumtrace.verbs.audit.measures.coverage import Coverage
@@ -98,7 +97,7 @@ def audit(
     """
     method = as_method(method)
     engine = Engine(engine) if isinstance(engine, str) else engine
-    verifier = _verifier(verify, verify_documents, generation, labels is not None)
+    verifier = choose_verifier(verify, verify_documents, generation, labels is not None)
     tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
     comparison = earlier.comparison(comparison) if earlier else comparison
@@ -158,7 +157,9 @@ def audit(
         if engine.name == "ray":
             from sumtrace.verbs.audit.ray_engine import on_ray
 
-            work = on_ray(worker, batches, engine, cache)
+            work = on_ray(worker, batches, engine)
+        elif helpers := helpers_for(worker, total):
+            work = on_cores(worker, batches, helpers)
         warnings: dict[str, None] = {}
         for traced in work:
             warnings |= dict.fromkeys(traced.warnings)
@@ -198,28 +199,13 @@ def audit(
             "label_files": given.files if given else (),
             "label_sheet": folder and labelling.write_sheet(folder),
             "keep_text": keep_text,
-            "corpus_path": typed_path(corpus),
-            "reading_flags": reading_flags(reading),
+            "corpus_path": earlier.result.corpus_path if earlier else typed_path(corpus),
+            "reading_flags": earlier.result.reading_flags if earlier else reading_flags(reading),
             "out": typed_path(out),
         }
         result = result.model_copy(update=finished)
         saver.finish(result)
     return result
-
-
-def _verifier(
-    verify: Method | str | None, documents: int, generation: Generation, labelled: bool
-) -> Method | None:
-    if verify is None:
-        return None
-    verifier = Method(verify, generation=generation) if isinstance(verify, str) else verify
-    if not names_model(verifier.name):
-        raise InputError(f"--verify takes openai/MODEL or hf/MODEL, not {verifier.name!r}.")
-    if labelled:
-        raise InputError("--labels and --verify each correct the same figures. Choose one.")
-    if documents < FEWEST_LABELLED:
-        raise InputError(f"--verify-documents must be {FEWEST_LABELLED} or more, not {documents}.")
-    return verifier
 
 
 def _require_workers(engine: Engine, systems: Systems, generation: Generation) -> None:

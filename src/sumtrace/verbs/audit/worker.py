@@ -1,7 +1,8 @@
 """The costly middle of an audit: a batch of documents, summarized and attributed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -44,8 +45,21 @@ class Worker:
         origin: Origin | None = None,
     ) -> None:
         self.systems, self.asked, self.origin = systems, method, origin
+        self._cache = cache
         self.attributor = Attributor(method, cache)
         self._finder = PointFinder(origin or Origin(), self.attributor, list(systems))
+
+    @property
+    def runs_systems(self) -> bool:
+        return bool(self.systems or (self.origin and self.origin.system))
+
+    def factory(self, threads: int) -> Callable[[], "Worker"]:
+        """Return what builds this worker again in another process."""
+        # This one's precision stands, since it is the one in the signature.
+        precision = self.attributor.runtime.precision
+        runtime = replace(self.asked.runtime, threads=threads, precision=precision)
+        method = replace(self.asked, runtime=runtime)
+        return partial(Worker, self.systems, method, self._cache, self.origin)
 
     def __call__(
         self, documents: Sequence[Document], on_reply: Callable[[str, int], None] | None = None
@@ -60,14 +74,11 @@ class Worker:
     def _traced_row(self, row: Row, whole: Attribution, placed: PlacedPoints) -> TracedRow:
         found, language = _by_system(row, whole), self.attributor.method.language
         links = {n: link(each, row.source, found[n], language) for n, each in row.summaries.items()}
-        source = row.source.texts
-        weights = {
-            name: each
-            for name, summary in row.summaries.items()
-            if (
-                each := source_weights(Pairs(summary.texts, source), found[name], links[name].words)
-            )
-        }
+        weights = {}
+        for name, summary in row.summaries.items():
+            pairs = Pairs(summary.texts, row.source.texts)
+            if each := source_weights(pairs, found[name], links[name].words):
+                weights[name] = each
         return TracedRow(row, found, links, weights, self._finder.find(row, placed, found, links))
 
 

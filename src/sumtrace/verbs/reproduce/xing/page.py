@@ -73,8 +73,9 @@ def xing_page(runs: XingRuns) -> Page:
             f"The {first.recipe.preset} preset was trained on "
             f"{counted(first.recipe.documents, 'document')}, with {counted(seeds, 'seed')} for "
             "basic, shuffling and adversarial. The paper trained its larger network on 204,045, so "
-            "compare gaps, not scores. The claims' intervals on ROUGE cover seeds as well as "
-            "documents, and the tables' only documents."
+            "compare gaps, not scores."
+            + " The claims' intervals on ROUGE cover seeds as well as documents, and the tables' "
+            "only documents." * (seeds > 1)
         ),
         caveats=[*page.caveats, *[one_seed] * (seeds == 1)],
         sections=[*page.sections, Section("training", "Training", [search, effects, models])],

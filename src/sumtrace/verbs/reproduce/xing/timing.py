@@ -1,6 +1,8 @@
 """How long Xing et al.'s experiment takes: a few steps of each kind are timed, and scaled."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -43,8 +45,9 @@ def xing_steps(
         return []  # reading the corpus will say what is wrong with it
     data, averaging = timed(lambda: prepare(examples, examples[:10], vectors, False, quiet))
     once = replace(training, strategy="basic", epochs=1, epoch_size=None, rounds=0)
-    fit(data, replace(once, epoch_size=1), device, False, quiet)  # torch's first step is slow
-    checkpoint, stepping = timed(lambda: fit(data, once, device, False, quiet))
+    with _unlogged():
+        fit(data, replace(once, epoch_size=1), device, False, quiet)  # torch's first step is slow
+        checkpoint, stepping = timed(lambda: fit(data, once, device, False, quiet))
     bench = Bench("", tested[:_SAMPLE], 3, [], Trial(probe=False), False, quiet)
     entrant = Entrant("", Scorer(checkpoint, runtime), "")
     scoring = timed(lambda: bench.score(entrant))[1] / len(tested[:_SAMPLE])
@@ -77,6 +80,18 @@ def xing_steps(
         most_seconds=trained * epoch * training.epochs,
     )
     return [steps[0], pretraining, *steps[1:]]
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """Keep the epochs that are only timed out of the log of those that count."""
+    notes = logging.getLogger("sumtrace.verbs.train")
+    level = notes.level
+    notes.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        notes.setLevel(level)
 
 
 def _characters(document: Document) -> int:

@@ -71,8 +71,13 @@ class SavedAudit:
             document = _document(saved)
             # A summary that was skipped still covers no key point.
             summaries = dict.fromkeys(unusable[saved.id]) | dict(document.summaries)
-            points = {column: tuple(point.text for point in saved.points)} if column else {}
-            yield replace(document, summaries=summaries, **points)
+            points = tuple(point.text for point in saved.points)
+            yield replace(
+                document,
+                summaries=summaries,
+                key_points=points if column == KEY_POINTS else (),
+                must_cover=points if column == MUST_COVER else (),
+            )
 
     def _points_column(self) -> str | None:
         """Name the column that takes the saved key points, unless they can be drawn again."""

@@ -186,6 +186,13 @@ class JudgeScorer:
         return scores
 
 
+def on_server_of(generation: Generation, method: Method) -> Method:
+    """Give `method` the run's server unless it has its own, so that no text goes anywhere else."""
+    if method.generation != Generation():
+        return method
+    return replace(method, generation=replace(generation, max_words=None))
+
+
 def _with_speakers(pairs: Pairs) -> list[str]:
     speakers = pairs.speakers or [None] * len(pairs.source)
     return [

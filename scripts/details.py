@@ -20,6 +20,7 @@ from sumtrace.verbs.trace.tracer import Tracer
 _WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve"]
 _LISTS = {"word": _WORDS, "month": calendar.month_name[1:], "weekday": calendar.day_name[:]}
 _YEAR = r"(?:19|20)\d\d"
+_WORD_COUNT = re.compile(r"[ -]words?\b")
 _KINDS = {
     "year": re.compile(rf"\b{_YEAR}\b"),
     "digits": re.compile(rf"(?<![\w.,:])(?<![A-Z]-)(?!{_YEAR}\b)\d+(?:[.,]\d+)*\b"),
@@ -32,6 +33,8 @@ def changed(sentence: str, source: str, rng: random.Random) -> Iterator[tuple[st
     Yields how it was changed, the new sentence, and the offset of the change.
     """
     figures = [(kind, found) for kind, each in _KINDS.items() for found in each.finditer(sentence)]
+    # "Here is a summary in 90 words" says nothing of the source.
+    figures = [each for each in figures if not _WORD_COUNT.match(sentence, each[1].end())]
     if not figures:
         return
     kind, old = rng.choice(figures)

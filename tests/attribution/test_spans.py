@@ -82,5 +82,7 @@ def test_a_tie_is_shared_and_rotating_the_source_only_rotates_the_result(twin, t
     turned, after = linked(sentence, [(1 + turn) % 5], tuple(np.roll(source, turn).tolist()))
     assert plain.words[0, 0] == pytest.approx(plain.words[0, 4])
     assert plain.words[0, 0] > 1
+    if twin != source[0]:
+        assert turned.candidates[0] == [(index + turn) % 5 for index in plain.candidates[0]]
     assert turned.words == pytest.approx(np.roll(plain.words, turn))
     assert [(source + turn) % 5 for _, source, _ in before] == [source for _, source, _ in after]

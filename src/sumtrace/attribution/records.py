@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from sumtrace.attribution.spans import Links, link
+from sumtrace.attribution.spans import Links
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Row, Summary
 from sumtrace.types.traced import Candidate, TracedDocument, TracedSentence, TracedSummary
 
 _DECIMALS = 4
-_CANDIDATES = 3
 
 
 def traced_sentences(
@@ -21,7 +18,6 @@ def traced_sentences(
     support, weak = attribution.scores.support, attribution.weak
     skipped = attribution.scores.skipped
     rounded = attribution.scores.pairs.round(_DECIMALS)
-    best = np.argsort(-attribution.scores.pairs, axis=1, kind="stable")[:, :_CANDIDATES].tolist()
     traced = []
     for at, sentence in enumerate(summary.sentences):
         sources = links.words[at].nonzero()[0]
@@ -41,7 +37,9 @@ def traced_sentences(
                 supported=attribution.supported[at],
                 support=None if support is None else round(float(support[at]), _DECIMALS),
                 weak=weak[at],
-                candidates=tuple(Candidate(index=i, score=rounded[at, i]) for i in best[at]),
+                candidates=tuple(
+                    Candidate(index=i, score=rounded[at, i]) for i in links.candidates[at]
+                ),
                 spans=links.spans[at],
                 unmatched=unmatched,
                 words=None if support is None else round(total, _DECIMALS),
@@ -56,10 +54,9 @@ def traced_document(
     attributions: Mapping[str, Attribution],
     baseline: str | None,
     keep_text: bool,
-    links: Mapping[str, Links] | None = None,
+    links: Mapping[str, Links],
 ) -> TracedDocument:
     """Record a row's summaries. With no `baseline`, shifts are from the middle."""
-    links = links or {n: link(s, row.source, attributions[n]) for n, s in row.summaries.items()}
     places = {name: each.position for name, each in links.items()}
     origin = 0.5 if baseline is None else places.get(baseline)
     summaries = {}

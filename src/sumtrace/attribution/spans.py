@@ -16,7 +16,7 @@ from sumtrace.types.text import Sentence, Source, Summary
 from sumtrace.types.traced import Span, Unmatched
 
 _MOST_BEHIND = 0.5  # matched words by which a sentence that scores 0 starts behind the best
-_NEAREST = 3  # the source sentences that stand in for those of an unsupported sentence
+_CANDIDATES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +31,14 @@ class Links:
         unmatched: For each summary sentence, the details that the source does not bear out.
         left_out: For each speaker whom the summary neither draws on nor names, the index of
             their first sentence. An index still holds when names are hidden.
+        candidates: For each summary sentence, the three source sentences that scored best.
     """
 
     words: Floats
     spans: tuple[tuple[Span, ...], ...]
     unmatched: tuple[tuple[Unmatched, ...], ...]
     left_out: tuple[int, ...]
+    candidates: list[list[int]]
 
     @property
     def position(self) -> float | None:
@@ -52,6 +54,8 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
     spans, unmatched = [], []
     used: set[int] = set()
     costs = _costs(attribution).tolist()
+    ranked = (-attribution.scores.pairs[:, index.by_text]).argsort(axis=1, kind="stable")
+    candidates = index.by_text[ranked[:, :_CANDIDATES]].tolist()
     for at, (sentence, weights) in enumerate(
         zip(summary.sentences, attribution.weights, strict=True)
     ):
@@ -63,12 +67,11 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
             words[at, each] = count
         used.update(handed)
         spans.append(tuple([_span(phrase, sentence, clauses, source, index) for phrase in phrases]))
-        nearest = handed or (-attribution.scores.pairs[at]).argsort()[:_NEAREST].tolist()
-        unmatched.append(unmatched_details(sentence, clauses, index, nearest))
+        unmatched.append(unmatched_details(sentence, clauses, index, handed or candidates[at]))
     if attribution.scores.support is None:
         words = attribution.weights
     left_out = left_out_speakers(index.speakers, summary.texts, used) if any(index.speakers) else ()
-    return Links(words, tuple(spans), tuple(unmatched), left_out)
+    return Links(words, tuple(spans), tuple(unmatched), left_out, candidates)
 
 
 def _handed_words(phrases: list[Phrase]) -> dict[int, float]:

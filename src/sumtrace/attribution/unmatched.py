@@ -1,5 +1,6 @@
 """The numbers, dates, amounts and names in a summary sentence that its source does not bear out."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
@@ -39,6 +40,8 @@ def unmatched_details(
     sentence: Sentence, clauses: Clauses, index: SourceIndex, sources: Collection[int]
 ) -> tuple[Unmatched, ...]:
     """Find the unmatched details of a sentence that came from `sources`, or is nearest to them."""
+    if any(clauses.text in (index.texts[at], index.texts[at].partition(": ")[2]) for at in sources):
+        return ()
     figures = stated_figures(clauses.text, index.language)
     if figures:
         figures = tuple([each for each in figures if not _is_about_the_summary(each, clauses.text)])
@@ -77,22 +80,41 @@ class _Claim:
         here = [(at, given) for at, given in local if agree(figure, given)]
         if not rivals and any(self._is_plainly(*given) for given in here):
             return True
-        fit = max((self._fit(*given) for given in here), default=0)
+        fit = max((self._fit(*given) for given in here), default=-math.inf)
         if fit >= (_SURE_FIT if rivals else _GOOD_FIT):
             return True
-        everywhere = _all_figures(self._index)
-        own = [(at, given) for at, given in everywhere if self._is_given_as(at, given)]
+        own = [given for given in _all_figures(self._index) if self._is_given_as(*given)]
         if not own:
             return self._names_a_speaker()
-        fit = max(self._fit(*given) for given in own)
+        for at, given in own:
+            if self._ceiling(at) > fit:
+                fit = max(fit, self._fit(at, given))
         least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
-        terms, words = self._index.terms, {*self._context[0], *self._context[1]}
-        related = [(at, g) for at, g in everywhere if not words.isdisjoint(terms[at])]
-        beaten = fit < least or any(
-            self._fit(at, given) - _FAR_RIVAL * (at not in self._sources) > fit + _RIVAL_MARGIN
-            for at, given in self._rivals(related, stated)
-        )
-        return not beaten or self._names_a_speaker()
+        return (fit >= least and not self._is_beaten(fit, stated)) or self._names_a_speaker()
+
+    def _is_beaten(self, fit: float, stated: Collection[Figure]) -> bool:
+        """Say whether a rival anywhere in the source fits clearly better than `fit`."""
+        index = self._index
+        related = {at for side in self._context for t in side for at in index.holders.get(t, ())}
+        for at in related.union(self._sources):
+            bar = fit + _RIVAL_MARGIN + _FAR_RIVAL * (at not in self._sources)
+            if self._ceiling(at) > bar:
+                rivals = self._rivals(_figures_in([at], index), stated)
+                if any(self._fit(*rival) > bar for rival in rivals):
+                    return True
+        return False
+
+    def _ceiling(self, at: int) -> float:
+        """Give the best fit that any figure in a sentence could have, from its terms alone."""
+        held = self._index.terms[at]
+        shared = [side[term] for side in self._context for term in held.intersection(side)]
+        return math.fsum(shared) + _SHARED_WORD * len(shared) + self._standing(at) + 1e-6
+
+    def _standing(self, at: int) -> float:
+        if at in self._sources:
+            return _IN_A_SOURCE
+        nearby = range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1)
+        return _NEAR_A_SOURCE * any(map(self._sources.__contains__, nearby))
 
     def _is_plainly(self, at: int, given: Figure) -> bool:
         """Say whether the sentences share so many words that the costly `_fit` must be good."""
@@ -160,8 +182,7 @@ class _Claim:
         fit = round(fit, 9) + _SHARED_WORD * min(shared, _MOST_SHARED)
         if self._figure.kind not in (given.kind, "number") and not self._is_bare(at, given):
             fit -= _OTHER_KIND
-        away = min(abs(at - source) for source in self._sources)
-        return fit + (_NEAR_A_SOURCE * (away <= _SURROUNDINGS) if away else _IN_A_SOURCE)
+        return fit + self._standing(at)
 
 
 def _is_about_the_summary(figure: Figure, text: str) -> bool:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+import numpy as np
 import Stemmer
 
 from sumtrace.sentences.function_words import FUNCTION_WORDS
@@ -60,6 +61,7 @@ class SourceIndex:
         holders: For each term, the indices of its sentences. They are in the order of their
             text, so that no tie can fall by position.
         copies: For each sentence, all the sentences that have its text and speaker.
+        by_text: The indices of all the sentences, in that order.
         terms: For each sentence, its terms.
         gains: `evidence`, as a table.
     """
@@ -73,10 +75,12 @@ class SourceIndex:
         for index, (text, speaker) in enumerate(zip(texts, speakers, strict=True)):
             alike[text, speaker or ""].append(index)
         self.copies = {index: copies for copies in alike.values() for index in copies}
+        ordered = sorted(alike.items())
+        self.by_text = np.array([index for _, copies in ordered for index in copies], dtype=int)
         self.terms: dict[int, frozenset[str]] = {}
         ignored = FUNCTION_WORDS if language == "en" else frozenset()
         holders: dict[str, list[int]] = defaultdict(list)
-        for (text, speaker), copies in sorted(alike.items()):
+        for (text, speaker), copies in ordered:
             words = distinct_words(text, language)
             if speaker:
                 words |= distinct_words(speaker, language)

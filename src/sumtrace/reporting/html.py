@@ -35,7 +35,7 @@ def run_html(run: Run) -> str:
 def result_html(result: Result) -> str:
     """Return the page of a result that is not saved."""
     page = outline(result)
-    return _page_html(page, page.document and explore_document(page.document))
+    return _page_html(page, explore_document(page.document) if page.document else None)
 
 
 def notebook_html(result: Result) -> str:

@@ -3,8 +3,13 @@
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.outline import Figure, Page, Section
 from sumtrace.reporting.parts import about, counted
-from sumtrace.reporting.tables import P_VALUE, PLAIN, SIGNED, Number, Rows, Table
+from sumtrace.reporting.tables import P_VALUE, PLAIN, SIGNED, SIGNED_PERCENT, Number, Rows, Table
 from sumtrace.verbs.validate.result import Accuracy, Validation
+
+
+def _form(score: str, otherwise: str) -> str:
+    """An error in position has the unit that an audit gives it: a share of the source's length."""
+    return SIGNED_PERCENT if "position_error" in score else otherwise
 
 
 def validation_page(result: Validation) -> Page:
@@ -26,7 +31,7 @@ def validation_page(result: Validation) -> Page:
     scores: Rows = tuple(
         {"method": name}
         | {
-            key.replace("_", " "): Number.of(estimate, SIGNED if "error" in key else PLAIN)
+            key.replace("_", " "): Number.of(estimate, _form(key, PLAIN))
             for key, estimate in each.intervals.items()
         }
         | {"emd": Number(each.emd)}
@@ -42,7 +47,7 @@ def validation_page(result: Validation) -> Page:
         {
             "method": name,
             "score": key.replace("_", " "),
-            "difference": Number.of(gap, SIGNED),
+            "difference": Number.of(gap, _form(key, SIGNED)),
             "p": Number(gap.p, P_VALUE),
         }
         for name, rival in result.compared.items()

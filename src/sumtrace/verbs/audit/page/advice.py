@@ -99,7 +99,7 @@ def _settle(audit: Audit, name: str, system: SystemAudit) -> Step:
 def _lossy_third(details: CoverageDetails | None) -> Third | None:
     """Return the third of the source where a system is shown to lose most key points."""
     if details is None or details.weakest_third:
-        return details and details.weakest_third
+        return details.weakest_third if details else None
     trend = details.trend
     if trend and (trend.p or 1) < ALPHA and details.documents >= FEWEST_UNITS:
         return "last" if trend.value < 0 else "first"

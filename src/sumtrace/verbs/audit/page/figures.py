@@ -65,7 +65,7 @@ def density(audit: Audit) -> Figure:
 def local_density(audit: Audit) -> Figure:
     return _density_figure(
         audit,
-        lambda profile: profile.several_sources and profile.several_sources.local_density,
+        lambda profile: profile.several_sources.local_density if profile.several_sources else None,
         "local-density",
         "Local position: where inside each source",
         "For the rows with several sources. A peak at the start here, with a flat global position, "

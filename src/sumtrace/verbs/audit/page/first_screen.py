@@ -67,7 +67,7 @@ def caveats(audit: Audit) -> list[Caveat]:
         if count > MOST_SKIPPED * audit.documents
     ]
     for (kind, text), names in found.items():
-        linked = kind in ("cut", "skipped", "unsupported") and len(names) == 1
+        linked = kind in ("cut", "skipped", "unsupported")
         whose = "" if kind == "uncalibrated" else ", ".join(names)
         listed.append(Caveat(text, whose, address(names[0], kind) if linked else ""))
     return listed

@@ -16,7 +16,7 @@ def coverage(audit: Audit) -> Table:
             "missed": Number(each.missed, COUNT, link=address(name, "missed")),
             "coverage": Number.of(system.coverage, PERCENT),
             "behind the first": Number.of(each.behind_best, POINTS),
-            "p": Number(each.behind_best and each.behind_best.p, P_VALUE),
+            "p": Number(each.behind_best.p if each.behind_best else None, P_VALUE),
             "end minus start": Number.of(each.trend, POINTS),
             "middle minus ends": Number.of(each.middle_gap, POINTS),
         }

@@ -10,7 +10,7 @@ import sumtrace
 
 HOSTILE = "</script><script>window.hit=1</script><img src=x onerror=window.hit=1><!--"
 NAME = "=1+1 $a_b$ 100% \\x {s} | \x1b[31m \u202e fill: #0072b2 " + HOSTILE + "模型"
-INVENTED = "Violinists adore moonlit concerts."
+INVENTED = "Quantum chromodynamics explains how gluons bind protons inside atomic nuclei."
 
 _WORDS = (
     "baker plumber courier florist tailor welder dentist sailor grocer potter farmer jeweller",

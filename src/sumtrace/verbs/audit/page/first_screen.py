@@ -113,7 +113,7 @@ def ranking(audit: Audit) -> Table:
     notes = [
         "A longer summary covers more, so weigh coverage against words."
         * any(row["key points covered"] for row in rows),
-        "A sentence with no source may be invented, or a loose paraphrase."
+        "A sentence with no source or a weak match may be invented, or a loose paraphrase."
         * any(row["sentences with no source"] for row in rows),
         f"The shift is how much later (+) or earlier (-) in the source a system reads than "
         f"{other}, as a share of its length. Ranges are 95% intervals.",
@@ -131,6 +131,7 @@ def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
     unsupported = Number.of(system.unsupported_rate, PERCENT, address(name, "unsupported"))
     shift = Number.of(None if system.baseline == name else system.shift, SIGNED_PERCENT)
     every = {summary_count(audit, each) for each in audit.systems} == {audit.documents}
+    doubts = any(each.weak for each in audit.systems.values())
     given = summary_count(audit, name)
     return {
         "rank": rank if len(audit.systems) > 1 else "",
@@ -142,6 +143,7 @@ def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
         "sentences with no source": replace(
             unsupported, gloss=f"{system.unsupported:,} of {checked:,}" if checked else ""
         ),
+        "weak matches": Number(system.weak if doubts else None, COUNT, link=address(name, "weak")),
         "details not in the source": Number(
             system.unmatched, COUNT, link=address(name, "unmatched")
         ),

@@ -118,6 +118,7 @@ def browser():
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
+        opened.set_script_timeout(300)  # axe takes many times longer on a busy machine
         yield opened
 
 

@@ -49,6 +49,7 @@ def test_a_cut_comes_before_the_verdict_and_is_mended_first(audited, run):
     assert sum("not calibrated" in each.words for each in page.caveats) == 1
     assert found.next_step.startswith("Remove the cut")
     again = sumtrace.load(run(found.command)[-1])
+    assert (again.documents, again.signature.method) == (3, "bigram")
     assert not again.systems["balanced/textrank"].usage.truncated
 
 

@@ -65,7 +65,7 @@ def _remove_the_doubt(audit: Audit, name: str, system: SystemAudit) -> Step | No
         return Step(words, commands.skipped_rows(audit), address(name, "skipped"))
     if "unsupported" in kinds:
         words = "Read its sentences with no source: they may be invented."
-        if audit.signature.method != "fast":
+        if (audit.signature.method, audit.signature.language) != ("fast", "en"):
             return Step(words, link=address(name, "unsupported"))
         words += " If they are loose paraphrases, a slower method finds more."
         return Step(words, commands.with_method(audit, "accurate"), address(name, "unsupported"))
@@ -77,14 +77,15 @@ def _remove_the_doubt(audit: Audit, name: str, system: SystemAudit) -> Step | No
 def _settle(audit: Audit, name: str, system: SystemAudit) -> Step:
     """Advise what the explanation says would settle it."""
     if system.documents_needed and not (system.labelled and system.labels_needed):
-        more = counted(max(system.documents_needed - system.paired, 1), "document")
+        lacking = max(system.documents_needed - system.paired, 1)
+        more = counted(lacking, "document")
         if FEWEST_UNITS <= system.paired < system.documents_needed / _OUT_OF_REACH:
             words = f"Short of adding {more}, keep it within what is shown, with this check in CI."
             return Step(words, commands.gate(audit, name))
         paired = "" if system.baseline == EVEN else ", each with its summary and the baseline's"
         return Step(
             f"Add about {more} to its {system.paired:,}{paired}, and audit again.",
-            commands.once_more(audit, "more"),
+            commands.once_more(audit, "more", lacking),
         )
     how_many = "a sample of the documents"
     if system.labels_needed:

@@ -2,10 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sumtrace.reporting.commands import command, limit_met
-from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
+from sumtrace.types.points import PEERS
+from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.page.systems import points_origin
+from sumtrace.verbs.audit.result import Audit, SystemAudit
+from sumtrace.verbs.audit.settings import Comparison
 
 _NAMED_METHODS = ("accurate", "paper", "bertscore", "bigram")
 
@@ -26,13 +30,13 @@ def with_method(audit: Audit, method: str) -> str:
     return _again(audit, method, "--method", method, *_language(audit))
 
 
-def once_more(audit: Audit, suffix: str) -> str:
+def once_more(audit: Audit, suffix: str, more_rows: int = 0) -> str:
     """Return the command that audits the corpus again, once the user has changed it."""
-    return _afresh(audit, suffix, _all_systems(audit))
+    return _afresh(audit, suffix, [*_all_systems(audit), *_method(audit)], more_rows)
 
 
 def with_longer_replies(audit: Audit, system: SystemAudit) -> str:
-    """Return the command that runs `system` with room for twice its mean reply, at least."""
+    """Return the command that runs `system` with a higher token limit."""
     flags = list(_flags(system))
     if not flags or "--systems" in flags:  # the limit is then in the user's code or file
         return ""
@@ -40,19 +44,19 @@ def with_longer_replies(audit: Audit, system: SystemAudit) -> str:
     limit = max(4 * system.words, 1000 if given is None else 2 * int(flags[given + 1]))
     if given is not None:
         del flags[given : given + 2]
-    return _afresh(audit, "longer", [*flags, "--max-tokens", str(round(limit))])
+    return _afresh(audit, "longer", [*flags, "--max-tokens", str(round(limit)), *_method(audit)])
 
 
 def with_balanced(audit: Audit, name: str) -> str:
     """Return the command that audits a system beside its `balanced/` form, if it can be run."""
     usage = audit.systems[name].usage
     flags = usage and usage.balanced_flags(name)
-    return _afresh(audit, "balanced", flags) if flags else ""
+    return _afresh(audit, "balanced", [*flags, *_method(audit)]) if flags else ""
 
 
 def with_system(audit: Audit, name: str, spec: str) -> str:
     """Return the command that audits a system beside `spec`."""
-    return _afresh(audit, spec, [*_flags(audit.systems[name]), "--system", spec])
+    return _afresh(audit, spec, [*_flags(audit.systems[name]), "--system", spec, *_method(audit)])
 
 
 def swap(audit: Audit, name: str) -> str:
@@ -84,18 +88,30 @@ def skipped_rows(audit: Audit) -> str:
 def _again(audit: Audit, suffix: str, *flags: str) -> str:
     """Audit the same summaries: from the saved run, unless that has no text."""
     if audit.keep_text is False:
-        return _afresh(audit, suffix, [*_all_systems(audit), *flags], method=False)
+        return _afresh(audit, suffix, [*_all_systems(audit), *flags])
     return command("audit", _run(audit), *flags, "--out", f"{_run(audit)}-{suffix}")
 
 
-def _afresh(audit: Audit, suffix: str, flags: Sequence[str], method: bool = True) -> str:
-    """Audit the corpus again. A system that was run here is no baseline unless `flags` run it."""
-    baseline = audit.systems.get(audit.baseline)
-    compared = []
-    if baseline and audit.baseline != EVEN and set(_flags(baseline)) <= set(flags):
-        compared = ["--baseline", audit.baseline]
-    settings = [*flags, *compared, *(_method(audit) if method else ())]
+def _afresh(audit: Audit, suffix: str, flags: Sequence[str], more_rows: int = 0) -> str:
+    """Audit the corpus again, with this audit's comparison."""
+    settings = [*flags, *_comparison(audit, flags)]
+    if {"--system", "--systems"} & set(flags):  # the corpus may be far larger, and calls cost money
+        settings += ["--limit", str(audit.documents + more_rows)]
     return command("audit", *_corpus(audit), *settings, "--out", f"{_run(audit)}-{suffix}")
+
+
+def _comparison(audit: Audit, flags: Sequence[str]) -> Iterator[str]:
+    """A system that was run here is no baseline unless `flags` run it again."""
+    baseline = audit.systems.get(audit.baseline)
+    if baseline and set(_flags(baseline)) <= set(flags):
+        yield from ("--baseline", audit.baseline)
+    for name in ("margin", "middle_margin"):
+        if getattr(audit, name) != getattr(Comparison, name):
+            yield from (f"--{name.replace('_', '-')}", f"{getattr(audit, name):g}")
+    origin = points_origin(audit)
+    default = REFERENCE if audit.reference else PEERS
+    if origin not in (None, "key_points", "must_cover", default):
+        yield from ("--key-points", str(origin))
 
 
 def _all_systems(audit: Audit) -> list[str]:

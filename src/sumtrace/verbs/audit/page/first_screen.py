@@ -26,6 +26,7 @@ from sumtrace.verbs.audit.page.advice import next_step, verdict_address
 from sumtrace.verbs.audit.page.figures import FLAT
 from sumtrace.verbs.audit.page.systems import (
     caveats_of,
+    points_origin,
     profiles,
     ranked,
     sentence_count,
@@ -88,7 +89,7 @@ def warnings(audit: Audit) -> list[str]:
 
 def answer(audit: Audit, findings: Sequence[Finding]) -> str:
     """Return the recommendation, or what position alone shows if there are no key points."""
-    if audit.recommendation and any(system.key_points for system in audit.systems.values()):
+    if audit.recommendation and points_origin(audit):
         return audit.recommendation
     if audit.baseline == EVEN:
         return headline(findings, "favour{s} part of the source", "cover{s} the source evenly")
@@ -99,8 +100,7 @@ def answer(audit: Audit, findings: Sequence[Finding]) -> str:
 
 def lede(audit: Audit) -> str:
     words = f"The summaries of {counted(audit.documents, 'document')} were traced to their sources."
-    origins = (system.key_points.origin for system in audit.systems.values() if system.key_points)
-    if origin := next(origins, None):
+    if origin := points_origin(audit):
         told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source, read alone")
         return f"{words} The key points are {told}."
     return f"{words} {audit.recommendation or ''}".strip()

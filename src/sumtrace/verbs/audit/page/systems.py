@@ -16,6 +16,13 @@ def profiles(audit: Audit) -> dict[str, Profile]:
     return ({REFERENCE: audit.reference} if audit.reference else {}) | audit.systems
 
 
+def points_origin(audit: Audit) -> str | None:
+    """Return where the key points came from, or None if there are none."""
+    return next(
+        (each.key_points.origin for each in audit.systems.values() if each.key_points), None
+    )
+
+
 def summary_count(audit: Audit, name: str) -> int:
     """Return how many summaries a system gave or was asked for, usable or not."""
     system = audit.systems[name]

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pytest
 
+import sumtrace
 from sumtrace.attribution.judge import Judge
 from sumtrace.errors import DocumentError, InputError
 from sumtrace.stats.positions import positions
@@ -232,3 +233,12 @@ def test_a_judge_that_never_answers_fails_the_run(server, labels, cli):
     result = cli("validate", labels, "--method", "openai/j", "--base-url", server.url)
     assert result.exit_code == 3
     assert "Every sentence was skipped" in result.stderr
+
+
+@pytest.mark.parametrize("verb", ["audit", "swap"])
+def test_a_judge_as_the_method_is_asked_at_the_runs_own_server(server, verb):
+    answering(server, by_numbers)
+    corpus = [{"document": " ".join(SOURCE[n : n + 4])} for n in (0, 4)]
+    generation = Generation(base_url=server.url)
+    getattr(sumtrace, verb)(corpus, "lead-1", method="openai/j", generation=generation)
+    assert {body["model"] for body in server.bodies} == {"j"}

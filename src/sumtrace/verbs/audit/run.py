@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
-from sumtrace.attribution.judge import Judge
+from sumtrace.attribution.judge import Judge, on_server_of
 from sumtrace.coverage.origins import choose_origin
 from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus
@@ -95,7 +95,7 @@ def audit(
         keep_text: False keeps sources and summaries out of the run, its report and the cache.
         progress: called with what is being done, how many so far, and of how many.
     """
-    method = as_method(method)
+    method = on_server_of(generation, as_method(method))
     engine = Engine(engine) if isinstance(engine, str) else engine
     verifier = choose_verifier(verify, verify_documents, generation, labels is not None)
     tell = progress or (lambda *_: None)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
+from sumtrace.attribution.judge import on_server_of
 from sumtrace.errors import InputError, ModelError
 from sumtrace.files.corpus import Corpus
 from sumtrace.files.records import Tabular
@@ -65,7 +66,7 @@ def swap(
         keep_text: If False, no text reaches the result or the cache.
         progress: Hears what is being done, how many so far, and of how many.
     """
-    attributor = Attributor(as_method(method), cache)
+    attributor = Attributor(on_server_of(generation, as_method(method)), cache)
     runtime, language = attributor.method.runtime, attributor.method.language
     loaded = load_systems(
         systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text

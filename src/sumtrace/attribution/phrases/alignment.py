@@ -39,7 +39,7 @@ def align(
     """
     # What could be two sentences is aligned as two, so that joining them changes little.
     full = [0, *(at for at in clauses.cuts if clauses.breaks[at] == FULL_BREAK)]
-    phrases = []
+    phrases: list[Phrase] = []
     for first, stop in pairwise([*full, len(clauses.terms)]):
         # The method scored the whole sentence, which says less about a small part of it.
         part = (stop - first) / len(clauses.terms)

@@ -8,31 +8,28 @@ from pathlib import Path
 
 import numpy as np
 
-from sumtrace.attribution.correction import corrected
 from sumtrace.sentences.word_units import content_words, words
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Floats, Record
 
-DRIFT = Path(__file__).with_name("weights") / "drift.json"
+FITTED_ERROR = Path(__file__).with_name("weights") / "error.json"
 
 
-class Drift(Record):
-    """How the calibrated methods err in position. scripts/correction.py fits it.
+class MethodError(Record):
+    """The calibrated methods' standard error in a mean position. scripts/position_error.py fits it.
 
-    A sentence's paraphrase is the share of its word pairs that the source lacks, and its doubt
-    the probability that its best source is wrong. Both are 0 for a copy.
+    A sentence's paraphrase is the share of its word pairs that the source lacks. A copy has no
+    error, any rewording has some, and free rewording has much more.
     """
 
-    strength: float  # how much of the correction is made, times paraphrase squared
-    paraphrase_error: float  # the standard error of a mean position, times paraphrase cubed,
-    doubt_error: float  # and more of it, times doubt squared
+    any_paraphrase: float  # times the root of paraphrase
+    free_paraphrase: float  # times its fifth power
     third_ratio: float  # the standard error of a third's share, to that of a position
 
 
 @dataclass(frozen=True, slots=True)
 class SourceWeights:
-    raw: Floats  # (source,), summing to 1
-    corrected: Floats  # the same; some may be negative, as they hold on average
+    shares: Floats  # (source,), summing to 1
     paraphrase: float  # the mean over the summary's words
     position_error: float = 0  # the method's standard error in the mean position of such summaries
     third_error: float = 0  # the same, in a third's share
@@ -43,7 +40,7 @@ class SourceWeights:
 
 
 def source_weights(
-    pairs: Pairs, attribution: Attribution, handed: Floats, drift: Drift | None = None
+    pairs: Pairs, attribution: Attribution, handed: Floats, fitted: MethodError | None = None
 ) -> SourceWeights | None:
     """Weigh one summary's sources, or return None if no sentence has one.
 
@@ -54,18 +51,17 @@ def source_weights(
     if not kept.any():
         return None
     calibrated = attribution.scores.support is not None
-    raw = (handed if calibrated else attribution.weights)[kept]
-    raw = raw / raw.sum()
-    size, shares = raw.sum(axis=1), raw.sum(axis=0)
+    weights = (handed if calibrated else attribution.weights)[kept]
+    size, shares = (weights.sum(axis=axis) / weights.sum() for axis in (1, 0))
     held = _word_pairs(pairs.source)
     paraphrase = np.array([_paraphrase(text, held) for text in compress(pairs.summary, kept)])
     if not calibrated:
-        return SourceWeights(shares, shares, size @ paraphrase)
-    drift, probabilities = drift or _fitted(), attribution.scores.pairs[kept]
-    doubt = 1 - probabilities.max(axis=1)
-    better = shares + drift.strength * paraphrase**2 @ (corrected(raw, probabilities) - raw)
-    error = size @ (drift.paraphrase_error * paraphrase**3 + drift.doubt_error * doubt**2)
-    return SourceWeights(shares, better, size @ paraphrase, error, drift.third_ratio * error)
+        return SourceWeights(shares, size @ paraphrase)
+    fitted = fitted or _fitted()
+    error = size @ (
+        fitted.any_paraphrase * paraphrase**0.5 + fitted.free_paraphrase * paraphrase**5
+    )
+    return SourceWeights(shares, size @ paraphrase, error, fitted.third_ratio * error)
 
 
 def labelled_weights(
@@ -80,8 +76,8 @@ def labelled_weights(
 
 
 @cache
-def _fitted() -> Drift:
-    return Drift.model_validate_json(DRIFT.read_bytes())
+def _fitted() -> MethodError:
+    return MethodError.model_validate_json(FITTED_ERROR.read_bytes())
 
 
 @lru_cache(maxsize=1)  # a source's summaries come one after another

@@ -35,7 +35,7 @@ comparison_options = options.gathered(
         "correct",
         flag_value=False,
         default=True,
-        help="Leave in the drift that attribution errors cause.",
+        help="Give raw figures, as every audit without --labels or --verify does.",
     ),
     by=click.option("--by", multiple=True, metavar="COLUMN", help="Break down by this column."),
 )

@@ -49,23 +49,23 @@ def test_a_paraphrased_system_equal_to_its_reference_is_equivalent(sample):
     rows = [row | {"summaries": {"twin": row["reference"]}} for row in sample]
     result = sumtrace.audit(rows)
     assert result.systems["twin"].verdict == "equivalent"
-    assert result.reference.corrected
 
 
-def test_the_correction_moves_a_paraphrased_lead_toward_its_truth(sample):
+def test_only_labels_correct_a_figure(sample):
     on, off = (sumtrace.audit(sample, comparison=Comparison(correct=c)) for c in (True, False))
     system = on.systems["front-loader"]
-    assert system.position.value < system.raw_position.value
-    assert system.thirds[0] > system.raw_thirds[0]
-    assert off.systems["front-loader"].position == system.raw_position
+    assert (system.position, system.corrected) == (system.raw_position, False)
+    assert off == on
+    with pytest.raises(InputError, match="--no-correction"):
+        sumtrace.audit(sample, comparison=Comparison(correct=False), labels="labels.csv")
 
 
-def test_too_few_documents_are_inconclusive_and_left_raw(sample):
+def test_too_few_documents_are_inconclusive(sample):
     result = sumtrace.audit(sample, limit=19)
     system = result.systems["front-loader"]
     assert (system.verdict, system.corrected) == ("inconclusive", False)
     assert system.shift.value == system.raw_shift.value
-    assert "too few to correct" in result.warnings[0]
+    assert system.documents_needed == 20
 
 
 @pytest.mark.parametrize("n", [4, 5])

@@ -101,14 +101,14 @@ def test_the_papers_method_and_its_prompts_are_the_default(monkeypatch, tmp_path
     class Stop(Exception):
         pass
 
-    def audit(corpus, systems, *, method, generation, comparison, **others):
-        raise Stop(method.name, generation.prompt, comparison.correct)
+    def audit(corpus, systems, *, method, generation, **others):
+        raise Stop(method.name, generation.prompt)
 
     monkeypatch.setattr(rahimi_run.Rahimi, "steps", lambda self: [])
     monkeypatch.setattr(rahimi_run, "audit", audit)
     with pytest.raises(Stop) as caught:
         reproduce("rahimi", {"samsum": corpus(2, [0])}, "lead", out=tmp_path)
-    assert caught.value.args == ("paper", "samsum", False)
+    assert caught.value.args == ("paper", "samsum")
 
 
 @pytest.mark.parametrize(

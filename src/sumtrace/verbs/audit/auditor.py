@@ -136,8 +136,7 @@ class Auditor:
             for name, t in tallies.items()
             if name not in (REFERENCE, self.baseline)
         }
-        corrects = self._calibrated and self._comparison.correct
-        estimator = Estimator(self._signature.seed, np.array(self._originals), corrects)
+        estimator = Estimator(self._signature.seed, np.array(self._originals))
         return Totals(tallies, self.baseline, baselines, np.array(self._informative), estimator)
 
     def _warnings(

@@ -30,7 +30,6 @@ class Shift:
 class Contrast:
     paired: int  # distinct documents
     labelled: int  # those whose labels correct the shifts
-    corrected: bool
     position: Shift
     middle: Shift
     raw_shift: Estimate
@@ -57,7 +56,6 @@ def contrast(
 ) -> Contrast:
     automatic = differences(tally, baseline, informative)
     with_labels = differences(tally, baseline, informative, labelled=True)
-    estimator = estimator.given(automatic.documents)
     labelled = estimator.labelled_units(with_labels)
     shifts = with_labels if labelled else automatic
     position = automatic.apply(lambda values: values[..., 0])
@@ -71,10 +69,9 @@ def contrast(
     return Contrast(
         paired=estimator.units(shifts.among(informative).documents),
         labelled=labelled,
-        corrected=estimator.corrects,
         position=_shift(shifts.apply(lambda values: values[..., 0]), estimator),
         middle=_shift(shifts.apply(lambda values: values[..., 2]), estimator),
-        raw_shift=estimator.raw.difference(position),
+        raw_shift=estimator.difference(position),
         equal_length=equal_length,
         pooled=pooled,
     )

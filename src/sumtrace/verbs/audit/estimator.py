@@ -1,15 +1,14 @@
 """Estimates over documents: copies count once, and intervals hold the method's own error."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from sumtrace.stats.bootstrap import estimate, rate_estimate, resampled_means
-from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.positions import as_shares
 from sumtrace.stats.powered import powered_estimate
 from sumtrace.types.base import Estimate, Floats, Ints
-from sumtrace.verbs.audit.figures import CORRECTED, ERROR, RAW, Figures
+from sumtrace.verbs.audit.figures import ERROR, VALUE, Figures
 from sumtrace.verbs.audit.result import Density
 
 FEWEST_LABELLED = 5  # fewer documents give no usable interval
@@ -20,15 +19,6 @@ _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 class Estimator:
     seed: int
     originals: Ints  # for each document's number, its unit: copies share one
-    corrects: bool
-
-    def given(self, documents: Ints) -> "Estimator":
-        """Leave a few documents raw, since the correction holds on average only."""
-        return self if self.units(documents) >= FEWEST_UNITS else self.raw
-
-    @property
-    def raw(self) -> "Estimator":
-        return replace(self, corrects=False)
 
     def units(self, documents: Ints) -> int:
         """Count the distinct texts among `documents`."""
@@ -45,8 +35,7 @@ class Estimator:
 
     def automatic(self, figures: Figures) -> Floats:
         """Return the figure in each unit, as attribution gives it."""
-        layer = CORRECTED if self.corrects else RAW
-        return self.by_unit(figures.documents, figures.values[:, layer])
+        return self.by_unit(figures.documents, figures.values[:, VALUE])
 
     def labelled_units(self, figures: Figures) -> int:
         """Count the units that have labels, or return 0 if they are too few to use."""

@@ -8,16 +8,15 @@ import numpy as np
 from sumtrace.types.base import Bools, Floats, Ints
 from sumtrace.verbs.audit.columns import Columns
 
-# Each figure is kept raw and corrected, as the documents may prove too few to correct. ERROR is
-# the standard error of the method itself. It errs alike on every summary, so ERROR is averaged
-# and subtracted as the others are, and cancels between two systems that paraphrase alike.
-RAW, CORRECTED, ERROR = range(3)
+# ERROR is the standard error of the method itself. It errs alike on every summary, so ERROR is
+# averaged and subtracted as VALUE is, and cancels between two systems that paraphrase alike.
+VALUE, ERROR = range(2)
 
 
 @dataclass(frozen=True)
 class Figures:
     documents: Ints  # their numbers, ascending
-    values: Floats  # (documents, 3, ...): RAW, CORRECTED and ERROR
+    values: Floats  # (documents, 2, ...): VALUE and ERROR
     labelled: Floats | None = None  # (documents, ...) by the labels, and NaN where there are none
 
     @classmethod
@@ -38,7 +37,7 @@ class Figures:
     def exactly(self, value: Floats | float) -> "Figures":
         """Return a figure that is known without error, in the same documents."""
         values = np.zeros_like(self.values)
-        values[:, RAW] = values[:, CORRECTED] = value
+        values[:, VALUE] = value
         return Figures(self.documents, values)
 
     def __sub__(self, other: "Figures") -> "Figures":
@@ -49,7 +48,7 @@ class Figures:
         return Figures(a.documents, a.values - b.values, a._best() - b._best())
 
     def _best(self) -> Floats:
-        return self.values[:, CORRECTED] if self.labelled is None else self.labelled
+        return self.values[:, VALUE] if self.labelled is None else self.labelled
 
     def _rows(self, rows: Bools) -> "Figures":
         labelled = None if self.labelled is None else self.labelled[rows]

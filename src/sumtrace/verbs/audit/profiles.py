@@ -12,7 +12,6 @@ from sumtrace.verbs.audit.tally import SystemTally
 
 def profile(tally: SystemTally, unusable: int, estimator: Estimator, calibrated: bool) -> Profile:
     """Estimate a system's figures. `unusable` of its summaries were empty, refused or failed."""
-    estimator = estimator.given(tally.placed.documents)
     automatic, with_labels = tally.places(), tally.labelled_places()
     labelled = estimator.labelled_units(with_labels)
     places = with_labels if labelled else automatic
@@ -22,12 +21,12 @@ def profile(tally: SystemTally, unusable: int, estimator: Estimator, calibrated:
     skipped = np.arange(len(counted) + unusable) >= len(tally.placed)
     return Profile(
         documents=len(tally.placed),
-        corrected=estimator.corrects,
+        corrected=bool(labelled),
         position=estimator.share(places.apply(lambda values: values[..., 0])),
-        raw_position=estimator.raw.share(Figures.of(tally.placed, "position")),
+        raw_position=estimator.share(Figures.of(tally.placed, "position")),
         median=median(estimator.automatic(bins).mean(axis=0)),
         thirds=tuple(third.value for third in thirds),
-        raw_thirds=tuple(estimator.raw.automatic(automatic).mean(axis=0)[1:]),
+        raw_thirds=tuple(estimator.automatic(automatic).mean(axis=0)[1:]),
         third_estimates=tuple(thirds),
         density=estimator.density(bins),
         words=counted["words"].mean(),

@@ -69,10 +69,10 @@ class MustCover(Record):
 
 
 class Profile(Record):
-    """Where one system's summaries come from. `raw_` figures are before the correction."""
+    """Where one system's summaries come from. `raw_` figures are before any labels correct them."""
 
     documents: int
-    corrected: bool
+    corrected: bool  # by labels; in a run of 0.1, by a model of attribution's errors
     position: Estimate
     raw_position: Estimate
     median: float

@@ -98,6 +98,8 @@ def audit(
     method = on_server_of(generation, as_method(method))
     engine = Engine(engine) if isinstance(engine, str) else engine
     verifier = choose_verifier(verify, verify_documents, generation, labels is not None)
+    if not comparison.correct and (verifier or labels is not None):
+        raise InputError("--labels and --verify correct the figures, so leave out --no-correction.")
     tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
     comparison = earlier.comparison(comparison) if earlier else comparison

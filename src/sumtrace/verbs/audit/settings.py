@@ -34,7 +34,7 @@ class Comparison:
         baseline: a system's name. None is the references, or even coverage without them.
         margin: a smaller shift counts as none.
         middle_margin: the same, for the middle third's share.
-        correct: whether to undo the drift that attribution errors cause.
+        correct: False refuses labels, which are all that corrects a figure.
         by: columns to break the figures down by.
     """
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.types.generation import Usage
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit import caveats
@@ -58,7 +57,7 @@ class Findings:
             judgement = replace(judgement, verdict="inconclusive")
             words = "What remains shows no shift, but too much is left out to call that a match."
         return SystemAudit(
-            **dict(self._profiles[name]) | {"corrected": against.corrected},
+            **dict(self._profiles[name]) | {"corrected": bool(against.labelled)},
             **vars(judgement),
             baseline=baseline,
             paired=against.paired,
@@ -77,13 +76,7 @@ class Findings:
                 yield f"{'The reference' if name == REFERENCE else name}: {said}"
 
     def notes(self) -> Iterator[str]:
-        """Warn of each correction that could not be made."""
-        raw = [name for name, each in self._contrasts.items() if not each.corrected]
-        if raw and self._totals.estimator.corrects:
-            yield (
-                f"Under {FEWEST_UNITS} documents are too few to correct for attribution errors, so "
-                f"these shifts are raw: {', '.join(raw)}."
-            )
+        """Warn of the figures that have too few labels."""
         unlabelled = [name for name, profile in self._profiles.items() if not profile.labelled]
         unlabelled += [name for name, each in self._contrasts.items() if not each.labelled]
         if self._labelled_by and unlabelled:

@@ -11,7 +11,7 @@ from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Summary
 from sumtrace.verbs.audit.columns import Columns
-from sumtrace.verbs.audit.figures import CORRECTED, ERROR, RAW, Figures
+from sumtrace.verbs.audit.figures import ERROR, VALUE, Figures
 from sumtrace.verbs.audit.result import BINS
 
 EVEN_PLACES = np.array([0.5, 1 / 3, 1 / 3, 1 / 3])  # position, and then the thirds
@@ -19,12 +19,12 @@ EVEN_PLACES = np.array([0.5, 1 / 3, 1 / 3, 1 / 3])  # position, and then the thi
 
 def position_layers(weights: SourceWeights, places: Floats) -> Floats:
     """Return the mean of `places`, one for each source sentence, as the layers of a figure."""
-    return np.array([weights.raw @ places, weights.corrected @ places, weights.position_error])
+    return np.array([weights.shares @ places, weights.position_error])
 
 
 def bin_layers(weights: SourceWeights, binned: Floats) -> Floats:
-    """Add the ERROR layer to the raw and corrected shares of equal bins, `binned` (2, bins)."""
-    bins = binned.shape[1]
+    """Add the ERROR layer to `binned`, the shares of equal bins."""
+    bins = len(binned)
     return np.vstack([binned, np.full(bins, weights.share_error(1 / bins))])
 
 
@@ -53,11 +53,11 @@ class SystemTally:
         )
         if weights is None:
             return
-        places = positions(len(weights.raw))
+        places = positions(len(weights.shares))
         self.placed.add(
             number,
             position=position_layers(weights, places),
-            bins=bin_layers(weights, spread(np.stack([weights.raw, weights.corrected]), BINS)),
+            bins=bin_layers(weights, spread(weights.shares, BINS)),
             words=max(words[attribution.weights.any(axis=1)].sum(), 1),
             paraphrase=weights.paraphrase,
         )
@@ -86,10 +86,9 @@ class SystemTally:
             return places
         documents = self.summaries.documents
         values = np.zeros((len(documents), *places.values.shape[1:]))
-        values[:, RAW] = EVEN_PLACES
+        values[:, VALUE] = EVEN_PLACES
         values[np.isin(documents, places.documents)] = places.values
-        # Labels remove the drift by themselves, and the correction would only add its noise.
-        values[:, CORRECTED], values[:, ERROR] = values[:, RAW], 0
+        values[:, ERROR] = 0
         labels = [self.labels.get(number, np.full(4, np.nan)) for number in documents.tolist()]
         kept = np.array([each is not None for each in labels])
         labelled = np.array([each for each in labels if each is not None]).reshape(-1, 4)

@@ -11,7 +11,6 @@ from sumtrace.files.published import LABELLED, data_set
 from sumtrace.files.records import Tabular
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reporting.saving import Out, saving
-from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.summarizers.rows import checked_limit
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.base import Skipped
@@ -146,5 +145,3 @@ def _notes(scored: Scored, attributor: Attributor, unanswered: int) -> Iterator[
             f"{attributor.method.name} finds no source for {unsupported:,} of {rows:,} sentences "
             "that have one. An audit would leave them out."
         )
-    if len(scored.summaries) < FEWEST_UNITS and attributor.spec.limits:
-        yield f"Under {FEWEST_UNITS} articles are too few to correct, so position_error is raw."

@@ -10,7 +10,7 @@ from sumtrace.attribution.spans import link
 from sumtrace.attribution.weighing import labelled_weights, source_weights
 from sumtrace.errors import ModelError
 from sumtrace.stats.bootstrap import ratio_estimate
-from sumtrace.stats.decisions import FEWEST_UNITS, holm
+from sumtrace.stats.decisions import holm
 from sumtrace.stats.positions import positions, spread
 from sumtrace.types.attribution import Attribution, Labelled, Pairs, Scores
 from sumtrace.types.base import Estimate, Floats, Signature
@@ -81,11 +81,9 @@ def accuracy(scored: Scored) -> Accuracy:
         for key, values in scored.row_values().items()
     }
     placed = _position_errors(scored, gate=True) or _position_errors(scored, gate=False)
-    articles, raw, corrected = zip(*placed, strict=True)
-    if len(placed) < FEWEST_UNITS:  # as in an audit: the correction holds only on average
-        corrected = raw
-    for key, errors in {"position_error": corrected, "raw_position_error": raw}.items():
-        intervals[key] = _by_article(np.array(errors), articles, seed, bounds=(-1, 1))
+    articles, errors = zip(*placed, strict=True)
+    error = _by_article(np.array(errors), articles, seed, bounds=(-1, 1))
+    intervals |= dict.fromkeys(("position_error", "raw_position_error"), error)
     pooled = (
         np.concatenate([np.flatnonzero(row) / max(len(row) - 1, 1) for row in chosen])
         for chosen in (picks, map(label_weights, rows))
@@ -111,8 +109,8 @@ def paired_tests(rivals: list[Scored], first: Scored) -> list[dict[str, Estimate
     return tests
 
 
-def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float, float]]:
-    """Return the article, and the audit's raw and corrected position minus the labels'.
+def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float]]:
+    """Return the article, and the audit's position minus the labels'.
 
     With `gate`, an unsupported sentence has no position, as in an audit.
     """
@@ -130,8 +128,7 @@ def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float, float
         else:
             truth = labelled_weights(summary.texts, sources, size, language)
         if weights and truth is not None:
-            raw, corrected = (np.array([weights.raw, weights.corrected]) - truth) @ positions(size)
-            errors.append((labelled.rows[0].article, raw, corrected))
+            errors.append((labelled.rows[0].article, (weights.shares - truth) @ positions(size)))
     return errors
 
 

@@ -48,11 +48,11 @@ class Breakdowns:
             for name, baseline in totals.baselines.items()
         }
 
+        estimator = totals.estimator
+
         def cell(name: str, members: Ints, by: str) -> Cell | None:
             if not (own := positions[name].among(members)):
                 return None
-            # Groups are corrected just when the whole is, so that they can be compared.
-            estimator = totals.estimator.given(positions[name].documents)
             shift = several = None
             if name in shifts and (paired := shifts[name].among(members)):
                 shift = estimator.difference(paired.apply(lambda values: values[..., 0]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sumtrace.stats.groups import group_of, group_sums
 from sumtrace.verbs.audit.contrasts import differences
-from sumtrace.verbs.audit.figures import CORRECTED, RAW
+from sumtrace.verbs.audit.figures import VALUE
 from sumtrace.verbs.audit.measures.coverage import Coverage
 from sumtrace.verbs.audit.measures.interface import Fields, Totals
 from sumtrace.verbs.audit.worker import TracedRow
@@ -35,8 +35,7 @@ class Pairing:
         }
         if name in totals.baselines:
             shifts = differences(tally, totals.baselines[name], totals.informative)
-            corrects = totals.estimator.given(shifts.documents).corrects
-            values = shifts.values[:, CORRECTED if corrects else RAW]
+            values = shifts.values[:, VALUE]
             sums[SHIFT] = group_sums(groups[shifts.documents], values[:, 0])
             sums[MIDDLE_SHIFT] = group_sums(groups[shifts.documents], values[:, 2])
         if covered := self._coverage.overall(name):

@@ -31,9 +31,9 @@ class Parts:
         part = np.array([sentence.part for sentence in source.sentences])
         starts = np.flatnonzero(np.diff(part)) + 1
         for name, weights in traced.weights.items():
-            pieces = np.split(np.stack([weights.raw, weights.corrected]), starts, axis=1)
-            inside = np.concatenate([positions(piece.shape[1]) for piece in pieces])
-            used = np.array([share for piece in pieces if (share := piece[0].sum()) > 0])
+            pieces = np.split(weights.shares, starts)
+            inside = np.concatenate([positions(len(piece)) for piece in pieces])
+            used = np.array([share for piece in pieces if (share := piece.sum()) > 0])
             self._inside[name].add(
                 number,
                 position=position_layers(weights, inside),
@@ -41,7 +41,7 @@ class Parts:
                 entropy=max(0.0, -used @ np.log2(used)),
             )
             if name != self._baseline and (other := traced.weights.get(self._baseline)):
-                mine, theirs = (set(part[each.raw > 0]) for each in (weights, other))
+                mine, theirs = (set(part[each.shares > 0]) for each in (weights, other))
                 self._overlaps[name].add(number, jaccard=jaccard(mine, theirs))
 
     def fields(self, totals: Totals) -> Fields:
@@ -58,7 +58,6 @@ class Parts:
         documents = np.intersect1d(documents, inside.documents)
         if not len(documents):
             return None
-        estimator = estimator.given(documents)
 
         def mean(columns: Columns, figure: str, most: float) -> Estimate | None:
             rows = np.isin(columns.documents, documents)

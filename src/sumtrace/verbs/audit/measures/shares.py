@@ -38,9 +38,7 @@ class Shares:
             for label, held in _stretches(source.sentences, kind):
                 text = words[held].sum() / words.sum()
                 for name, each in traced.weights.items():
-                    share = np.array(
-                        [each.raw @ held, each.corrected @ held, each.share_error(text)]
-                    )
+                    share = np.array([each.shares @ held, each.share_error(text)])
                     left_out = not share[0]
                     if kind == "speaker":  # one whom the summary names is not left out
                         left_out = held.argmax() in traced.links[name].left_out
@@ -77,7 +75,6 @@ def _share(
     kind: Kind, label: str, table: Columns, other: Columns | None, estimator: Estimator
 ) -> Share:
     share, text = Figures.of(table, "share"), table["text"]
-    estimator = estimator.given(table.documents)
     paired = share - Figures.of(other, "share") if other else None
     left_out = estimator.rate(table.documents, table["left_out"], np.ones(len(table)))
     return Share(

@@ -41,9 +41,9 @@ def positions(audit: Audit) -> Table:
     note = "Position runs from 0%, the start of a source, to 100%, its end. Brackets hold 95% "
     note += "intervals. Errors in tracing drag a position toward the middle. "
     if any(each.corrected for each in profiles(audit).values()):
-        note += "Only the raw figures leave that in."
+        note += "Of the corrected systems, only the raw figures leave that in."
     else:
-        note += f"This run, with the {audit.signature.method} method, is not corrected for that."
+        note += "Labels on a sample of the documents correct that."
     return Table("positions", "Positions", rows, note)
 
 

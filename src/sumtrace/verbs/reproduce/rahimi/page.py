@@ -39,8 +39,9 @@ def rahimi_page(runs: RahimiRuns) -> Page:
         kind="Reproduction",
         headline="",
         lede=(
-            f"Traced with the {signature.method} method and no correction, and again with the "
-            "corrected measure that `audit` uses. The claims are judged on this run's language "
+            f"Traced with the {signature.method} method, and again with the "
+            "corrected measure, which weighs words and holds its own error. "
+            "The claims are judged on this run's language "
             f"models, which need not be the paper's.{extractive}"
         ),
         caveats=caveats,

@@ -20,7 +20,6 @@ from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Method
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.audit.run import audit
-from sumtrace.verbs.audit.settings import Comparison
 from sumtrace.verbs.reproduce.rahimi import design
 from sumtrace.verbs.reproduce.rahimi.claims import rahimi_claims
 from sumtrace.verbs.reproduce.rahimi.workload import Pace, Survey, Workload
@@ -129,7 +128,6 @@ class Rahimi:
             self._corpora[name],
             self._systems,
             method=self._corrected if corrected else request.method,
-            comparison=Comparison(correct=corrected),
             generation=self._generation(name if name in design.SAMPLE_SIZES else None),
             quality=request.quality if scored else False,
             key_points="none",

@@ -1,4 +1,4 @@
-"""Undoing the drift toward the middle that attribution errors cause.
+"""A correction for the drift toward the middle, which position_error.py puts to the test.
 
 A wrong pick lands where the near misses are: the sentences that looked much like a source and were
 not picked. So the picks are a mixture of the truth and of that background, and the probabilities

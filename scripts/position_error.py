@@ -1,9 +1,10 @@
-"""Fit the correction and the method's error, and test positions and verdicts against labels.
+"""Fit the method's error in position, and test positions and verdicts against labels.
 
-    python scripts/correction.py --data DATA --held-out FOLDER [--write]
+    python scripts/position_error.py --data DATA --held-out FOLDER [--write]
 
 FOLDER is where scripts/fit.py wrote the weights that leave out each domain. Every set is traced by
-weights, and judged by a correction, that never saw its domain. --write refits on all domains.
+weights, and judged by an error, that never saw its domain. --write refits on all domains. The table
+also tries the correction of near_misses.py, which earns a place only by beating the raw figure.
 """
 
 import argparse
@@ -14,10 +15,17 @@ from pathlib import Path
 
 import labelled
 import numpy as np
+from near_misses import corrected
+from scipy.optimize import linprog
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.spans import link
-from sumtrace.attribution.weighing import DRIFT, Drift, labelled_weights, source_weights
+from sumtrace.attribution.weighing import (
+    FITTED_ERROR,
+    MethodError,
+    labelled_weights,
+    source_weights,
+)
 from sumtrace.files.atomic import write_text
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
@@ -31,11 +39,12 @@ from sumtrace.types.settings import Method
 from sumtrace.types.text import Document
 from sumtrace.verbs.audit.settings import Comparison
 
-TEMPLATES = "evidence_inference_dev"  # no summaries: it bounds the error, and is in no average
+TEMPLATES = "evidence_inference_dev"  # no summaries, so it is in no fit and no average
+HELD_WITHIN = 1.645  # standard errors: the 90% interval of every fitted set holds its truth
 USUAL_AUDIT = 100  # documents; the correction must pay for the noise that it adds to so many
 DRAWS, LABELS, NEWS, PLANTED = 1000, 30, 500, 0.05
 POSITION, MIDDLE = 0, 1
-_UNITS = [Drift(strength=1, paraphrase_error=a, doubt_error=1 - a, third_ratio=1) for a in (1, 0)]
+_UNITS = [MethodError(any_paraphrase=a, free_paraphrase=1 - a, third_ratio=1) for a in (1, 0)]
 
 
 @dataclass(frozen=True)
@@ -46,14 +55,11 @@ class Placed:
     truth: Floats
     raw: Floats  # NaN where no sentence has a source
     correction: Floats  # at full strength
-    exposure: Floats  # (documents, 2): what paraphrase_error and doubt_error multiply
+    exposure: Floats  # (documents, 2): what any_paraphrase and free_paraphrase multiply
 
-    def figure(self, drift: Drift) -> Floats:
-        return self.raw + drift.strength * self.correction
-
-    def error(self, drift: Drift) -> Floats:
-        position = self.exposure @ [drift.paraphrase_error, drift.doubt_error]
-        return np.outer(position, [1, drift.third_ratio])
+    def error(self, fitted: MethodError) -> Floats:
+        position = self.exposure @ [fitted.any_paraphrase, fitted.free_paraphrase]
+        return np.outer(position, [1, fitted.third_ratio])
 
 
 def place(documents: Sequence[labelled.Document], attributor: Attributor, copy: bool) -> Placed:
@@ -72,7 +78,8 @@ def place(documents: Sequence[labelled.Document], attributor: Attributor, copy: 
         row = np.full((4, 2), np.nan)
         row[0] = _figures(truth)
         if one and other:
-            row[1:3] = _figures(one.raw), _figures(one.corrected - one.raw)
+            moved = (corrected(handed, found.scores.pairs) - handed).sum(axis=0) / handed.sum()
+            row[1:3] = _figures(one.shares), _figures(moved) * one.paraphrase**2
             row[3] = one.position_error, other.position_error
         rows.append(row)
     return Placed([each.id for each in documents], *np.stack(rows, axis=1))
@@ -82,35 +89,31 @@ def _figures(weights: Floats) -> Floats:
     return np.array([weights @ positions(len(weights)), spread(weights, 3)[1]])
 
 
-def fit(sets: Mapping[str, Placed]) -> Drift:
-    """Give each domain the same weight, however many sets it has."""
-    domains = [labelled.SETS[name].domain for name in sets]
-    weight = np.array([1 / domains.count(domain) for domain in domains])
+def fit(sets: Sequence[Placed]) -> MethodError:
+    """Find the least error with which no set's interval misses its labels."""
+    gaps = [each.raw - each.truth for each in sets]
+    sampling = np.array([np.nanvar(each, axis=0) / len(each) for each in gaps])
+    means = np.array([np.nanmean(each, axis=0) for each in gaps])
+    needed = np.sqrt(np.maximum((means / HELD_WITHIN) ** 2 - sampling, 0))
+    exposure = np.array([np.nanmean(each.exposure, axis=0) for each in sets])
+    scales = linprog(exposure.sum(axis=0), -exposure, -needed[:, POSITION]).x
+    ratio = max(1, np.max(needed[:, MIDDLE] / (exposure @ scales)))
+    a, b, ratio = np.round([*scales, ratio], 3)
+    return MethodError(any_paraphrase=a, free_paraphrase=b, third_ratio=ratio)
 
-    def errors(strength: float) -> tuple[Floats, Floats]:
-        gaps = [each.raw + strength * each.correction - each.truth for each in sets.values()]
-        return np.array([np.nanmean(g, 0) for g in gaps]), np.array([np.nanvar(g, 0) for g in gaps])
 
-    def squared_error(strength: float) -> float:
-        means, variances = errors(strength)
-        each = means[:, POSITION] ** 2 + variances[:, POSITION] / USUAL_AUDIT
-        return float(weight * [name != TEMPLATES for name in sets] @ each)
+def strength(sets: Sequence[Placed]) -> float:
+    """Find how much of the correction gives the least squared error in an audit of usual size."""
 
-    strength = min(np.arange(21) / 20, key=squared_error)
-    means, variances = errors(strength)
-    sampling = variances / [[len(each.ids)] for each in sets.values()]
-    exposure = np.array([np.nanmean(each.exposure, axis=0) for each in sets.values()])
+    def squared_error(part: float) -> float:
+        gaps = [(each.raw + part * each.correction - each.truth)[:, POSITION] for each in sets]
+        return sum(np.nanmean(each) ** 2 + np.nanvar(each) / USUAL_AUDIT for each in gaps)
 
-    def surprise(figure: int, scales: Floats) -> float:
-        variance = sampling[:, figure] + (exposure @ scales) ** 2
-        return float(weight @ (np.log(variance) + means[:, figure] ** 2 / variance))
+    return min(np.arange(21) / 20, key=squared_error)
 
-    grid = map(np.array, itertools.product(np.arange(61) / 200, repeat=2))
-    scales = min(grid, key=lambda scales: surprise(POSITION, scales))
-    ratio = min(np.arange(1, 61) / 20, key=lambda ratio: surprise(MIDDLE, ratio * scales))
-    return Drift(
-        strength=strength, paraphrase_error=scales[0], doubt_error=scales[1], third_ratio=ratio
-    )
+
+def others(sets: Mapping[str, Placed], domain: str | None) -> list[Placed]:
+    return [s for n, s in sets.items() if n != TEMPLATES and labelled.SETS[n].domain != domain]
 
 
 def estimate(values: Floats, errors: Floats | float = 0) -> Estimate:
@@ -131,15 +134,15 @@ def verdict(shifts: Floats, errors: Floats) -> str:
     )
 
 
-def power(reference: Placed, system: Placed, drift: Drift, shift: float) -> float:
+def power(reference: Placed, system: Placed, fitted: MethodError, shift: float) -> float:
     """Draw audits from two summarizers' real summaries, tilted so that the labels show `shift`."""
     _, ours, theirs = np.intersect1d(system.ids, reference.ids, return_indices=True)
     true = (system.truth[ours] - reference.truth[theirs])[:, POSITION]
     tilts = np.exp(np.outer(np.linspace(-20, 20, 4001), true))
     tilts /= tilts.sum(axis=1, keepdims=True)
     chances = tilts[np.abs(tilts @ true - shift).argmin()]
-    shifts = system.figure(drift)[ours] - reference.figure(drift)[theirs]
-    errors = system.error(drift)[ours] - reference.error(drift)[theirs]
+    shifts = system.raw[ours] - reference.raw[theirs]
+    errors = system.error(fitted)[ours] - reference.error(fitted)[theirs]
     draws = np.random.default_rng(0).choice(len(true), (DRAWS, NEWS), p=chances)
     wanted = ("later",) * (shift >= 0) + ("earlier",) * (shift <= 0)
     return float(np.mean([verdict(shifts[rows], errors[rows]) in wanted for rows in draws]))
@@ -159,18 +162,16 @@ def with_labels(placed: Placed) -> tuple[float, float]:
     return covered, error / alone
 
 
-def table(
-    sets: Mapping[str, Placed], copies: Mapping[str, Placed], drifts: Mapping[str, Drift]
-) -> Iterator[str]:
-    yield "| set | documents | error, raw | corrected | copy's shift | verdict | covered | width |"
+def table(sets: Mapping[str, Placed], copies: Mapping[str, Placed]) -> Iterator[str]:
+    yield "| set | documents | error | if corrected | copy's shift | verdict | covered | width |"
     yield "|---" * 8 + "|"
     sizes = []
     for name, human in sets.items():
-        drift, copy = drifts[labelled.SETS[name].domain], copies[name]
-        raw = np.nanmean(human.raw - human.truth, axis=0)[POSITION]
-        better = np.nanmean(human.figure(drift) - human.truth, axis=0)[POSITION]
-        shifts = copy.figure(drift) - human.figure(drift)
-        errors = copy.error(drift) - human.error(drift)
+        rest, copy = others(sets, labelled.SETS[name].domain), copies[name]
+        fitted, gaps = fit(rest), human.raw - human.truth
+        raw = np.nanmean(gaps[:, POSITION])
+        better = np.nanmean((gaps + strength(rest) * human.correction)[:, POSITION])
+        shifts, errors = copy.raw - human.raw, copy.error(fitted) - human.error(fitted)
         shift = estimate(shifts[:, POSITION], errors[:, POSITION])
         labels = "{:.1%} | {:.2f}".format(*with_labels(human)) if len(human.ids) > 40 else " | "
         yield (
@@ -198,19 +199,16 @@ def main() -> None:
 
 
 def report(sets: Mapping[str, Placed], copies: Mapping[str, Placed], write: bool) -> None:
-    drifts = {
-        domain: fit({n: each for n, each in sets.items() if labelled.SETS[n].domain != domain})
-        for domain in dict.fromkeys(about.domain for about in labelled.SETS.values())
-    }
-    print(*table(sets, copies, drifts), *drifts.items(), sep="\n")
-    news = sets["sourcesum_cnn_reference"], sets["sourcesum_cnn_pegasus"], drifts["news"]
+    print(*table(sets, copies), sep="\n")
+    whole = fit(others(sets, None))
+    news = sets["sourcesum_cnn_reference"], sets["sourcesum_cnn_pegasus"], whole
     for shift in (-PLANTED, 0, PLANTED):
         print(
             f"A true shift of {shift:+} on {NEWS} articles is called one: {power(*news, shift):.1%}"
         )
-    print("On all domains:", whole := fit(sets))
+    print("On all domains:", whole)
     if write:
-        write_text(DRIFT, whole.model_dump_json(indent=1) + "\n")
+        write_text(FITTED_ERROR, whole.model_dump_json(indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sumtrace.sentences.word_units import content_words, words
+from sumtrace.sentences.word_units import between_stock_phrases, content_words, words
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Floats, Record
 
@@ -86,5 +86,5 @@ def _word_pairs(source: tuple[str, ...]) -> frozenset[tuple[str, str]]:
 
 
 def _paraphrase(sentence: str, held: frozenset[tuple[str, str]]) -> float:
-    pairs = list(pairwise(words(sentence)))
+    pairs = [pair for part in between_stock_phrases(sentence) for pair in pairwise(words(part))]
     return sum(pair not in held for pair in pairs) / max(len(pairs), 1)

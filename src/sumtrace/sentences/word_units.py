@@ -79,6 +79,11 @@ def word_spans(
     return sorted(found + numbers, key=itemgetter(1)) if numbers else found
 
 
+def between_stock_phrases(text: str) -> list[str]:
+    """Cut `text`, lowercased, at each stock phrase, and leave out those and citation markers."""
+    return _STOCK_PHRASE.sub("\0", f" {lower_in_place(blank_markers(text))}").split("\0")
+
+
 def distinct_words(text: str, language: str = "en") -> set[str]:
     """Give the words of `text` and of its quantities' normal forms, function words included."""
     found = set(_splitter(text).findall(lower_in_place(text)))

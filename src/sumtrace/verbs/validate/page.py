@@ -29,12 +29,14 @@ def validation_page(result: Validation) -> Page:
         {"main": "the method's picks", "muted": "the labels"},
     )
     scores: Rows = tuple(
-        {"method": name}
-        | {
-            key.replace("_", " "): Number.of(estimate, _form(key, PLAIN))
-            for key, estimate in each.intervals.items()
+        {
+            "method": name,
+            **{
+                key.replace("_", " "): Number.of(estimate, _form(key, PLAIN))
+                for key, estimate in each.intervals.items()
+            },
+            "emd": Number(each.emd),
         }
-        | {"emd": Number(each.emd)}
         for name, each in methods.items()
     )
     note = (

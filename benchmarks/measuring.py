@@ -5,10 +5,14 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
+
+import psutil
 
 STOCK = "cross-encoder/stsb-roberta-base"
 
@@ -17,29 +21,43 @@ STOCK = "cross-encoder/stsb-roberta-base"
 class Cost:
     seconds: float
     core_seconds: float
-    megabytes: float  # peak resident memory
+    megabytes: float  # peak memory, of helper processes too
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s ({self.core_seconds:.1f} core-s), {self.megabytes:,.0f} MB"
 
 
 def run(*arguments: object) -> Cost:
-    """A fresh Python process. Call this before loading a model, as a child starts at our size."""
+    """Time a fresh Python process. A child starts at our size, so load no model before this."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         command = [sys.executable, *map(str, arguments)]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        ended, together = threading.Event(), [0]
+        watcher = threading.Thread(target=_watch, args=(process.pid, ended, together))
+        watcher.start()
         _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        ended.set()
+        watcher.join()
         if status:
             errors.seek(0)
             sys.exit(errors.read().decode())
-    return Cost(
-        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    peak = max(usage.ru_maxrss * 1024, *together)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 2**20)
+
+
+def _watch(pid: int, ended: threading.Event, sizes: list[int]) -> None:
+    """Sample the memory of a process and its helpers together, with shared pages counted once."""
+    while not ended.wait(0.25):
+        with suppress(psutil.Error):  # one of them has just ended
+            parent = psutil.Process(pid)
+            tree = [parent, *parent.children(recursive=True)]
+            sizes.append(sum(each.memory_full_info().pss for each in tree))
 
 
 def audit(corpus: Path, *flags: object) -> Cost:
-    """The whole command, with no cache, and with its saved run and report."""
+    """Time the whole command, with no cache, and with its saved run and report."""
     with tempfile.TemporaryDirectory() as out:
         return run("-m", "sumtrace", "audit", corpus, "--no-cache", "--out", out, *flags)
 
@@ -62,7 +80,7 @@ def sample(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
 
 
 def stock(pairs: list[tuple[str, str]], device: str = "cpu") -> tuple[list[float], float]:
-    """`CrossEncoder.predict` as it comes: its scores, and its pairs a second."""
+    """Run `CrossEncoder.predict` as it comes. Return its scores, and its pairs a second."""
     from sentence_transformers import CrossEncoder
 
     model = CrossEncoder(STOCK, device=device)

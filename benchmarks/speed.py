@@ -1,17 +1,22 @@
-"""A whole audit against stock `CrossEncoder.predict` on the same pairs, and `trace`'s start-up.
+"""Whole audits against stock `CrossEncoder.predict` on the same pairs, and `trace`'s start-up.
 
-    python benchmarks/speed.py CORPUS
+    python benchmarks/speed.py DATA [--quick] [--rows NAME...]
 
-Targets: fast 200 times the stock rate in under 1,500 MB, accurate 10 times, and `trace` within
-3 times the cost of importing the runtime and loading the model.
+Each audit is a fresh process with no cache, and writes its run and report. Targets: `fast` 1,500
+times the stock rate on cnndm_llm in under 500 MB, `accurate` 20 times, and `trace` within 3 times
+the cost of importing the runtime and loading the model.
 """
 
 import argparse
+from dataclasses import dataclass
 from pathlib import Path
 
 import measuring
 
+from sumtrace.files.published import data_set
+
 SAMPLES = Path(__file__).parents[1] / "src" / "sumtrace" / "samples"
+PEERS = Path(__file__).with_name("peers.py")
 LOAD = """
 import sys, onnxruntime, tokenizers
 from huggingface_hub import hf_hub_download
@@ -21,12 +26,30 @@ tokenizers.Tokenizer.from_file(model("tokenizer.json"))
 """
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--stock-pairs", type=int, default=320)
-    parser.add_argument("--accurate-documents", type=int, default=20, help="It is scaled by pairs.")
-    args = parser.parse_args()
+@dataclass(frozen=True)
+class Row:
+    corpus: str
+    method: str
+    documents: int
+    quick: int  # how many documents with --quick, where start-up weighs more
+
+    def cost(self, corpus: Path, limit: int) -> measuring.Cost:
+        if self.method in ("BM25", "Cosine"):
+            return measuring.run(PEERS, self.method, corpus, limit)
+        return measuring.audit(corpus, "--method", self.method, "--limit", limit)
+
+
+ROWS = {
+    "fast": Row("cnndm_llm", "fast", 1000, 1000),
+    "govreport": Row("govreport", "fast", 73, 73),
+    "qmsum": Row("qmsum", "fast", 70, 20),
+    "accurate": Row("cnndm_llm", "accurate", 40, 12),
+    "bm25": Row("cnndm_llm", "BM25", 1000, 1000),
+    "cosine": Row("cnndm_llm", "Cosine", 200, 50),
+}
+
+
+def time_trace(methods: set[str]) -> str:
     from sumtrace.backends.hub import locate
 
     trace = (
@@ -37,28 +60,39 @@ def main() -> None:
         SAMPLES / "summary.txt",
         "--no-cache",
     )
-    jobs = {
-        "fast": (None, ()),
-        "fast, int8": (None, ("--precision", "int8")),
-        "accurate": (args.accurate_documents, ("--method", "accurate")),
-    }
-    for _, flags in jobs.values():
-        measuring.run(*trace, *flags)  # so that each model is on disk
+    for method in methods & {"fast", "accurate"}:
+        measuring.run(*trace, "--method", method)  # so that each model is on disk
     load = "-c", LOAD, locate("Xenova/all-MiniLM-L6-v2").revision
     traced, loaded = (min(measuring.run(*each).seconds for _ in range(3)) for each in (trace, load))
-    print(f"trace: {traced:.2f} s, {traced / loaded:.1f} times importing and loading", flush=True)
+    return f"trace: {traced:.2f} s, {traced / loaded:.1f} times importing and loading"
 
-    costs = {
-        name: measuring.audit(args.corpus, *flags, *(("--limit", limit) if limit else ()))
-        for name, (limit, flags) in jobs.items()
-    }
-    pairs = measuring.every_pair(args.corpus)
-    _, rate = measuring.stock(measuring.sample(pairs, args.stock_pairs))
-    print(f"stock: {rate:.1f} pairs a second, {len(pairs) / rate / 3600:.1f} h for {len(pairs):,}")
-    for name, (limit, _) in jobs.items():
-        count = len(measuring.every_pair(args.corpus, limit) if limit else pairs)
-        ratio = count / rate / costs[name].seconds
-        print(f"{name}: {count:,} pairs in {costs[name]}: {ratio:.1f} times the stock rate")
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="A folder that holds the corpora.")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--quick", action="store_true", help="Give the slow rows fewer documents.")
+    args = parser.parse_args()
+    rows = {name: ROWS[name] for name in args.rows}
+    corpora = {row.corpus: data_set(row.corpus, args.data) for row in rows.values()}
+    limits = {name: row.quick if args.quick else row.documents for name, row in rows.items()}
+    print(time_trace({row.method for row in rows.values()}), flush=True)
+    costs = {name: row.cost(corpora[row.corpus], limits[name]) for name, row in rows.items()}
+
+    rates = {}
+    for name, row in rows.items():
+        pairs = measuring.every_pair(corpora[row.corpus], limits[name])
+        if row.corpus not in rates:
+            _, rates[row.corpus] = measuring.stock(
+                measuring.sample(pairs, 96 if args.quick else 320)
+            )
+            print(f"stock on {row.corpus}: {rates[row.corpus]:.1f} pairs a second")
+        ratio = len(pairs) / rates[row.corpus] / costs[name].seconds
+        print(
+            f"{row.method} on {limits[name]} of {row.corpus}: {len(pairs):,} pairs in "
+            f"{costs[name]}: {ratio:,.1f} times the stock rate",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def examples(sets: Mapping[str, list[Document]], lexicon: Lexicon) -> tuple[Exam
     strangers, pairs, support = labelled.Strangers(sets), [], []
     for name, documents in sets.items():
         for whole in documents:
-            for form, document in enumerate(_forms(name, whole, strangers.neighbours[name], rng)):
+            for form, document in enumerate(forms(name, whole, strangers.neighbours[name], rng)):
                 others = strangers.draw(name, whole, document, rng)
                 ring = read_ring(document.source, None, lexicon)
                 known = features(lexicon.read([*document.claims, *others]), ring)
@@ -90,7 +90,7 @@ def examples(sets: Mapping[str, list[Document]], lexicon: Lexicon) -> tuple[Exam
     return Examples.join(list(known.pairs), pairs), Examples.join(list(known.rows), support)
 
 
-def _forms(
+def forms(
     name: str, document: Document, neighbours: labelled.Neighbours, rng: np.random.Generator
 ) -> Iterator[Document]:
     """Yield `document`, then longer news or shorter meetings, so that length tells no domain."""
@@ -120,8 +120,8 @@ def _excerpts(document: Document, rng: np.random.Generator, count: int) -> Itera
         kept = slice(start, start + size)
         own = document.truth[:, kept].sum(axis=1) >= 0.7 * document.truth.sum(axis=1)
         if own.any():
-            claims = tuple(np.array(document.claims, dtype=object)[own])
-            yield Document(document.id, document.source[kept], claims, document.targets[own, kept])
+            cut = replace(document, source=document.source[kept], targets=document.targets[:, kept])
+            yield cut.with_claims(own)
 
 
 def _in_sentences(document: Document) -> Document:

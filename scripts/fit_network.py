@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from fit_examples import Examples
+from sklearn.linear_model import LogisticRegression
 
 from sumtrace.attribution.calibration import Input, Network
 
@@ -36,10 +37,20 @@ def fit_network(examples: Examples, weight: np.ndarray, training: Training) -> N
 
     # Noise makes a network timid, so its scale and offset are fitted again on clean features.
     network = _network(examples.names, low, high, slopes, intercepts, outputs)
-    stretch, offset = _recalibrate(network.stacked_logits(values.T), examples.target, weight)
+    logits = network.stacked_logits(values.T)[:, None]
+    (stretch,), offset = _logistic(logits, examples.target, weight, 1e4)
     slopes[0] *= stretch
     intercepts[0] = intercepts[0] * stretch + offset
     return _network(examples.names, low, high, slopes, intercepts, outputs * stretch)
+
+
+def regress(examples: Examples) -> Network:
+    """Fit a network with no hidden units. Its inputs are few, and are not held to their range."""
+    values = examples.values.astype(np.float64)
+    mean, scale = values.mean(axis=0), values.std(axis=0) + 1e-3
+    slopes, intercept = _logistic((values - mean) / scale, examples.target, examples.weight, 1)
+    intercepts, far = np.array([intercept - slopes / scale @ mean]), np.full(len(mean), 20)
+    return _network(examples.names, -far, far, slopes[None] / scale, intercepts, np.zeros(0))
 
 
 def averaged(first: Network, second: Network) -> Network:
@@ -85,13 +96,14 @@ def _descend(
     return joined.detach().double().numpy(), outputs.detach().double().numpy()
 
 
-def _recalibrate(logits: np.ndarray, target: np.ndarray, weight: np.ndarray) -> tuple[float, float]:
-    from sklearn.linear_model import LogisticRegression
-
-    both = np.r_[weight * target, weight * (1 - target)]  # a soft target is two examples
-    model = LogisticRegression(C=1e4, solver="newton-cholesky")
-    model.fit(np.tile(logits, 2)[:, None], np.repeat([1, 0], len(logits)), both / both.mean())
-    return float(model.coef_[0, 0]), float(model.intercept_[0])
+def _logistic(
+    values: np.ndarray, target: np.ndarray, weight: np.ndarray, freedom: float
+) -> tuple[np.ndarray, float]:
+    """Return the slopes and intercept of a ridge regression. A soft target is two examples."""
+    both = np.r_[weight * target, weight * (1 - target)] / weight.mean()
+    model = LogisticRegression(C=freedom, solver="newton-cholesky")
+    model.fit(np.tile(values, (2, 1)), np.repeat([1, 0], len(values)), both)
+    return model.coef_[0], float(model.intercept_[0])
 
 
 def _network(names: np.ndarray, low: np.ndarray, high: np.ndarray, *weights: np.ndarray) -> Network:

@@ -8,6 +8,7 @@ for name, about in SETS.items():
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,6 +17,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from sumtrace.attribution import calibration
 from sumtrace.attribution.attributor import Attributor
+from sumtrace.backends.cross_encoder import CrossEncoder
+from sumtrace.cache import Cache, digest
 from sumtrace.files.published import data_set
 from sumtrace.files.records import read_records
 from sumtrace.types.attribution import Pairs
@@ -80,6 +83,9 @@ class Document:
     def truth(self) -> Bools:
         return self.targets > 0.5
 
+    def with_claims(self, kept: Bools) -> "Document":
+        return replace(self, claims=tuple(compress(self.claims, kept)), targets=self.targets[kept])
+
 
 def load(name: str, folder: Path | None) -> list[Document]:
     """Read a set, with the rows of one source joined. Claims that have no source are left out."""
@@ -99,9 +105,24 @@ def load(name: str, folder: Path | None) -> list[Document]:
     ]
 
 
-def held_out(domain: str, folder: Path | None, method: Method | None = None) -> Attributor:
-    """Return `method` with weights that never saw `domain`, from `fit.py --held-out FOLDER`."""
-    own = folder / domain if folder and domain in FITTED_DOMAINS else calibration.FOLDER
+def sample(documents: Sequence[Document], claims: int | None) -> list[Document]:
+    """Keep a seeded random sample of the claims. A smaller sample is part of a larger one."""
+    sizes = [len(each.claims) for each in documents]
+    drawn = np.random.default_rng(0).permutation(sum(sizes)) < (claims or np.inf)
+    return [
+        each.with_claims(kept)
+        for each, kept in zip(documents, np.split(drawn, np.cumsum(sizes)[:-1]), strict=True)
+        if kept.any()
+    ]
+
+
+def held_out(part: str | int, folder: Path | None, method: Method | None = None) -> Attributor:
+    """Return `method` with weights that never saw `part`, from `fit.py --held-out FOLDER`.
+
+    `part` is a domain or a fold's number. The shipped weights never saw the other domains.
+    """
+    fitted = part in (*FITTED_DOMAINS, *range(FOLDS))
+    own = folder / str(part) if folder and fitted else calibration.FOLDER
     with patch.object(calibration, "FOLDER", own):
         return Attributor(method or Method())
 
@@ -159,3 +180,20 @@ class Strangers:
 
 def _corpus(name: str) -> str:
     return name.partition("_")[0]
+
+
+class RememberingCrossEncoder(CrossEncoder):
+    """Keeps each pair's score in the cache, so that a stopped script resumes."""
+
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        cache = Cache("pair-logits")
+        keys = [digest(self.model.revision, pair) for pair in pairs]
+        known = cache.get(keys)
+        new = [item for item in dict(zip(keys, pairs, strict=True)).items() if item[0] not in known]
+        for start in range(0, len(new), 64):
+            chunk = dict(new[start : start + 64])
+            values = super().logits(list(chunk.values()))
+            fresh = {key: value.tobytes() for key, value in zip(chunk, values, strict=True)}
+            cache.put(fresh)
+            known |= fresh
+        return np.frombuffer(b"".join(known[key] for key in keys))

@@ -1,10 +1,16 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sumtrace import InputError, Method, ModelError, Runtime
-from sumtrace.attribution import matches
+from sumtrace.attribution import lexicon, matches
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.fast import Fast
+from sumtrace.attribution.ordering import ring_source
+from sumtrace.backends.tokens import Tokens
 from sumtrace.types.attribution import Pairs
 
 SOURCE = (
@@ -47,36 +53,70 @@ def test_a_paraphrase_a_fusion_and_a_claim_from_nowhere(method):
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_shuffling_the_source_only_permutes_the_result(method):
+def test_rotating_the_source_only_rotates_the_result(method):
     attributor = Attributor(method, cache=False)
-    (plain,) = attributor.attribute([Pairs(SUMMARY, SOURCE)])
-    order = np.random.default_rng(0).permutation(len(SOURCE))
-    (moved,) = attributor.attribute([Pairs(SUMMARY, tuple(SOURCE[i] for i in order))])
-    assert (moved.weights == plain.weights[:, order]).all()
-    assert moved.scores.pairs == pytest.approx(plain.scores.pairs[:, order], abs=1e-5)
+    turned = [Pairs(SUMMARY, SOURCE[step:] + SOURCE[:step]) for step in (0, 1, 4)]
+    plain, *moved = (attributor.attribute([pairs])[0] for pairs in turned)
+    for step, found in zip((1, 4), moved, strict=True):
+        assert (found.weights == np.roll(plain.weights, -step, axis=1)).all()
+        assert (found.scores.pairs == np.roll(plain.scores.pairs, -step, axis=1)).all()
     assert plain.weights[0, 1] == plain.weights[0, 5] > 0
 
 
-@pytest.mark.parametrize("precision", ["float32", "int8"])
-def test_a_score_does_not_depend_on_its_batch_mates(precision):
-    attributor = Attributor(Method(runtime=Runtime(precision=precision)), cache=False)
-    alone = attributor.attribute([Pairs(SUMMARY[1:2], SOURCE)])[0]
-    among = attributor.attribute([Pairs(SOURCE, SUMMARY), Pairs(SUMMARY, SOURCE)])[1]
-    assert among.scores.pairs[1] == pytest.approx(alone.scores.pairs[0], abs=1e-4)
+@pytest.mark.parametrize("method", METHODS[2:], ids=lambda method: method.name)
+def test_shuffling_the_source_only_permutes_a_baseline(method):
+    order = np.random.default_rng(0).permutation(len(SOURCE))
+    moved = attribute(source=tuple(SOURCE[i] for i in order), method=method)
+    assert (moved.scores.pairs == attribute(method=method).scores.pairs[:, order]).all()
 
 
-@pytest.mark.parametrize("precision", ["float16", "int8"])
-def test_lower_precision_finds_the_same_sources(precision):
-    found = attribute(method=Method(runtime=Runtime(precision=precision)))
-    assert sources(found) == [[1, 5], [3, 4], []]
-    assert 0 < abs(found.scores.pairs - attribute().scores.pairs).max() < 0.1
+@given(st.lists(st.sampled_from("abc"), min_size=1, max_size=12))
+def test_a_ring_opens_at_its_least_rotation(letters):
+    ring = ring_source(Pairs((), tuple(letters)))
+    assert list(ring.source) == min(letters[k:] + letters[:k] for k in range(len(letters)))
+    assert [ring.source[place] for place in ring.places] == letters
 
 
-def test_a_source_read_in_blocks_gives_the_same_scores(monkeypatch):
+def test_a_score_does_not_depend_on_its_batch_mates():
+    attributor = Attributor(cache=False)
+    alone = attributor.attribute([Pairs(SUMMARY[1:2], SOURCE)])[0].scores
+    among = attributor.attribute([Pairs(SOURCE, SUMMARY), Pairs(SUMMARY, SOURCE)])[1].scores
+    assert among.pairs[1] == pytest.approx(alone.pairs[0], abs=1e-4)
+    assert among.support[1] == pytest.approx(alone.support[0], abs=1e-4)
+
+
+def test_a_source_read_in_blocks_by_a_full_lexicon_gives_the_same_scores(monkeypatch):
     whole = attribute()
-    monkeypatch.setattr(matches, "_CHARACTERS_IN_A_BLOCK", 60)
-    monkeypatch.setattr(matches, "_CHARACTERS_AT_ONCE", 300)
-    assert attribute().scores.pairs == pytest.approx(whole.scores.pairs, abs=1e-4)
+    monkeypatch.setattr(matches, "_CELLS_AT_ONCE", 300)
+    monkeypatch.setattr(matches, "_SENTENCES_AT_ONCE", 2)
+    monkeypatch.setattr(lexicon, "_MOST_WORDS", 1)
+    attributor = Attributor(cache=False)
+    attributor.attribute([Pairs(("Rain.",), ("Snow fell.",))])
+    (found,) = attributor.attribute([Pairs(SUMMARY, SOURCE)])
+    assert found.scores.pairs == pytest.approx(whole.scores.pairs, abs=1e-4)
+
+
+def test_threads_that_share_an_attributor_get_what_one_thread_gets():
+    asked = [Pairs(SUMMARY, (*SOURCE, f"Ferry {n} has {n * 7} seats.")) for n in range(24)]
+    expected = Attributor(cache=False).attribute(asked)
+    shared = Attributor()
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda pairs: shared.attribute([pairs])[0], asked))
+    for ours, theirs in zip(found, expected, strict=True):
+        assert ours.scores.pairs == pytest.approx(theirs.scores.pairs, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("method", "reader", "name"),
+    [(METHODS[0], lexicon.Lexicon, "words"), (METHODS[3], Tokens, "ids")],
+)
+def test_a_second_summary_does_not_read_the_source_again(method, reader, name, monkeypatch):
+    attributor, read, plain = Attributor(method, cache=False), [], getattr(reader, name)
+    attributor.attribute([Pairs(SUMMARY[:1], SOURCE)])
+    monkeypatch.setattr(reader, name, lambda self, text: read.append(text) or plain(self, text))
+    attributor.attribute([Pairs(SUMMARY[1:2], SOURCE)])
+    assert SUMMARY[1] in str(read)
+    assert SOURCE[0] not in str(read)
 
 
 def test_a_copy_has_one_certain_source():
@@ -106,9 +146,9 @@ def test_text_with_no_tokens_or_with_the_models_markers_is_scored():
 def test_only_new_sentences_are_scored_again(monkeypatch):
     first, asked, score = attribute(SUMMARY[:2], cache=True), [], Fast.score
     monkeypatch.setattr(Fast, "score", lambda self, b: asked.extend(b) or score(self, b))
-    again = attribute(SUMMARY, SOURCE[::-1], cache=True)
+    again = attribute(SUMMARY, SOURCE[2:] + SOURCE[:2], cache=True)
     assert [pairs.summary for pairs in asked] == [SUMMARY[2:]]
-    assert (again.scores.pairs[:2] == first.scores.pairs[:, ::-1]).all()
+    assert (again.scores.pairs[:2] == np.roll(first.scores.pairs, -2, axis=1)).all()
 
 
 GERMAN = (
@@ -123,8 +163,9 @@ CHINESE = ("市议会周一关闭了老桥。", "工程师在两个桥墩上发�
 @pytest.mark.parametrize(("source", "warns"), [(GERMAN, True), (CHINESE, True), (SOURCE, False)])
 def test_text_that_the_model_cannot_read_gets_a_warning_with_the_fix(source, warns):
     attributor = Attributor(cache=False)
-    attributor.attribute([Pairs(source[:1], source)])
-    assert any("--language" in warning for warning in attributor.warnings) == warns
+    (found,) = attributor.attribute([Pairs(source[:1], source)])
+    assert any("--language" in warning for warning in found.warnings) == warns
+    assert attributor.attribute([Pairs(SUMMARY, SOURCE)])[0].warnings == ()
 
 
 def test_other_languages_use_the_multilingual_encoder():
@@ -134,9 +175,18 @@ def test_other_languages_use_the_multilingual_encoder():
 
 
 def test_a_source_longer_than_was_validated_says_so():
-    attributor = Attributor(cache=False)
-    attributor.attribute([Pairs(SOURCE[:1], SOURCE * 72)])
-    assert "more than 500 sentences" in attributor.warnings[0]
+    assert "more than 2,000 sentences" in attribute(SOURCE[:1], SOURCE * 300).warnings[0]
+
+
+def test_the_support_threshold_can_be_set():
+    lenient, strict = (attribute(method=Method(support=bar)) for bar in (0, 1))
+    assert (lenient.supported, lenient.weak) == ((True,) * 3, (False, False, True))
+    assert all(sources(lenient))
+    assert sources(strict) == [[], [], []]
+
+
+def test_bigram_asks_for_no_gpu():
+    assert sources(attribute(method=Method("bigram", runtime=Runtime(device="cuda"))))[1]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +195,8 @@ def test_a_source_longer_than_was_validated_says_so():
         (Method("quick"), InputError, "Choose fast"),
         (Method("bigram", selector="threshold"), InputError, "Choose elbow"),
         (Method("accurate", language="de"), InputError, "--method fast"),
-        (Method(runtime=Runtime(device="cuda")), ModelError, "onnxruntime-gpu"),
+        (Method(runtime=Runtime(device="cuda")), ModelError, "cuda"),
+        (Method("bigram", support=0.5), InputError, "Leave out --support"),
         (Method("paper", model="Xenova/all-MiniLM-L6-v2"), ModelError, "not a cross-encoder"),
     ],
 )

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from sumtrace.attribution.calibration import AccurateWeights, Named
+from sumtrace.attribution.fast import NOT_A_COPY
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.protocols import PairScorer
 from sumtrace.stats.odds import expit, logit
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Bools, Floats
 
-_LONGEST_SHORTLIST = 8
-_CONTENDER = 0.2  # of the likeliest pair's probability
+_LONGEST_SHORTLIST = 5
+_CONTENDER = 0.3  # of the likeliest pair's probability
 
 
 class Accurate:
@@ -30,27 +31,30 @@ class Accurate:
             for j, i in np.argwhere(listed)
         ]
         ends = np.cumsum([listed.sum() for listed in lists])
-        answers = np.split(self._model.logits(asked), ends[:-1])
+        distinct = list(dict.fromkeys(asked))
+        read = dict(zip(distinct, self._model.logits(distinct), strict=True))
+        answers = np.split(np.array([read[pair] for pair in asked]), ends[:-1])
         scores = []
         for first, listed, answer in zip(firsts, lists, answers, strict=True):
             combined = first.pairs.copy()
             known = second_features(first.pairs, listed, answer)
-            combined[listed] = expit(self._weights.pairs.logits(known))
+            combined[listed] = np.minimum(expit(self._weights.pairs.logits(known)), NOT_A_COPY)
             scores.append(Scores(combined, first.support))
         return scores
 
 
 def shortlist(first: Floats) -> Bools:
-    """(summary, source): the likeliest few pairs of each sentence that has several contenders."""
+    """Mark (summary, source) the likeliest few pairs of each sentence that has several."""
     best = first.max(axis=1, keepdims=True)
-    last = np.sort(first, axis=1)[:, -min(_LONGEST_SHORTLIST, first.shape[1]), None]
+    # Copies of one sentence score alike, and stand or fall together.
+    last = np.array([np.unique(row)[-_LONGEST_SHORTLIST:][:1] for row in first])
     contenders = first >= np.maximum(last, _CONTENDER * best)
-    listed: Bools = contenders & (contenders.sum(axis=1, keepdims=True) > 1) & (best < 1)
+    listed: Bools = contenders & (contenders & (first < best)).any(axis=1, keepdims=True)
     return listed
 
 
 def second_features(first: Floats, listed: Bools, answers: Floats) -> Named:
-    """Features of the shortlisted pairs, from both opinions."""
+    """Describe the shortlisted pairs, from both opinions."""
     rows = np.nonzero(listed)[0]
     known: Named = {}
     for name, values in [("first", logit(first[listed])), ("second", np.clip(answers, -12, 12))]:

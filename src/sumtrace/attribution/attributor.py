@@ -23,7 +23,7 @@ from sumtrace.types.base import Floats, Signature
 from sumtrace.types.settings import Method
 from sumtrace.types.version import VERSION
 
-VALIDATED_SENTENCES = 500
+VALIDATED_SENTENCES = 2000
 MOST_PAIRS = 20_000_000
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Attributor:
     def __init__(self, method: Method | str | PairScorer = "fast", cache: bool = True) -> None:
         method = as_method(method)
         self.method = replace(method, language=language_code(method.language))
-        self.spec = self.recipe = method_spec(self.method, cache)
+        self.spec = method_spec(self.method, cache)
         self._model = locate(self.spec.model) if self.spec.model else None
         self.runtime = resolve_runtime(method.runtime, self._model)
         self._selector = method.selector or ("threshold" if self.spec.limits else "elbow")
@@ -44,13 +44,12 @@ class Attributor:
             include={"method", "revision", "precision", "weights"}
         )
         self._scorer = CachedScorer(self.spec, identity, cache)
-        self.warnings: list[str] = []
+        self._logged: set[str] = set()
         self._settings_warnings = tuple(self._check_settings())
         self.warn(*self._settings_warnings)
 
     def signature(self, seed: int = 0) -> Signature:
         """Return what decides whether two runs' figures can be compared."""
-        own_support = "" if self.method.support is None else f", support {self.method.support:g}"
         return Signature(
             version=VERSION,
             method=self.method.name,
@@ -60,7 +59,8 @@ class Attributor:
             weights=self.spec.weights,
             splitter=SPLITTER,
             language=self.method.language,
-            selector=self._selector + own_support,
+            selector=self._selector,
+            support=self.method.support,
             seed=seed,
         )
 
@@ -132,7 +132,7 @@ class Attributor:
                 "fast, or name a multilingual model with --model."
             )
         elif language != "en":
-            yield "Attribution has been validated on English text only."
+            yield "Attribution was fitted on English text only, and is validated on German besides."
         if fitted and self.spec.model != fitted:
             yield (
                 f"The method {self.method.name} was calibrated with {fitted}. Unless --model is a "
@@ -157,10 +157,10 @@ class Attributor:
             )
 
     def warn(self, *messages: str) -> None:
-        """Log each message, unless it has been logged before."""
+        """Log each message, unless it was logged before."""
         for message in messages:
-            if message not in self.warnings:
-                self.warnings.append(message)
+            if message not in self._logged:
+                self._logged.add(message)
                 log.warning(message)
 
 

@@ -35,7 +35,9 @@ class Network(Record):
     def stacked_logits(self, values: Floats) -> Floats:
         """Return the log-odds for (inputs, ...) values."""
         low, high, slopes, intercepts, outputs = self._arrays
-        units = slopes @ np.minimum(np.maximum(values.reshape(len(values), -1), low), high)
+        units = slopes @ np.minimum(
+            np.maximum(values.reshape(len(values), values[0].size), low), high
+        )
         units += intercepts
         logits = units[0] + outputs @ np.maximum(units[1:], 0, out=units[1:])
         return np.asarray(logits, dtype=np.float64).reshape(values.shape[1:])
@@ -68,7 +70,6 @@ class Thresholds(Record):
     missed: float  # what a missed source costs the selector, where a wrong pick costs 1
     support: float  # a summary sentence is supported at this probability
     weak: float  # below this probability, a supported sentence is weakly so
-    spread: float  # relative standard error of the size of the correction
 
 
 class FastWeights(Record):
@@ -76,6 +77,7 @@ class FastWeights(Record):
     prose: Network
     dialogue: Network  # for a source in which most sentences have a speaker
     support: Network
+    second_look: Network | None = None  # None: the model's layers are never run
     limits: Thresholds
 
 

@@ -1,8 +1,8 @@
 """The default method: static vectors match the words, and a small network weighs the matches."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from sumtrace.attribution.calibration import FastWeights
 from sumtrace.attribution.features import features
 from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.attribution.ring import Ring, read_ring
+from sumtrace.attribution.second_look import in_doubt, passage_features
+from sumtrace.backends.encoder import Encoder
 from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Bools, Floats
@@ -22,25 +24,43 @@ _MEANINGFUL = re.compile(r"[\w%$€£¥<>=+]+|(?<=\d)[.,:/](?=\d)|[-−](?=\d)")
 
 
 class Fast:
-    def __init__(self, weights: FastWeights, lexicon: Lexicon) -> None:
+    """`encoder` loads the model's layers, which most summaries never need."""
+
+    def __init__(
+        self, weights: FastWeights, lexicon: Lexicon, encoder: Callable[[], Encoder]
+    ) -> None:
         self._weights = weights
         self._lexicon = lexicon
+        self.encoder = cache(encoder)
         self.ring = lru_cache(_REMEMBERED_SOURCES)(partial(read_ring, lexicon=lexicon))
 
     def score(self, batch: Sequence[Pairs]) -> list[Scores]:
         return [self._score(pairs) for pairs in batch]
 
-    def _score(self, pairs: Pairs) -> Scores:
+    def by_words(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Return the pairs' probabilities and the log-odds of support, without the encoder."""
         ring = self.ring(pairs.source, pairs.speakers)
         known = features(self._lexicon.read(pairs.summary), ring)
-        network = self._weights.dialogue if ring.dialogue > 0.5 else self._weights.prose
+        network = self._weights.dialogue if ring.is_dialogue else self._weights.prose
         chances = probabilities(_shared(network.logits(known.pairs), ring))
-        support = expit(self._weights.support.logits(known.rows))[:, 0]
+        support = self._weights.support.logits(known.rows)[:, 0]
         # A sentence that copies a source sentence came from there.
         copies = _copies(pairs, ring, known.pairs["bigram cover"])
         copied = copies.any(axis=1)
-        chances[copied], support[copied] = copies[copied], 1
-        return Scores(chances, support)
+        chances[copied], support[copied] = copies[copied], np.inf
+        return chances, support
+
+    def _score(self, pairs: Pairs) -> Scores:
+        chances, support = self.by_words(pairs)
+        ring = self.ring(pairs.source, pairs.speakers)
+        doubts = in_doubt(support, ring)
+        if self._weights.second_look and len(doubts):
+            texts = [pairs.summary[j] for j in doubts]
+            known = passage_features(texts, chances[doubts], ring, self.encoder())
+            # It can keep a sentence, as a weak one, but never rule one out.
+            second = np.minimum(self._weights.second_look.logits(known), 0)
+            support[doubts] = np.maximum(support[doubts], second)
+        return Scores(chances, expit(support))
 
 
 def probabilities(logits: Floats) -> Floats:

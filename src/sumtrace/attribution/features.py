@@ -25,18 +25,20 @@ def features(summary: Sentences, ring: Ring) -> Features:
     """Describe each pair: its matches, rivals, speaker and neighbours, and its kind of text."""
     found, n = match(summary, ring.sentences), len(ring.sentences)
     holders = found.stem.sum(axis=1)
-    # A word that is all over this source says little about which sentence was used.
-    idf = 0.25 + np.log((n + 1) / (holders + 0.5)) / np.float32(np.log(2 * n + 2))
+    idf = _idf(holders, n)
     shares = shares_of(summary.rarity * idf, summary.owner)
-    bigram_shares = shares_of(summary.bigram_rarity, summary.bigram_owner)
+    bigram_shares = shares_of(summary.bigrams.rarity, summary.bigrams.owner)
+    letter_idf = _idf(found.letters.sum(axis=1), n)
+    letter_shares = shares_of(summary.letters.rarity * letter_idf, summary.letters.owner)
     names = likeness(ring.speakers, summary)[:, summary.kinds] == 1
 
     known = (
         cover("meaning", found.meaning, shares, summary.owner)
         | cover("stem", found.stem, shares, summary.owner)
-        | cover("phrase", found.phrase, shares, summary.owner)
-        | cover("bigram", found.bigram, bigram_shares, summary.bigram_owner)
+        | cover("letters", found.letters, letter_shares, summary.letters.owner)
+        | cover("bigram", found.bigram, bigram_shares, summary.bigrams.owner)
         | against_best("reverse", found.reverse)
+        | against_best("overlap", _overlap(summary, ring, found.letters))
         | against_best("rare", shares_of(summary.rarity**6 * idf, summary.owner) @ found.meaning**2)
         | against_best("plain", shares_of(summary.rarity, summary.owner) @ found.meaning)
         | {"number": root((shares * summary.numeric[summary.kinds]) @ found.stem)}
@@ -59,9 +61,25 @@ def features(summary: Sentences, ring: Ring) -> Features:
     return Features(known, rows | _words_held(summary, held, holders))
 
 
+def _idf(holders: Floats, sentences: int) -> Floats:
+    """Weigh down what is all over this source, as it says little about which sentence was used."""
+    idf: Floats = np.log((sentences + 1) / (holders + 0.5)) / np.float32(np.log(2 * sentences + 2))
+    return idf + 0.1
+
+
 def _is_of_a_row(name: str) -> bool:
     own = ("topical", "contenders", "summary", "sentences", "dialogue", "usual")
     return name.startswith(own) or (name.endswith(("best", "total")) and "beyond" not in name)
+
+
+def _overlap(summary: Sentences, ring: Ring, held: Floats) -> Floats:
+    """Return the letters that two sentences share, over the geometric mean of their lengths."""
+    ours, theirs = summary.letters, ring.sentences.letters
+    sizes = np.bincount(ours.owner, ours.rarity)[:, None] / (
+        np.bincount(theirs.owner, theirs.rarity) + 1
+    )
+    shared = shares_of(ours.rarity, ours.owner) @ held
+    return np.minimum(shared * np.sqrt(sizes, dtype=np.float32), 1)
 
 
 def _topic(means: Floats, ring: Ring) -> Named:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from sumtrace.sentences.word_units import words
 from sumtrace.types.base import Bools, Floats, Ints
 
 _MOST_WORDS = 40_000  # that are remembered; their vectors take 60 MB
+_FACTS = [("stem", "i8"), ("rarity", "f4"), ("length", "i4"), ("numeric", "?"), ("content", "?")]
 _MARK = re.compile(
     r"\{\w+\}|[\[(<](?:laugh\w*|cough\w*|sigh\w*|pause|noise|music|applause|silence|crosstalk"
     r"|inaudible|unintelligible)[\d: ]*[\])>]",
@@ -25,6 +27,14 @@ _FILLERS = frozenset(
     ["ah", "äh", "ähm", "eh", "erm", "euh", "hm", "hmm", "huh", "mhm", "mm", "mmm", "uh", "uhm"]
 )
 _ENGLISH_FILLERS = _FILLERS | {"er", "um", "umm"}  # these are words in German and Portuguese
+
+
+class Grams(NamedTuple):
+    """Short stretches of some sentences, end to end. Each sentence has at least one."""
+
+    hashes: Ints
+    rarity: Floats
+    owner: Ints  # the sentence that each is in
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +49,8 @@ class Sentences:
     owner: Ints  # (words,) the sentence that each is in
     starts: Ints  # (sentences,)
     lengths: Ints  # (sentences,) in words of any kind
-    bigrams: Ints  # a hash of each two adjacent stems, those of function words too
-    bigram_rarity: Floats
-    bigram_owner: Ints
+    bigrams: Grams  # each two adjacent stems, those of function words too
+    letters: Grams  # each four adjacent characters, which find the parts of a compound
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -56,9 +65,7 @@ class Lexicon:
         self._fillers = _ENGLISH_FILLERS if language == "en" else _FILLERS
         self._rows: dict[str, int] = {}
         self._vectors = np.empty((0, table.width), dtype=np.float32)
-        self._facts = np.empty(
-            0, dtype=[("stem", "i8"), ("rarity", "f4"), ("numeric", "?"), ("content", "?")]
-        )
+        self._facts = np.empty(0, dtype=_FACTS)
 
     def words(self, text: str) -> list[str]:
         """List the words of `text`, with quantities in normal form and no fillers or marks."""
@@ -86,9 +93,12 @@ class Lexicon:
             owner=owner[content],
             starts=np.searchsorted(owner[content], np.arange(len(worded))),
             lengths=lengths,
-            bigrams=stems + 1_000_003 * np.append(stems[1:], 0),
-            bigram_rarity=np.sqrt(rarity * np.append(rarity[1:], np.float32(0))),
-            bigram_owner=owner,
+            bigrams=Grams(
+                stems + 1_000_003 * np.append(stems[1:], 0),
+                np.sqrt(rarity * np.append(rarity[1:], np.float32(0))),
+                owner,
+            ),
+            letters=_letters(flat, facts["length"], rarity, owner),
         )
 
     def _learn(self, wanted: list[str]) -> None:
@@ -99,16 +109,30 @@ class Lexicon:
             self._rows, new = {}, list(set(wanted))
             room = max(_MOST_WORDS, 2 * len(new))
             self._vectors = np.empty((room, self._table.width), dtype=np.float32)
-            self._facts = np.empty(room, dtype=self._facts.dtype)
+            self._facts = np.empty(room, dtype=_FACTS)
         added = slice(len(self._rows), len(self._rows) + len(new))
         self._vectors[added], rarity = self._table.words(new)
         self._facts[added] = [
             (
                 zlib.crc32(term(word, self._language).encode()),
                 rare,
+                len(word),
                 word.isdigit(),
                 word not in self._function_words,
             )
             for word, rare in zip(new, rarity.tolist(), strict=True)
         ]
         self._rows.update(zip(new, range(added.start, added.stop), strict=True))
+
+
+def _letters(flat: list[str], lengths: Ints, rarity: Floats, owner: Ints) -> Grams:
+    """Cut the words, with a space at each end, into stretches that share their word's rarity."""
+    codes = np.frombuffer(f" {' '.join(flat)}    ".encode("utf-32-le"), dtype="<u4").astype(
+        np.int64
+    )
+    counts = np.maximum(lengths - 1, 1)
+    word = np.repeat(np.arange(len(flat)), counts)
+    starts = np.arange(len(word)) + (np.cumsum(lengths + 1 - counts) - (lengths + 1 - counts))[word]
+    hashes = codes[starts] + (codes[starts + 1] << 15) + (codes[starts + 2] << 30)
+    hashes += (codes[starts + 3] << 45) * (lengths > 1)[word]
+    return Grams(hashes, (rarity / np.sqrt(counts, dtype=np.float32))[word], owner[word])

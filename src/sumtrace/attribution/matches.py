@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.attribution.lexicon import Sentences
+from sumtrace.attribution.lexicon import Grams, Sentences
 from sumtrace.types.base import Floats
 
 _CHANCE, _SAME_MEANING = 0.15, 0.85  # cosines: of unrelated words, and of two forms of one word
@@ -16,9 +16,9 @@ _SENTENCES_AT_ONCE = 256
 @dataclass(frozen=True, slots=True)
 class Matches:
     meaning: Floats  # (summary words, source) from 0 to 1: how near the nearest word there is
-    phrase: Floats  # (summary words, source) the same, where a word beside it is matched too
     stem: Floats  # (summary words, source) 1 where its stem is there
     bigram: Floats  # (summary bigrams, source) 1 where it is there
+    letters: Floats  # (summary's stretches of letters, source) likewise
     reverse: Floats  # (summary, source) the share of the source sentence that is matched
 
 
@@ -27,21 +27,20 @@ def match(summary: Sentences, source: Sentences) -> Matches:
     alike = likeness(source, summary)[:, summary.kinds]
     step = max(1, _CELLS_AT_ONCE * len(source) // (len(summary.kinds) * len(source.kinds)))
     bounds = np.append(source.starts, len(source.kinds))
-    meaning, phrase = np.empty((2, len(summary.kinds), len(source)), dtype=np.float32)
+    meaning = np.empty((len(summary.kinds), len(source)), dtype=np.float32)
     for first in range(0, len(source), step):
         block = slice(first, min(first + step, len(source)))
         every = alike[source.kinds[bounds[block.start] : bounds[block.stop]]]
         starts = bounds[block] - bounds[first]
         meaning[:, block] = np.maximum.reduceat(every, starts).T
-        phrase[:, block] = np.maximum.reduceat(every * _beside(every), starts).T
     backward = np.maximum.reduceat(alike, summary.starts, axis=1)[source.kinds]
     weights = source.rarity**2
     totals = np.add.reduceat(weights, source.starts) + 0.5
     return Matches(
         meaning,
-        np.sqrt(phrase),
         (meaning == 1).astype(np.float32),
-        _bigrams_held(summary, source),
+        _held(summary.bigrams, source.bigrams),
+        _held(summary.letters, source.letters),
         np.add.reduceat(backward * weights[:, None], source.starts).T / totals,
     )
 
@@ -69,21 +68,11 @@ def pooled(sentences: Sentences, weights: Floats) -> Floats:
     return sums
 
 
-def _beside(every: Floats) -> Floats:
-    """For each two words, the best likeness of a word beside one to a word beside the other."""
-    down = np.zeros_like(every)
-    down[1:] = every[:-1]
-    np.maximum(down[:-1], every[1:], out=down[:-1])
-    across = np.zeros_like(every)
-    across[:, 1:] = down[:, :-1]
-    np.maximum(across[:, :-1], down[:, 1:], out=across[:, :-1])
-    return across
-
-
-def _bigrams_held(summary: Sentences, source: Sentences) -> Floats:
-    kinds, kind = np.unique(summary.bigrams, return_inverse=True)
-    places = np.minimum(np.searchsorted(kinds, source.bigrams), len(kinds) - 1)
-    hit = kinds[places] == source.bigrams
-    table = np.zeros((len(kinds), len(source)), dtype=np.float32)
-    table[places[hit], source.bigram_owner[hit]] = 1
+def _held(wanted: Grams, held: Grams) -> Floats:
+    """Return (wanted, sentences): 1 where the sentence holds that stretch."""
+    kinds, kind = np.unique(wanted.hashes, return_inverse=True)
+    places = np.minimum(np.searchsorted(kinds, held.hashes), len(kinds) - 1)
+    hit = kinds[places] == held.hashes
+    table = np.zeros((len(kinds), held.owner[-1] + 1), dtype=np.float32)
+    table[places[hit], held.owner[hit]] = 1
     return table[kind]

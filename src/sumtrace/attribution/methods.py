@@ -44,7 +44,7 @@ def _fast(method: Method) -> MethodSpec:
     weights, fingerprint = calibration.fast_weights(method.language)
     model = method.model or weights.model
     return MethodSpec(
-        lambda: _load_fast(method, weights),
+        lambda: load_fast(method, weights),
         model,
         documents=64,
         english_only=method.language == "en",
@@ -55,9 +55,10 @@ def _fast(method: Method) -> MethodSpec:
     )
 
 
-def _load_fast(method: Method, weights: calibration.FastWeights) -> Fast:
-    table = static_vectors(model=method.model or weights.model)
-    return Fast(weights, Lexicon(table, method.language, weights.model == ENGLISH))
+def load_fast(method: Method, weights: calibration.FastWeights) -> Fast:
+    model = method.model or weights.model
+    lexicon = Lexicon(static_vectors(model=model), method.language, weights.model == ENGLISH)
+    return Fast(weights, lexicon, lambda: Encoder(model, None, method.runtime))
 
 
 def _accurate(method: Method) -> MethodSpec:
@@ -69,7 +70,7 @@ def _accurate(method: Method) -> MethodSpec:
     return MethodSpec(
         lambda: Accurate(
             weights,
-            _load_fast(Method(runtime=method.runtime), first),
+            load_fast(Method(runtime=method.runtime), first),
             CrossEncoder(model, method.runtime),
         ),
         model,

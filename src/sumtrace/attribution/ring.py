@@ -31,6 +31,10 @@ class Ring:
     question: Floats  # (distinct,) 1 for a question
     dialogue: float  # the share of the distinct sentences that have a speaker
 
+    @property
+    def is_dialogue(self) -> bool:
+        return self.dialogue > 0.5
+
 
 def read_ring(
     source: tuple[str, ...], speakers: tuple[str | None, ...] | None, lexicon: Lexicon

@@ -1,5 +1,7 @@
 """Rahimi et al.'s tables and figures, in the paper's order."""
 
+from collections import defaultdict
+
 from sumtrace.reporting.outline import Caveat, Page, Section
 from sumtrace.reporting.parts import about
 from sumtrace.verbs.reproduce.rahimi.figures import figures
@@ -22,12 +24,15 @@ def rahimi_page(runs: RahimiRuns) -> Page:
         for corpus, audit in audits.items()
         for skip in audit.skipped
     ]
+    systems_under: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for corpus, audit in audits.items():
+        for name, system in audit.systems.items():
+            for caveat in system.caveats:
+                if caveat.kind != "uncalibrated":  # the corrected measure, beside it, answers that
+                    systems_under[corpus, caveat.text].append(name)
     caveats = [
-        Caveat(caveat.text, f"{name} on {corpus}")
-        for corpus, audit in audits.items()
-        for name, system in audit.systems.items()
-        for caveat in system.caveats
-        if caveat.kind != "uncalibrated"  # the corrected measure, beside it, answers that one
+        Caveat(text, f"{', '.join(names)} on {corpus}")
+        for (corpus, text), names in systems_under.items()
     ]
     caveats += [
         Caveat("It failed on every document.", f"{name} on {corpus}")

@@ -38,7 +38,7 @@ class Step(Record):
 
 
 class CorpusRuns(Record):
-    """Rahimi et al.'s experiments on one corpus: by the run's method, then by corrected `fast`."""
+    """Rahimi et al.'s experiments on one corpus: by the run's method, then by `fast`."""
 
     words: float  # in a source, on average
     audit: Audit

@@ -44,10 +44,9 @@ def rahimi_page(runs: RahimiRuns) -> Page:
         kind="Reproduction",
         headline="",
         lede=(
-            f"Traced with the {signature.method} method, and again with the "
-            "corrected measure, which weighs words and holds its own error. "
-            "The claims are judged on this run's language "
-            f"models, which need not be the paper's.{extractive}"
+            f"Traced with the {signature.method} method. The corrected measure is `fast`, which "
+            "weighs words and holds its own error in its intervals. The claims are judged on this "
+            f"run's language models, which need not be the paper's.{extractive}"
         ),
         caveats=caveats,
         sections=[

@@ -63,6 +63,7 @@ class Rahimi:
 
     def steps(self) -> list[Step]:
         method = self._request.method
+        measures = [method] if method == self._corrected else [method, self._corrected]
         work: defaultdict[str, list[tuple[Method, Workload]]] = defaultdict(list)
         for name, load in self._label_loads.items():
             rivals = (Method(r, runtime=method.runtime) for r in self._rivals() if ":" not in r)
@@ -72,13 +73,13 @@ class Rahimi:
             if self._swaps(name):
                 loads[f"Swap {survey.documents // 2:,} pairs of {name}"] = survey.swap
             for what, load in loads.items():
-                work[what] += [(method, load), (self._corrected, load)]
+                work[what] += [(each, load) for each in measures]
         sample = next(list(load.sample) for each in work.values() for _, load in each)
         pace = functools.cache(lambda method: Pace.of(method, sample))
         if self._systems:
             replies = sum(s.documents * (1 + self._swaps(n)) for n, s in self._surveys.items())
             log.info("Each system will write %s summaries, whose time is extra.", f"{replies:,}")
-            if not (self._request.cache and self._request.keep_text):
+            if len(measures) > 1 and not (self._request.cache and self._request.keep_text):
                 log.warning("No reply is stored, so each is asked for again for the other measure.")
         seconds = {what: sum(pace(m).seconds(load) for m, load in w) for what, w in work.items()}
         return [Step(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()]
@@ -107,16 +108,17 @@ class Rahimi:
     def _experiments(self, name: str) -> CorpusRuns:
         request, survey = self._request, self._surveys[name]
         log.info("Auditing %s.", name)
-        uncorrected = self._audit(name, corrected=False)
-        swapped = corrected_swap = None
-        if self._swaps(name):
-            swapped = corrected_swap = self._swap(name, request.method, f"{name}-swap")
-            if request.method != self._corrected:
+        audited = self._audit(name, corrected=False)
+        swapped = self._swap(name, request.method, f"{name}-swap") if self._swaps(name) else None
+        corrected_audit, corrected_swap = audited, swapped
+        if request.method != self._corrected:
+            corrected_audit = self._audit(name, corrected=True)
+            if swapped:
                 corrected_swap = self._swap(name, self._corrected, f"{name}-swap-corrected")
         return CorpusRuns(
             words=survey.words / survey.documents,
-            audit=uncorrected,
-            corrected_audit=self._audit(name, corrected=True),
+            audit=audited,
+            corrected_audit=corrected_audit,
             swap=swapped,
             corrected_swap=corrected_swap,
         )

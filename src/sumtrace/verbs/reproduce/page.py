@@ -52,7 +52,7 @@ def _finding(claim: Claim) -> Finding:
     if corrected := claim.corrected:
         if corrected.outcome != claim.outcome:
             words += f" By the corrected measure it {corrected.outcome}: {corrected.evidence}"
-        elif claim.outcome != "cannot be told":
+        elif claim.outcome != "cannot be told" and corrected.evidence != claim.evidence:
             words += " The corrected measure agrees."
     name = f"{claim.name} ({claim.where})"
     return Finding(name, claim.outcome.capitalize(), _MOODS[claim.outcome], words)

@@ -47,7 +47,7 @@ def source_weights(
     `handed` (summary, source) counts the words that each summary sentence takes from each source
     sentence. A method that is not calibrated gives each sentence a weight of 1, as the paper does.
     """
-    kept = attribution.weights.any(axis=1)
+    kept = attribution.weights.sum(axis=1) > 0
     if not kept.any():
         return None
     calibrated = attribution.scores.support is not None

@@ -115,7 +115,8 @@ def rate_estimate(hits: Floats, counts: Floats, seed: int = 0) -> Estimate:
     if rate.error is None:
         return rate
     p = rate.value
-    size = min(p * (1 - p) / max(rate.error**2, 1e-18), np.sum(counts)) or np.count_nonzero(counts)
+    size = min(p * (1 - p) / max(rate.error**2, 1e-18), float(np.sum(counts)))
+    size = size or float(np.count_nonzero(counts))
     low = float(betaincinv(p * size, (1 - p) * size + 1, 0.025)) if p > 0 else 0
     high = float(betaincinv(p * size + 1, (1 - p) * size, 0.975)) if p < 1 else 1
     return Estimate(value=p, low=low, high=high, error=max(rate.error, (high - low) / 4))

@@ -11,7 +11,7 @@ from sumtrace.verbs.audit.measures.coverage_position import position_tests
 from sumtrace.verbs.audit.measures.coverage_ratios import Ratio
 from sumtrace.verbs.audit.measures.coverage_tally import CoverageTally, weights
 
-DISTINCT = Estimator(0, np.arange(400), False)
+DISTINCT = Estimator(0, np.arange(400))
 
 
 def entrant(hits, first=0, novelty=0):
@@ -63,7 +63,7 @@ def test_easy_documents_do_not_win():
 
 def test_copies_of_a_document_count_once():
     entrants = {"a": entrant([9] * 50), "b": entrant([1] * 50)}
-    assert rank(entrants, Estimator(0, np.arange(50) % 10, False)).order == ()
+    assert rank(entrants, Estimator(0, np.arange(50) % 10)).order == ()
 
 
 def test_hard_documents_do_not_pass_for_an_effect_of_position():

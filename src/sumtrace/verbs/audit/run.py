@@ -187,7 +187,7 @@ def audit(
             notes += labelling.verify(judge, tell)
             coverage.verify(labelling.for_the_judge, judge.covers)
         result = auditor.result(
-            read, skipped, usage, verifier.name if verifier else given and LABELS
+            read, skipped, usage, verifier.name if verifier else LABELS if given else None
         )
         for warning in (*result.warnings, *notes):
             log.warning("%s", warning)

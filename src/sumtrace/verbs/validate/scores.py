@@ -128,7 +128,9 @@ def _position_errors(scored: Scored, gate: bool) -> list[tuple[str, float]]:
         else:
             truth = labelled_weights(summary.texts, sources, size, language)
         if weights and truth is not None:
-            errors.append((labelled.rows[0].article, (weights.shares - truth) @ positions(size)))
+            errors.append(
+                (labelled.rows[0].article, float((weights.shares - truth) @ positions(size)))
+            )
     return errors
 
 

@@ -1,9 +1,11 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumtrace.attribution.selectors import RULES, select
+from sumtrace.attribution.selectors import RULES, best_expected_f1, select
 
 SCORES = np.array([0.1, 0.9, 0.15, 0.8, 0.45, 0.05, 0.2, 0.12, 0.11])
 
@@ -34,3 +36,10 @@ def test_picks_are_the_top_scores_with_ties_whole(scores, rule):
     picked = select(scores, RULES[rule])
     assert (picked == (scores >= scores[picked].min())).all()
     assert (select(scores[::-1], RULES[rule]) == picked[::-1]).all()
+
+
+@pytest.mark.parametrize(
+    ("chances", "count"), [([0.95, 0.2, 0.1], 1), ([0.9, 0.8, 0.1], 2), ([0.3] * 8 + [0.02] * 9, 8)]
+)
+def test_expected_f1_picks_as_many_as_are_likely(chances, count):
+    assert select(np.array(chances), partial(best_expected_f1, missed=0.7)).sum() == count

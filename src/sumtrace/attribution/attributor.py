@@ -87,7 +87,7 @@ class Attributor:
         counted = scores.pairs
         if self.spec.limits and len(kinds) < len(kind):
             counted = np.zeros((len(weights), len(kinds)))
-            np.maximum.at(counted, (slice(None), kind), scores.pairs)
+            np.maximum.at(counted.T, kind, scores.pairs.T)
         for row, once, own in zip(scores.pairs, counted, weights, strict=True):
             picked = kind[chosen := select(row, self._rule, once)]
             own[chosen] = 1 / np.bincount(picked)[picked]
@@ -136,7 +136,7 @@ class Attributor:
         if fitted and self.spec.model != fitted:
             yield (
                 f"The method {self.method.name} was calibrated with {fitted}. Unless --model is a "
-                "copy of that, its probabilities, support and correction are unreliable."
+                "copy of that, its probabilities and support are unreliable."
             )
 
     def _check_text(self, pairs: Pairs) -> Iterator[str]:
@@ -153,7 +153,7 @@ class Attributor:
         if self.spec.limits and len(pairs.source) > VALIDATED_SENTENCES:
             yield (
                 f"Some sources have more than {VALIDATED_SENTENCES:,} sentences, the longest that "
-                "attribution and its correction were validated on."
+                "attribution was validated on."
             )
 
     def warn(self, *messages: str) -> None:

@@ -57,9 +57,8 @@ class Fast:
         if self._weights.second_look and len(doubts):
             texts = [pairs.summary[j] for j in doubts]
             known = passage_features(texts, chances[doubts], ring, self.encoder())
-            # It can keep a sentence, as a weak one, but never rule one out.
-            second = np.minimum(self._weights.second_look.logits(known), 0)
-            support[doubts] = np.maximum(support[doubts], second)
+            # A like subject is weak evidence at best, so the odds stop at even.
+            support[doubts] = np.minimum(self._weights.second_look.logits(known), 0)
         return Scores(chances, expit(support))
 
 
@@ -76,7 +75,7 @@ def _shared(logits: Floats, ring: Ring) -> Floats:
     if len(ring.kinds) == len(ring.texts):
         return logits
     best = np.full((len(logits), len(ring.texts)), -np.inf)
-    np.maximum.at(best, (slice(None), ring.kinds), logits)
+    np.maximum.at(best.T, ring.kinds, logits.T)
     stands_alone = np.bincount(ring.sentences.owner) > _SAYS_ENOUGH
     return np.where(stands_alone[ring.kinds], best[:, ring.kinds], logits)
 

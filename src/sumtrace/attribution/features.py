@@ -154,7 +154,7 @@ def _neighbours(near: Floats, question: Floats) -> Named:
 def _windows(meaning: Floats, shares: Floats) -> Named:
     """Measure what the 3, 9 and 27 sentences around each place cover together."""
     known: Named = {}
-    wide = meaning * meaning
+    wide: Floats = meaning * meaning
     for step in (1, 3, 9):
         wide = widened(wide, step)
         known |= against_best(f"window {3 * step}", shares @ wide)
@@ -170,7 +170,7 @@ def _words_held(summary: Sentences, held: Floats, holders: Floats) -> Named:
         "often": np.log1p(holders),
     }
     values = np.stack(list(kinds.values()), axis=1)
-    known = {"held share": shares_of(summary.rarity**2, summary.owner) @ held[:, None]}
+    known: Named = {"held share": shares_of(summary.rarity**2, summary.owner) @ held[:, None]}
     for band, (low, high) in _RARITY_BANDS.items():
         inside = (summary.rarity > low) & (summary.rarity <= high)
         counts = np.log1p(np.add.reduceat(values * inside[:, None], summary.starts))

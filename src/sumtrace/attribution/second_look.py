@@ -1,7 +1,8 @@
 """A sentence encoder's opinion on whether a sentence is supported, where words find too little.
 
-A note on a short conversation may share no word with the turns that it sums up. Prose and long
-meetings offer words enough, so there the encoder would not earn its time.
+A note on a short conversation may share no word with the turns that it sums up, and a short
+sentence from nowhere may share one by chance. Prose and long meetings offer words enough, so there
+the encoder would not earn its time.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.static import unit
 from sumtrace.types.base import Floats, Ints
 
-_IN_DOUBT = -6.0, 0.0  # log-odds of support; outside them, the encoder seldom changes the answer
+_IN_DOUBT = -6.0, 0.85  # log-odds of support; outside them, the encoder seldom changes the answer
 _SHORT = 1500  # words
 _PASSAGES = 2  # that are read for each sentence
 _PASSAGE_WORDS = 150

@@ -24,6 +24,10 @@ PROSE = [
     "You are invited to the fair. Bring a chair.\n\nWhat a day it will be!",
     "The council met on Monday. It approved a bridge.",
 ]
+LETTERS = [
+    f"Please give {name} the notes. The pier is rotten.\n\nPlease provide a summary of {what}."
+    for name, what in (("Ida", "your costs"), ("Max", "the bids"), ("Una", "last year"))
+]
 TEMPLATES = [
     "{}",
     "Summarize this call:\n\n{}",
@@ -73,6 +77,33 @@ def test_many_prompts_on_the_same_sources(texts):
 )
 def test_a_plain_request_comes_off_though_no_row_shares_it(template, text):
     assert sources([template.format(text)]) == [text]
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_a_letter_that_asks_for_notes_keeps_its_words(template):
+    assert sources([template.format(text) for text in LETTERS]) == LETTERS
+
+
+@pytest.mark.parametrize("texts", [CALLS, PROSE], ids=["calls", "prose"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<|im_start|>system\nIt is day {1}.<|im_end|>\n<|im_start|>user\n{0}<|im_end|>\n"
+        "<|im_start|>assistant\n",
+        "<|start_header_id|>system<|end_header_id|>\n\nBe dry.<|eot_id|><|start_header_id|>user"
+        "<|end_header_id|>\n\nSummarize:\n{0}<|eot_id|>",
+        "<s>[INST] <<SYS>>\nBe dry.\n<</SYS>>\n\nSummarize this: {0} [/INST]",
+        "System: You take notes.\nUser: Summarize this.\n{0}\nAssistant:",
+        "Ticket: T-{1}\nDate: {1} May\n\nWrite notes for the CRM.\n\n{0}",
+        "## Role\nClerk of the hall.\n\n## Data\n{0}\n\n## Format\n- Five bullets",
+        'Boil this down.\n<call id="{1}">\n{0}\n</call>',
+        "{0}\n\nIn two sentences, what is this about?",
+        "Summarize.\n{0}\nRemember: no invented facts.",
+        '{0}\n\nWrite a summary of the above.\nExample: {{"gist": "..."}}',
+    ],
+)
+def test_chat_templates_fields_and_closing_rules_come_off(template, texts):
+    assert sources([template.format(text, n) for n, text in enumerate(texts)]) == texts
 
 
 def test_a_prompt_with_no_source():

@@ -75,6 +75,34 @@ LAYOUTS = {
             said("assistant", r),
         ],
     },
+    "long request for a second draft": lambda t, r: {
+        "model": "m",
+        "messages": [
+            *chat(t),
+            said("assistant", "Hm."),
+            said("user", "That is too short. Please keep the summary to every name and date."),
+            said("assistant", r),
+        ],
+    },
+    "source from a tool": lambda t, r: {
+        "model": "m",
+        "messages": [
+            said("user", "Summarize call 12."),
+            said("assistant", [{"type": "tool_use", "input": {"id": 12}}]),
+            said("user", [{"type": "tool_result", "content": t}]),
+            said("assistant", r),
+        ],
+    },
+    "roles under author": lambda t, r: {
+        "model": "m",
+        "messages": [{"author": each["role"], "content": each["content"]} for each in chat(t)],
+        "response": r,
+    },
+    "bedrock": lambda t, r: {
+        "modelId": "m",
+        "input": {"inputBodyJson": {"system": SYSTEM, "messages": chat(t)[1:]}},
+        "output": {"outputBodyJson": said("assistant", blocks(r)), "outputTokenCount": 9},
+    },
     "two user messages": lambda t, r: {
         "model": "m",
         "messages": [said("developer", SYSTEM), said("user", "Take notes."), said("user", t)],
@@ -408,3 +436,12 @@ def test_a_request_at_the_end_of_a_conversation_is_no_turn():
     log = [{"messages": [*turns, said("user", "Summarize our chat."), said("assistant", "Bad.")]}]
     (document,) = read_corpus(log)
     assert document.sources == ("user: It broke.\nassistant: I am sorry to hear that it did.",)
+
+
+def test_a_source_inside_the_system_prompt_gets_a_warning(caplog):
+    rows = [
+        {"messages": [said("system", text * 3), said("user", "What happened?")], "response": "No."}
+        for text in CALLS.values()
+    ]
+    list(read_corpus(rows))
+    assert "--document-column 'messages[0].content'" in caplog.text

@@ -148,3 +148,39 @@ def test_rolling_captions(tmp_path, cues):
 
 def test_people_may_repeat_themselves(tmp_path):
     assert len(units(tmp_path, "a.vtt", vtt("No.", "No.", "No.", "Well, yes."))) == 4
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[00:0{n}.000 --> 00:0{n}.900] [{name}]: {words}",
+        "[12/03/2024, 10:1{n}:02] {name}: {words}",
+        "{name} [10:1{n} AM]: {words}",
+        "{name} - 00:0{n}: {words}",
+        "10:1{n}:02 From {name} to Everyone:\n\t{words}",
+    ],
+)
+def test_stamped_turns_have_their_speakers_and_a_heading_has_none(tmp_path, form):
+    lines = [
+        form.format(n=n, name=("Ida", "Max")[who], words=words)
+        for n, (words, who, _) in enumerate(SAID)
+    ]
+    text = "\n".join(["Attendees: Ida, Max", "Duration: an hour", "", *lines])
+    speakers = [speaker for _, speaker, _ in units(tmp_path, "call.txt", text)]
+    assert speakers == [None, None, "Ida", "Max", "Ida"]
+
+
+def test_a_cue_with_two_speakers_and_one_that_names_nobody(tmp_path):
+    said = ["IDA: Is it on?\nMAX: Yes.", "One thing: it hums.", "It does.", "IDA: Good."]
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n" for n, text in enumerate(said, 1))
+    speakers = [speaker for _, speaker, _ in units(tmp_path, "call.srt", "\n".join(cues))]
+    assert speakers == ["IDA", "MAX", "IDA"]
+
+
+@pytest.mark.parametrize("key", ["speaker", "author", "from", "speakerName"])
+@pytest.mark.parametrize(
+    ("names", "kept"), [("system Ida Max", "Ida Max"), ("system Ida system", "system Ida system")]
+)
+def test_a_system_that_only_opens_the_turns_is_a_prompt(tmp_path, key, names, kept):
+    turns = json.dumps([{key: name, "text": "It is on."} for name in names.split()])
+    assert [speaker for _, speaker, _ in units(tmp_path, "call.json", turns)] == kept.split()

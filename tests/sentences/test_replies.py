@@ -207,3 +207,35 @@ def test_a_plain_reply_does_not_load_the_markdown_parser():
         "sys.exit('markdown_it' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Billing error: customer charged twice.", "Delivery failed: wrong address."),
+        *("The client exceeded their credit limit.", "The minister failed to respond."),
+        *("500 - 600 people came.", "Terror: two dead."),
+    ],
+)
+def test_a_terse_note_of_a_failure_is_a_summary(text):
+    assert split(text).texts == (text,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Please paste the call that you want me to summarize.", "It seems you forgot to attach it."],
+)
+def test_asking_for_the_source_is_no_summary(text):
+    assert split(text).unusable == "the model refused"
+
+
+@pytest.mark.parametrize("stamp", ["(00:02:10)", "(00:45)", "[Ida, 3:10]"])
+def test_a_place_in_a_recording_is_a_marker(stamp):
+    assert split(f"The pier is rotten {stamp}.").texts == CLAIMS[:1]
+
+
+def test_a_bold_item_is_a_heading_only_above_something():
+    assert split("- **The pier is rotten**\n- **Repairs start in May**").texts == tuple(
+        claim[:-1] for claim in CLAIMS
+    )
+    assert split("- **State of the pier**\n  - The pier is rotten.").texts == CLAIMS[:1]

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -16,6 +17,11 @@ from sumtrace.files.notes import Notes
 from sumtrace.files.paths import search
 
 _SHORTEST_SOURCE = 200  # characters; a shorter message after a long one asks for another draft
+_REDRAFT = re.compile(
+    r"[^\n]{0,100}\b(?:re-?write|revise|redo|try again|too (?:short|long|vague)|shorter|longer"
+    r"|(?:your|the|that) (?:summary|draft))\b[^\n]{0,600}",
+    re.IGNORECASE,
+)
 _NO_SOURCES = ("system", "system_prompt", "instructions", "instruction", "template", *REFERENCES)
 _SURE_SOURCES = DOCUMENTS[: DOCUMENTS.index("content")]
 _CUT_SHORT = (
@@ -114,7 +120,13 @@ def _user_text(messages: Sequence[Message], where: str, notes: Notes) -> str:
             lines[-1] = f"\n{chat[-1].text}"  # no turn, so that it comes off as instructions do
         return "\n".join(lines)
     notes.once(where, "examples and earlier drafts in a request are left out of the source")
+    asked = asked[:1] + [text for text in asked[1:] if not _is_redraft(text, longest)]
     return next(text for text in reversed(asked) if len(text) >= min(_SHORTEST_SOURCE, longest / 3))
+
+
+def _is_redraft(text: str, longest: int) -> bool:
+    """Return whether a later message asks for another draft of the same source's summary."""
+    return len(text) < longest and bool(_REDRAFT.fullmatch(text)) and asks_for_summary(text)
 
 
 def _from_variables(request: Mapping[str, Any], row: Mapping[str, Any]) -> Request | None:

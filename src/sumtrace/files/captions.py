@@ -21,6 +21,7 @@ _GAP_IN_CUE = re.compile(r"(-->.{0,300}\n)\n+(?=.)(?!.*-->|.*\n.*-->|NOTE\b)")
 _STARTS_WITH_CUE = re.compile(r"(?:.*\n)?.*-->")
 _VOICE = re.compile(r"<v(?:\.[^\s>]{0,100})? ([^>]{1,300})>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>")
+_PHRASE = re.compile(r"[A-Za-z][a-z']*(?: [a-z']+)+")
 _ANY_NAME = re.compile(r"((?:\([^()]{1,40}\)|:(?!\s)|[^:：\n]){1,100}+)(?::\s|：)")
 
 
@@ -65,8 +66,12 @@ def _voices(caption: Any) -> Iterator[Cue]:
     """Yield a cue for each voice in a caption."""
     pieces = ["", *_VOICE.split(caption.raw_text)]
     for voice, words in zip(pieces[::2], pieces[1::2], strict=True):
-        if text := html.unescape(_TAG.sub("", words)).strip():
-            yield Cue(text, html.unescape(voice).strip() or None, seconds(caption.start))
+        text = html.unescape(_TAG.sub("", words)).strip()
+        lines = [line.removeprefix("- ") for line in text.splitlines()]
+        # Subtitles give two speakers a line each.
+        exchange = not voice and len(lines) > 1 and all(map(opening_turn, lines))
+        for said in lines if exchange else filter(None, [text]):
+            yield Cue(said, html.unescape(voice).strip() or None, seconds(caption.start))
 
 
 def _without_repeats(cues: Sequence[Cue]) -> Iterator[Cue]:
@@ -91,7 +96,9 @@ def _named(cues: Sequence[Cue]) -> Iterator[Cue]:
             yield cue
             continue
         words = cue.text
-        if turn and (opening := opening_turn(words)):
+        # A cue that goes on with "One thing: ..." names nobody.
+        is_phrase = prefix and counts[prefix[1]] == 1 and _PHRASE.fullmatch(prefix[1])
+        if turn and not is_phrase and (opening := opening_turn(words)):
             speaker, words = turn.speaker, words[opening[1] :]
         elif all_named and prefix and (counts[prefix[1]] > 1 or counts.total() >= 0.9 * len(cues)):
             speaker, words = prefix[1].strip(), words[prefix.end() :]

@@ -19,7 +19,7 @@ _ROLES = {
 # Where a request keeps its prompt: OpenAI's Chat Completions and Responses, Anthropic, Gemini,
 # Ollama, LangChain, and the arguments of a traced function.
 _PROMPTS = ("prompt", "prompts", "contents", "input")
-_MESSAGES = ("messages", *_PROMPTS, "kwargs", "args", "body")
+_MESSAGES = ("messages", *_PROMPTS, "kwargs", "args", "body", "inputBodyJson")
 _SYSTEM_PROMPTS = ("system", "instructions", "system_prompt", "systemInstruction")
 # What tells each vendor's response from an answer in JSON, and where it keeps the reply.
 _REPLIES = {
@@ -30,10 +30,12 @@ _REPLIES = {
     "type(done) == 'boolean' && (message.role || response)": "message || response",
     "stopReason && output.message": "output.message",
     "status_code && body": "body",
+    "outputBodyJson": "outputBodyJson",
 }
+_ROLE_KEYS = ("role", "from", "author", "type")
 _WRAPPERS = {"output", "message", "messages"}
 _BESIDE_CONTENT = {"content", "role", "tool_calls", "refusal", "additional_kwargs"}
-_NO_TEXT = ("thinking", "reasoning", "redacted_thinking", "tool_result")
+_NO_TEXT = ("thinking", "reasoning", "redacted_thinking")
 
 
 class Message(NamedTuple):
@@ -105,7 +107,7 @@ def content_text(content: Any) -> str:
 def _has_speakers(items: Sequence[Any]) -> bool:
     """Return whether a list is of people's turns: with roles such as "agent", or with names."""
     turns = [item for item in items if isinstance(item, Mapping)]
-    if any(("role" in turn or "from" in turn) and not _message(turn) for turn in turns):
+    if any(turn.keys() & {"role", "from", "author"} and not _message(turn) for turn in turns):
         return True
     users = (turn for turn in turns if turn.get("role") == "user")
     return len({str(turn.get("speaker") or turn.get("name")) for turn in users}) > 1
@@ -126,7 +128,7 @@ def _message(item: Any) -> Message | None:
     elif isinstance(item.get("data"), Mapping):
         item = {"type": item.get("type"), **item["data"]}
     # Gemini's only message needs no role.
-    named = item.get("role") or item.get("from") or item.get("type") or ("parts" in item and "user")
+    named = next(filter(None, map(item.get, _ROLE_KEYS)), "parts" in item and "user")
     role = _ROLES.get(named.strip().lower()) if isinstance(named, str) else None
     return Message(role, _words(item)) if role else None
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
+from sumtrace.files.chat_templates import user_turn
 from sumtrace.files.decoding import peek
 from sumtrace.files.notes import Notes
 from sumtrace.files.shared_text import INSTRUCTION_CHARACTERS, SharedText
@@ -19,21 +20,22 @@ from sumtrace.types.text import Document
 _SOURCE = (
     r"(?:(?:the|call|meeting|source|input|full|original|raw|news|start of|end of|begin|end)[ _])"
     r"{0,3}(?:transcript|text|document|article|conversation|dialog(?:ue)?|input|content|context"
-    r"|source|call|meeting|chat|contract|report|passage|email|thread)"
+    r"|source|call|meeting|chat|contract|report|passage|email|thread|data)"
     r"(?: (?:start|end|begins|ends))?"
 )
 _SUMMARY = (
     r"(?:summar(?:y|ies)|tl;? ?dr|recap|notes|minutes|(?:key|main|bullet) points|action items"
     r"|takeaways|highlights|overview)"
 )
+_TAG = r'</?[\w|-]{1,30}(?: [\w-]{1,30}="[^"\n]{0,100}"){0,5}>'
 _FENCE = re.compile(
-    r"""</?[\w|-]{1,30}>|["'`#=~*-]{3,}\w{0,12}|\[/?INST\]"""
+    rf"""{_TAG}|["'`#=~*-]{{3,}}\w{{0,12}}|\[/?INST\]"""
     rf"|[#*=\[< -]{{0,9}}{_SOURCE}(?:[*=#\]> -]{{0,9}}:\**|[*=#\]> -]{{2,9}}|\])|#+ {_SOURCE}",
     re.IGNORECASE,
 )
 _PART = (
     rf"(?:(?:\w+ ){{0,2}}(?:{_SUMMARY}|answer|output|response)|task|instructions?|rules|format"
-    r"|guidelines|requirements)"
+    r"|guidelines|requirements|role)"
 )
 _LABEL = re.compile(rf"[#* ]{{0,6}}{_PART}\**:\**|#+ {_PART}", re.IGNORECASE)
 _ORDER = re.compile(
@@ -53,10 +55,20 @@ _SUMMARIZE = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    r"\b(?:write|give|provide|create|generate|produce|draft|prepare|extract|list)\b.{0,60}"
-    rf"\b{_SUMMARY}|\b(?:following|above) {_SOURCE}|{_SOURCE} (?:below|above)"
+    rf"\b(?:following|above) {_SOURCE}|{_SOURCE} (?:below|above)"
+    rf"|{_SUMMARY}.{{0,40}}\b(?:above|(?:this|the) {_SOURCE})\b"
     rf"|^(?:below|here|the following) is .{{0,40}}{_SOURCE}|^you are an? .{{0,40}}assistant",
     re.IGNORECASE,
+)
+_WISHES = re.compile(
+    r"\b(?:write|give|provide|create|generate|produce|draft|prepare|extract|list)\b.{0,60}"
+    rf"\b{_SUMMARY}",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"(?:remember|style|tone):$|in \w+ (?:sentences?|words|bullet)", re.IGNORECASE)
+# A call's id and date, set above the request. A letter's head is part of its source.
+_FIELDS = re.compile(
+    r"\s*(?:(?!From:|To:|Subject:)[\w ]{1,30}: [^\n.?!]{1,60}\n){1,8}\r?\n([^\n]{1,400})"
 )
 _OF_THE_TASK = re.compile(
     rf"\b(?:{_SUMMARY}|bullet|sentences?|words|concise|brief|short|json|markdown|transcript)",
@@ -65,7 +77,7 @@ _OF_THE_TASK = re.compile(
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 _QUOTES = '"""(?!")|```'
 _PIECE = re.compile(
-    rf'```\w{{1,12}}$|(?<![^\n ])"""|{_QUOTES}|</?[\w|-]{{1,30}}>'
+    rf'```\w{{1,12}}$|(?<![^\n ])"""|{_QUOTES}|{_TAG}'
     rf"|(?:\d\d?\. )?\S.*?(?:[.!?:]\**(?= |$|{_QUOTES})|[。：]|(?={_QUOTES}|</)|$)"
 )
 _CLOSING = re.compile(rf"{_QUOTES}|</[\w-]{{1,30}}>")
@@ -74,9 +86,11 @@ _NEAR = 400  # characters of a source that may be shared too, such as a greeting
 _ROWS_TO_COMPARE = 200
 _LONGEST_RUN = 4  # sentences that may lead up to a request
 
-# A fence borders the source. A request is for a summary, a task is an order about one, and an
-# order is any imperative.
-_Kind = Literal["fence", "label", "request", "task", "order", "item", "prose", "title", "speech"]
+# A fence borders the source. A request is for a summary of it, and a wish for one of anything, as
+# a letter's may be. A task is an order about a summary, and an order is any imperative.
+_Kind = Literal[
+    "fence", "label", "request", "wish", "task", "order", "item", "prose", "title", "speech"
+]
 
 
 class _Piece(NamedTuple):
@@ -110,7 +124,8 @@ def source_span(prompt: str, shared: SharedText) -> tuple[int, int]:
 
 
 def asks_for_summary(text: str) -> bool:
-    return any(piece.kind in ("request", "task") for piece in _pieces(text, _LINE.finditer(text)))
+    pieces = _pieces(text, _LINE.finditer(text))
+    return any(piece.kind in ("request", "wish", "task") for piece in pieces)
 
 
 def without_instructions(
@@ -137,6 +152,16 @@ def without_instructions(
 
 
 def _span(prompt: str, head: int, tail: int) -> tuple[int, int]:
+    first, last = user_turn(prompt)
+    fields = _FIELDS.match(prompt, first, last)
+    if fields and _kind(fields[1].strip(), prompt, fields.start(1)) in ("request", "wish"):
+        first = fields.start(1)
+    shared = max(0, head - first), max(0, tail - (len(prompt) - last))
+    start, end = _span_in_turn(prompt[first:last], *shared)
+    return first + start, first + end
+
+
+def _span_in_turn(prompt: str, head: int, tail: int) -> tuple[int, int]:
     size = len(prompt)
     start = _instruction_length(prompt, _pieces(prompt, _LINE.finditer(prompt)), head, True)
     first = prompt.rfind("\n", start, max(start, size - tail - _NEAR)) + 1
@@ -162,8 +187,15 @@ def _instruction_length(text: str, pieces: Iterable[_Piece], shared: int, forwar
         ends_paragraph = text.count("\n", piece.far, following.near) > 1
         closes = ends_paragraph or piece.leads_in or following.kind == "fence"
         in_prose = {kind, *passed}.isdisjoint(("speech", "title"))
-        if is_shared and kind in ("fence", "request", "task"):
-            taken = forward or (in_prose and len(passed) <= _LONGEST_RUN)
+        if is_shared and kind in ("fence", "request", "wish", "task"):
+            # A format or an example may follow a request. So may pages of a contract's boilerplate.
+            reach = 2 * _LONGEST_RUN if kind == "request" else _LONGEST_RUN if in_prose else -1
+            taken = forward or len(passed) <= reach
+        elif is_shared and kind == "label" and not forward and set(passed) == {"item"}:
+            taken = True
+        elif kind == "wish":
+            alone = closes or following.kind in ("request", "task", "order")
+            taken = forward and in_prose and alone and not bordered
         elif kind in ("fence", "label"):
             taken = not passed and (kind == "fence" or is_shared or not bordered)
         elif kind == "request":
@@ -209,6 +241,8 @@ def _kind(text: str, prompt: str, start: int) -> _Kind:
         return "fence"
     if _LABEL.fullmatch(text):
         return "label"
+    if _RULE.match(text):
+        return "task"
     named = text[-1] in ":：*" and opening_turn(f"{text} ")
     if named and (text.istitle() or text.isupper() or prompt.find(text, start + 1) > 0):
         return "request" if _SUMMARIZE.match(text) else "speech"
@@ -217,6 +251,8 @@ def _kind(text: str, prompt: str, start: int) -> _Kind:
     order = _ORDER.match(text)
     if _SUMMARIZE.search(text) or (order and _ASKS.search(text)):
         return "request"
+    if order and _WISHES.search(text):
+        return "wish"
     if order:
         return "task" if _OF_THE_TASK.search(text) else "order"
     return "item" if _ITEM.match(text) else "prose" if text[-1] in ".!?:。：" else "title"

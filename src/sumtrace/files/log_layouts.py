@@ -48,7 +48,7 @@ _CALLS = Layout(
     id="id || request_id || custom_id || trace_id || call_id",
     request="request || messages || conversations || conversation || input || prompt || contents",
     reply=f"{' || '.join(_REPLIES)} || (choices && {{choices: choices}})",
-    model="model || model_name || request.model || request.body.model || input.model"
+    model="model || model_name || modelId || request.model || request.body.model || input.model"
     " || response.model || metadata.model",
     prompt="prompt_name || prompt_id || metadata.prompt_name",
     version="prompt_version || metadata.prompt_version",

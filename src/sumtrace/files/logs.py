@@ -164,6 +164,12 @@ def _find_instructions(log: _Log) -> None:
         if start == end:
             note = "a request holds only instructions. Name its source with --document-column"
             log.notes.once(where, note, logging.WARNING)
+        elif end - start < _QUOTED < len(system_prompt) / 2 and "\n" not in text[start:end]:
+            note = (
+                "the user's message, which is taken for the source, is far shorter than the system "
+                "prompt. If the source is there, add --document-column 'messages[0].content'"
+            )
+            log.notes.once(where, note, logging.WARNING)
         removed = {
             "the system prompt": system_prompt,
             "the text before the source": text[:start].strip(),

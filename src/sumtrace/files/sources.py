@@ -41,7 +41,8 @@ def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
     if isinstance(source, os.PathLike):
         return read_source(source, encoding)
     given: Any = source.tolist() if hasattr(source, "tolist") else source
-    if isinstance(given, Mapping) and all(map(_is_text, given.values())):
+    is_mapping = isinstance(given, Mapping) and given.keys() != {"text", "language"}  # Whisper's
+    if is_mapping and all(map(_is_text, given.values())):
         texts = tuple(text if isinstance(text, str) else tuple(text) for text in given.values())
         return Document("source", texts or ("",), source_ids=tuple(map(str, given)))
     if _is_text(given):

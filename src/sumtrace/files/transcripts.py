@@ -36,9 +36,12 @@ _LAYOUTS = (
     *("chunks", "turns", "segments", "utterances", "messages", "transcript", "transcription"),
     *("meeting_transcripts", "sentences", "words"),
 )
-_TEXTS = ("text", "content", "utterance", "transcript", "word")
-_SPEAKERS = ("speaker", "speaker_name", "speaker_label", "speaker_id", "name", "role")
-_TIMES = ("start_ms", "start", "start_time", "time", "timestamp")
+_TEXTS = ("text", "content", "utterance", "transcript", "word", "message")
+_SPEAKERS = (
+    *("speaker", "speaker_name", "speakername", "speaker_label", "speaker_id", "speakerid"),
+    *("name", "role", "author", "sender", "from", "participant", "user"),
+)
+_TIMES = ("start_ms", "start", "start_time", "starttime", "time", "timestamp")
 _STOP = re.compile(r"[.!?。！？]")
 _PUNCTUATION = re.compile(r"[.,;:!?。、！？]+")
 _PAUSE = 1.5  # seconds from one word's start to the next, at which speech is cut
@@ -72,6 +75,11 @@ def spoken_turns(value: Any, where: str, notes: Notes) -> Marked:
         fields = f" (its fields are {listed(map(str, result), len(result))})" if result else ""
         raise InputError(f"{where}: it is JSON of no known layout{fields}. {_EXPECTED}")
     cues = _with_listed_speakers(list(_cues(turns, where, notes)), result)
+    # Where "system" speaks again, it is a party to the dialogue.
+    by_system = [str(cue.speaker).lower() == "system" for cue in cues]
+    if len(cues) > 1 and by_system[0] and not any(by_system[1:]):
+        notes.once(where, SYSTEM_PROMPT_NOTE)
+        cues = cues[1:]
     timed = sum(cue.time is not None for cue in cues)
     if 2 * timed > len(cues) > 2 and all(len(cue.text.split()) <= 1 for cue in cues):
         return joined(list(_phrases(cues)), keep_turns=False)
@@ -111,7 +119,8 @@ def _cues(turns: Sequence[Any], where: str, notes: Notes) -> Iterator[Cue]:
             continue  # a silence
         if not isinstance(text, str | list):
             raise InputError(f"{where}, turn {number}: it has no 'text'. {_EXPECTED}")
-        speaker = as_label(_first(fields, _SPEAKERS))
+        speaker = _first(fields, _SPEAKERS)
+        speaker = as_label(_first(speaker, _SPEAKERS) if isinstance(speaker, Mapping) else speaker)
         if speaker and speaker.isdigit():
             speaker = f"Speaker {speaker}"
         yield Cue(content_text(text), speaker, _start(fields))

@@ -23,6 +23,8 @@ _STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong)>")
 _MARKED_UP = re.compile(r"[\[(<*_&`\\【\ue200¹²³⁴-⁹]")
 _WORD = re.compile(r"[^\W_]")
 _LEAD_IN = re.compile(r"([^\s.!?][^\n.!?]*:)\s*\Z")
+_BOLD_ITEM = re.compile(r"( {0,8}[-*•] )\*\*[^*\n]{1,150}(?<!:)\*\*(?:\s*\Z|[ \r\n]{0,8}\n\1)")
+_FEWEST_CLAIM_WORDS = 3
 _ONE_WORD = re.compile(r"[a-zA-Z_/-]{1,30}")
 _JSON_ASIDES = {
     **dict.fromkeys(("sources", "citations", "references"), "list of sources"),
@@ -123,7 +125,7 @@ def _prose_claims(text: str, language: str, aside: list[SetAside]) -> list[_Clai
     for block in found:
         # A bold line with nothing under it is the summary itself.
         alone = len(found) == 1 and len(text[block.start : block.end].split()) > _LONGEST_LABEL
-        if _is_heading(text, block) and (parts or not alone):
+        if _is_heading(text, block) and (parts or not alone) and not _heads_nothing(text, block):
             aside.append(SetAside(kind="heading", start=block.start, end=block.end))
             continue
         for start, end in block_spans(text, block, language, cased=cased):
@@ -155,6 +157,13 @@ def _claims(
         if _WORD.search(words):
             claims.append(_Claim(start, end, plain_letters(words)))
     return claims
+
+
+def _heads_nothing(text: str, block: Block) -> bool:
+    """Return whether a bold list item is a statement among others, with nothing under it."""
+    line = text.rfind("\n", 0, block.start) + 1
+    item = _BOLD_ITEM.match(text, line)
+    return bool(item) and text.count(" ", block.start, block.end) >= _FEWEST_CLAIM_WORDS - 1
 
 
 def _is_heading(text: str, block: Block) -> bool:

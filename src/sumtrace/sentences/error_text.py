@@ -26,10 +26,10 @@ _MACHINE = re.compile(
 # A label and a message. A summary of an incident may begin so too.
 _LABELLED = re.compile(
     r"(?:\[?\d{4}-\d\d-\d\d[T ][\d:.,Z]+\]? [- ]{0,2})?(?:"
-    r"(?:\w{1,20} ){0,2}(?:\w{0,40}(?:error|exception)|fatal|failed)"
+    r"(?P<of>(?:\w{1,20} ){0,2})(?!terror)(?:\w{0,40}(?:error|exception)|fatal|failed)"
     r"(?: (?:code|status))?(?: ?[:#(]? ?\d{3}\)?)?(?: \w+ing(?: \w{1,20}){1,3})?"
     r"(?: ?[:|(\]>]| [-–—] |$)"
-    r"|(?:http(?:/[\d.]+)?|status(?: code)?)?:? ?[45]\d\d(?: ?:| [-–—] |$))",
+    r"|(?:http(?:/[\d.]+)?|status(?: code)?)?:? ?[45]\d\d(?: ?:| [-–—] (?!\d)|$))",
     re.IGNORECASE,
 )
 # How services word a failure. So may a summary, which then goes on in other words.
@@ -48,11 +48,20 @@ _SERVICE_WORD = re.compile(
     r"|cuda|current|deadline|denied|detail|due|empt|encounter|endpoint|error|exceed|except|exhaust"
     r"|expir|fail|fetch|filter|forbid|found|gateway|generat|gpt|header|healthy|host|http|incorrect"
     r"|input|insufficient|internal|invalid|json|key|later|length|limit|long|low|many|max|memory"
-    r"|messag|min|miss|model|network|occur|oops|openai|operat|organi|output|overload|pars|peer|plan"
+    r"|messag|min\b|minute|miss|model|network|occur|oops|openai|operat|organi|output|overload|pars|peer|plan"
     r"|please|polic|process|prompt|provid|quota|rate|reach|read|reduc|refus|request|reset|resource"
     r"|respon|result|retr|return|safety|second|serv|socket|something|sorry|status|summar|support"
     r"|temporar|time|token|trie|trigger|try|unable|unauth|unavail|unexpect|unknown|upstream|went"
     r"|wrong|wait|tier|upgrad|documentation|see\b|free\b|visit)\w*"
+)
+# A note on a support call speaks of accounts, limits and failures too, but not in these words.
+_TECHNICAL = re.compile(
+    r"\b(?:api|http|gateway|server|service|internal|request\b|respons|quota|rate|token|context"
+    r"|model|llm|time|overload|cuda|memory|connection|network|upstream|summar|generat|content"
+    r"|prompt|input|output|json|pars|runtime|validation|auth|unauth|forbid|unexpected|unknown"
+    r"|fatal|you|please|something|try again|occurred|anthropic|azure|bedrock|claude|gemini|gpt"
+    r"|litellm|ollama|openai|vertex|vllm|inference|provider|backend|[45]\d\d\b)",
+    re.IGNORECASE,
 )
 _FUNCTION_WORD = re.compile(
     r"the|and|for|has|had|have|was|were|been|are|not|too|out|you|your|our|this|that|while|with"
@@ -79,9 +88,11 @@ def _is_message(text: str) -> bool:
     labelled = _LABELLED.match(text)
     if not labelled and (len(text) > _LONGEST_MESSAGE or not _WORDED.match(text)):
         return False
+    if labelled and labelled["of"] and not _TECHNICAL.search(text, 0, _LONGEST_MESSAGE):
+        return False  # "Billing error: charged twice"
     said = _ADDRESS.sub(" ", text[labelled.end() if labelled else 0 :]).lower()
     words = [word for word in _WORD.findall(said) if not _FUNCTION_WORD.fullmatch(word)]
     own = sum(not _SERVICE_WORD.fullmatch(word) for word in words)
     if labelled:
         return own < _FEWEST_CLAIM_WORDS or own <= len(words) / 2
-    return own <= len(words) / 6
+    return own <= len(words) / 6 and (len(words) <= 2 or bool(_TECHNICAL.search(text)))

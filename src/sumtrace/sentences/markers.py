@@ -6,6 +6,11 @@ _NUMBERS = r"\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}"
 _PLACE = r"(?:source|doc(?:ument)?|ref|cite|citation|chunk|passage|turn|line|page|pp?\.)s?"
 _NAMED = rf"(?i:{_PLACE}[:_ #-]{{0,2}}{_NUMBERS}(?:[,;] ?{_PLACE}[:_ #-]{{0,2}}{_NUMBERS}){{0,9}})"
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?"
+_STRETCH = rf"{_CLOCK}(?: ?[–-] ?{_CLOCK})?"
+# In round brackets, "(10:30)" may be a time of day, and "(2:03:59)" a runner's.
+_IN_A_RECORDING = (
+    rf"\[(?:[A-Z][\w .]{{0,30}}(?:,| @) )?{_STRETCH}\]|\((?=00:|0\d:\d\d:){_STRETCH}\)"
+)
 _TARGET = r"\((?:https?://|#)[^\s()]{0,500}\)"
 MARKER = "|".join(
     (
@@ -24,7 +29,7 @@ MARKER = "|".join(
     )
 )
 # The first character is tested on its own, which lets the search skip plain text quickly.
-_ANY = re.compile(rf"(?=[\[(【\ue200:<¹²³⁴-⁹])(?:{MARKER}|\[{_CLOCK}(?: ?[–-] ?{_CLOCK})?\])")
+_ANY = re.compile(rf"(?=[\[(【\ue200:<¹²³⁴-⁹])(?:{MARKER}|{_IN_A_RECORDING})")
 _WITH_SPACE = re.compile(rf" ?(?:{_ANY.pattern})(?:,? ?(?:{_ANY.pattern}))*")
 
 

@@ -58,7 +58,11 @@ REFUSAL = re.compile(
     r"(?:help|assist|summari|provid|fulfil|comply|generat|creat|writ|do (?:that|this)|access"
     r"|complete|produc|answer|process|continue with)"
     r"|(?:there is no|i (?:do not|don['’]t) see (?:an?|any|the)|you (?:have not|haven['’]t) "
-    r"provided (?:an?|any|the)) (?:text|article|document)\b.{0,40}(?:summari|provided))",
+    r"provided (?:an?|any|the)) (?:text|article|document|transcript)\b.{0,40}(?:summari|provided)"
+    r"|(?:please|(?:could|can) you(?: please)?) (?:provide|share|paste|send) .{0,60}"
+    r"(?:me to summari|like summari|I (?:can|will) summari)"
+    r"|it (?:looks|seems) (?:like |that )?you (?:forgot to|did(?: not|n['’]t)) "
+    r"(?:paste|include|attach|provide))",
     re.IGNORECASE,
 )
 

@@ -8,13 +8,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
+# A chat's stamp, which is no place in a recording.
+_OF_DAY = rf"\d{{1,4}}[/.-]\d\d?[/.-]\d{{1,4}},? {_CLOCK}(?:\s?[AaPp][Mm])?|{_CLOCK}\s?[AaPp][Mm]"
 _PLAIN_NAME = r"#?[^\W\d_][\w.'’#&-]{0,30}(?: [\w.'’#&-]{1,30}| \([\w .'’#&-]{1,60}\)){0,6}?"
 # What people type into a meeting: "Oro, Ben (he/him) | Sales", an address, a phone number.
 _DISPLAY_NAME = r"""(?![-*•>"“|] ?|\d+[.)] )(?:\([^()]{1,40}\)|[^:：(]){1,80}?"""
 _TURN = re.compile(
-    rf"\s{{0,8}}(?:[\[(]?(?P<before>{_CLOCK})[\])]? (?:- )?)?\*{{0,2}}"
-    rf"(?:(?P<name>{_PLAIN_NAME})|(?P<display>{_DISPLAY_NAME}))"
-    rf"(?: [\[(](?P<after>{_CLOCK})[\])])?\*{{0,2}} ?(?::(?!//|\d)|：)"
+    rf"\s{{0,8}}(?:[\[(]?(?:{_OF_DAY}|(?P<before>{_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?)"
+    r"[\])]? {1,2}(?:- )?)?\*{0,2}"
+    rf"(?:(?P<bracket>\[)?(?P<name>{_PLAIN_NAME})(?(bracket)\])|(?P<display>{_DISPLAY_NAME}))"
+    rf"(?: (?:[\[(]|- )(?:{_OF_DAY}|(?P<after>{_CLOCK}))[\])]?)?\*{{0,2}} ?(?::(?!//|\d)|：)"
 )
 _AFTER_THE_NAME = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—/@] |\|).*")
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}\.|[?!。])(?: |$)(?<!Prof\. )")
@@ -22,6 +25,10 @@ _SENTENCE_END = re.compile(r"(?:[a-z]{3}\.|[?!。])(?: |$)(?<!Prof\. )")
 _FIELDS = re.compile(
     r"abstract|aims?|background|cc|conclusions?|date|discussion|from|introduction|methods?|note"
     r"|objectives?|purpose|results?|sent|source|subject|summary|title|to",
+    re.IGNORECASE,
+)
+_ABOUT_A_MEETING = re.compile(
+    r"[\s*]{0,8}(?:agenda|attendees|call id|duration|location|meeting|participants|time|topic)\**:",
     re.IGNORECASE,
 )
 _LOOSE_CLOCK = r"\d{1,2}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"  # Teams writes 0:0:3.50
@@ -39,6 +46,7 @@ _HEADERS = (
 _BEFORE_A_TIME = re.compile(r"(?i)\b(?:at|by|to|till|until|from|after|before|about|around|is|s)$")
 _HAS_CLOCK = re.compile(r"\d:\d")
 _NOTICE = re.compile(r".{1,80} (?:started|stopped) transcription")
+_ZOOM_CHAT = re.compile(r"^From +(.+?) +[Tt]o +.+")
 _LONGEST_HEADER = 120
 
 
@@ -51,7 +59,7 @@ def turns(lines: Sequence[str]) -> list[Turn | None]:
     """Return the turn that each line opens. Prose with a colon here and there has none."""
     found = [opening[0] if (opening := opening_turn(line)) else None for line in lines]
     spoken = Counter(turn.speaker for turn in found if turn)
-    written = sum(1 for line in lines if line.strip())
+    written = sum(1 for line in lines if line.strip() and not _ABOUT_A_MEETING.match(line))
     if spoken.total() >= max(2, 0.6 * written):
         return found
     # Turns run over several lines here, so only a name that comes back counts as a speaker.
@@ -67,7 +75,7 @@ def turns(lines: Sequence[str]) -> list[Turn | None]:
 def opening_turn(line: str) -> tuple[Turn, int] | None:
     """Return the turn that a line such as "Ida: Hello" may open, and where its words start."""
     found = _TURN.match(line) if ":" in line or "：" in line else None
-    if not found or _FIELDS.fullmatch(found["name"] or ""):
+    if not found or _FIELDS.fullmatch(found["name"] or "") or _ABOUT_A_MEETING.match(line):
         return None
     if found["display"] and not _is_name(found["display"]):
         return None
@@ -112,7 +120,7 @@ def _headers(
     sure, doubtful = {}, {}
     for index in indices:
         if found := form.fullmatch(lines[index]):
-            name = found["name"].strip("*")
+            name = _ZOOM_CHAT.sub(r"\1", found["name"].strip("*"))
             name = name[1:-1] if name.startswith("[") and name.endswith("]") else name
             turn = Turn(name or None, None if found["of_day"] else seconds(found["clock"]))
             # "See you at 10:30" is speech, but a wide gap sets any name apart.

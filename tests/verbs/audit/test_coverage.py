@@ -229,7 +229,7 @@ def test_a_judge_corrects_the_coverage_and_a_malformed_answer_is_left_out():
     traced, coverage = Worker({}, method, False, origin)(documents).rows, Coverage(origin)
     for number, row in enumerate(traced):
         coverage.add(number, row)
-    estimator = Estimator(0, np.arange(30), False)
+    estimator = Estimator(0, np.arange(30))
     assert coverage.overall("mine").share(estimator).value == 0.5
     answers = [DocumentError("malformed"), *[True] * 20, False, True, False]
     coverage.verify(dict(enumerate(traced[:12])), lambda pairs: answers[: len(pairs)])

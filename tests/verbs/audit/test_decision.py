@@ -121,3 +121,30 @@ def test_a_winner_with_a_fault_is_not_simply_shipped(rate):
 def test_one_system_is_told_what_to_do_next():
     assert "--system balanced/lead-6" in audit(systems="lead-6").recommendation
     assert "--min-coverage" in audit(mine=(1, 4, 7)).recommendation
+
+
+def test_a_system_is_not_scored_on_a_pool_of_its_own_points(copying):
+    rows = [row | {"summaries": row["summaries"] | {"dead": ""}} for row in copying(mine=[0, 1])]
+    result = sumtrace.audit(rows, method="bigram", cache=False)
+    assert (result.systems["mine"].coverage, result.ranking) == (None, ())
+    assert "only mine has usable summaries" in result.warnings[-1]
+
+
+def test_a_tie_asks_for_more_documents_only_if_they_could_settle_it():
+    words = audit(one=(1, 4), twin=(1, 4)).recommendation
+    assert "has no lead over twin" in words
+    assert "more documents alone would not" in words
+
+
+def test_references_that_fit_no_document_come_before_the_advice(copying):
+    rows = copying(reference=[0, 1], mine=[0, 1], other=[5, 6])
+    for row in rows[20:]:
+        row["reference"] = ["Parliament abolished inheritance tax.", "Bankers wept openly."]
+    result = sumtrace.audit(rows)
+    assert result.recommendation.startswith("First check that the references fit")
+    assert result.systems["mine"].verdict == "inconclusive"
+
+
+def test_references_are_not_asked_of_an_audit_that_has_them(copying):
+    result = sumtrace.audit(copying(3, reference=[0], mine=[1]), method="bigram", key_points="none")
+    assert "references" not in result.recommendation

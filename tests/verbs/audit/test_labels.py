@@ -140,3 +140,26 @@ def test_a_blank_sheet_is_refused_and_holds_only_text(tmp_path):
     assert sheet(tmp_path / "to-label.csv")[0]["text"].startswith("'=SUM(A1) leaked [2J")
     with pytest.raises(InputError, match="fill in"):
         audit(tmp_path, labels=tmp_path / "to-label.csv")
+
+
+def test_a_few_noisy_labels_ask_for_twenty_and_pass_no_gate(rows):
+    result = audit(rows, labels=labelled(rows[:3]) + labelled(rows[3:6], moved=1))
+    system = result.systems["mine"]
+    assert (system.labels_needed, system.documents_needed) == (14, None)
+    assert "14 more documents" in system.explanation
+    gates = sumtrace.check(result, sumtrace.Limits(max_shift=0.9, min_middle_share=0)).gates
+    assert [gate.outcome for gate in gates] == ["inconclusive"] * 2
+
+
+@pytest.mark.parametrize(("side", "other"), [("mine", "the references"), ("reference", "mine")])
+def test_labels_on_one_side_say_so(rows, side, other):
+    result = audit(rows, labels=[x for x in labelled(rows[:30], moved=6) if x["system"] == side])
+    assert f"one side only: label {other} too" in result.systems["mine"].explanation
+    assert not any("correct the shift" in warning for warning in result.warnings)
+
+
+def test_labels_that_find_no_source_leave_no_verdict(copying):
+    rows = copying(reference=[0, 1], mine=[10, 11])
+    system = audit(rows, labels=[x | {"sources": []} for x in labelled(rows[:25])]).systems["mine"]
+    assert system.verdict == "inconclusive"
+    assert system.explanation.startswith("By the labels, 25 of its 25 labelled summaries have no")

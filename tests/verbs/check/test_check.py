@@ -295,3 +295,9 @@ def test_an_older_run_can_still_be_checked():
     check = sumtrace.check(old, Limits(max_shift=1), against=old, allow_inconclusive=True)
     assert check
     assert {gate.measure for gate in check.gates} >= {"shift", "growth in shift"}
+
+
+def test_coverage_that_became_pooled_does_not_pass_unseen():
+    then = audit(a=same, b=same)
+    now = audit(options={"key_points": "peers"}, a=early, b=early)
+    assert outcomes(sumtrace.check(now, against=then))["a", "fall in coverage"] == "inconclusive"

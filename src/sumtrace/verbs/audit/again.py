@@ -13,6 +13,7 @@ from sumtrace.files.runs import DOCUMENTS, RESULT, read_run
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
+from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document, Mark
 from sumtrace.types.traced import TracedDocument
 from sumtrace.verbs.audit.auditor import SOURCELESS
@@ -49,6 +50,12 @@ class SavedAudit:
         saved["by"] = tuple(by for by in self.result.breakdowns if self._has_column(by))
         unset = {k: v for k, v in saved.items() if getattr(asked, k) == getattr(Comparison, k)}
         return replace(asked, **unset)
+
+    def method(self, asked: Method) -> Method:
+        """Keep the language of the run's texts, unless another is asked for."""
+        if asked.language != Method.language:
+            return asked
+        return replace(asked, language=self.result.signature.language)
 
     def _has_column(self, name: str) -> bool:
         """Tell whether the values of a breakdown were saved, as older runs' were not."""

@@ -27,6 +27,13 @@ def losses(profile: Profile, sourceless: int, whose: str = "its") -> Iterator[Ca
         yield Caveat(kind="unsupported", text=f"{rate:.0%} of {whose} sentences have no source.")
 
 
+def sourceless_by_labels(sourceless: int, labelled: int, whose: str) -> Iterator[Caveat]:
+    """Say how many of the `labelled` summaries have no source, and so correct nothing."""
+    if sourceless > MOST_SKIPPED * labelled:
+        text = f"By the labels, {sourceless:,} of {whose} {labelled:,} labelled summaries have"
+        yield Caveat(kind="unsupported", text=f"{text} no source at all, and are left out.")
+
+
 def too_little_left(profile: Profile) -> bool:
     rates = profile.skipped_rate, profile.unsupported_rate
     return any(rate and rate.value > _TOO_LITTLE_LEFT for rate in rates)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import PEERS, CoverageDetails
+from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.caveats import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.verbs.audit.result import Audit, SystemAudit
 
@@ -19,6 +20,8 @@ def recommend(audit: Audit) -> str | None:
     if not audit.systems:
         return None
     details = [each.key_points for each in audit.systems.values() if each.key_points]
+    if not details and (audit.reference or len(audit.systems) > 1):
+        return "No system is recommended, as this audit has no key points: see --key-points."
     if not details:
         return (
             "To learn what the summaries drop, add a key_points column, references or a second "
@@ -36,6 +39,12 @@ def recommend(audit: Audit) -> str | None:
         words = _tie(audit, tied) if tied else _win(audit)
     if unranked := [name for name in audit.systems if name not in audit.ranking]:
         words += f"; too few documents with key points leave {_listed(unranked)} unranked"
+    stray = _value(audit.reference and audit.reference.unsupported_rate)
+    if details[0].origin == REFERENCE and stray > MOST_UNSUPPORTED:
+        return (
+            f"First check that the references fit their documents, as they give the key points and "
+            f"{stray:.0%} of their sentences have no source. If they do: {words}."
+        )
     return f"{words}."
 
 
@@ -44,9 +53,11 @@ def _win(audit: Audit) -> str:
     best, other = audit.systems[first], audit.systems[second]
     lead = f"{_covers(audit, first)}, {_lead(_details(audit, second), second)}"
     prices = list(_prices(best, other))
-    price = f"at the price of {_listed(prices)}" if prices else "and is no longer"
-    if not prices:
-        price += f" ({best.words:,.0f} words against {other.words:,.0f})"
+    if prices:
+        price = f"at the price of {_listed(prices)}"
+    else:
+        length = "shorter" if other.words > _LONGER * best.words else "about as long"
+        price = f"and is {length} ({best.words:,.0f} words against {other.words:,.0f})"
     if faults := list(_faults(best)):
         return f"{first} {lead}, {price}, but do not ship it unread, as {_listed(faults)}"
     if _won_by_length(best, other):
@@ -61,10 +72,15 @@ def _tie(audit: Audit, tied: Sequence[str]) -> str:
             f"No lead is shown between {first} and {second}, as they share under {FEWEST_UNITS} "
             "documents: run both on the same ones"
         )
-    words = (
-        f"{_listed(tied)} tie: {first} {_covers(audit, first)}, but its lead over {second} "
-        f"({100 * lead.value:.1f} percentage points) may be chance or a matter of wording"
-    )
+    verified = bool(_details(audit, first).verified)
+    words = f"{_listed(tied)} tie: {first} {_covers(audit, first)}, "
+    if round(lead.value, 3) > 0:
+        words += (
+            f"but its lead over {second} ({100 * lead.value:.1f} percentage points) may be "
+            f"chance{' or a matter of wording' * (not verified)}"
+        )
+    else:
+        words += f"and has no lead over {second}"
     faults = {name: list(_faults(audit.systems[name])) for name in tied}
     sound = [audit.systems[name].words for name in tied if not faults[name]]
     if len(sound) > 1 and max(sound) > _LONGER * min(sound):
@@ -75,8 +91,19 @@ def _tie(audit: Audit, tied: Sequence[str]) -> str:
         if faults[name]:
             words += f"; do not ship {name} unread, as {_listed(faults[name])}"
     if len(sound) == len(tied):
-        words += "; choose by cost, or settle it with more documents or --verify"
+        words += f"; choose by cost{_how_to_settle(lead, verified)}"
     return words
+
+
+def _how_to_settle(lead: Estimate, verified: bool) -> str:
+    """Name what could show the lead. More documents do not shrink the scorer's own error."""
+    if lead.low == lead.high:
+        return ""
+    if verified:
+        return ", or settle it with more --verify-documents"
+    if lead.value > 2 * (lead.method_error or 0):
+        return ", or settle it with more documents or --verify"
+    return ", or settle it with --verify, as more documents alone would not show so small a lead"
 
 
 def _next_step(audit: Audit, name: str) -> str:

@@ -1,13 +1,21 @@
 """A verdict in words."""
 
+from collections.abc import Sequence
+
 from sumtrace.stats.decisions import ALPHA, FEWEST_UNITS
 from sumtrace.verbs.audit.contrasts import Contrast
 from sumtrace.verbs.audit.result import EVEN, baseline_words
 from sumtrace.verbs.audit.verdicts import Judgement
 
 
-def explain(judgement: Judgement, contrast: Contrast, baseline: str, labels: str) -> str:
-    """Word a verdict. `labels` says what the labels are, should any have corrected it."""
+def explain(
+    judgement: Judgement, contrast: Contrast, baseline: str, labels: str, unlabelled: Sequence[str]
+) -> str:
+    """Word a verdict.
+
+    Should any labels have corrected it, `labels` says what they are, and `unlabelled` names the
+    side that has none.
+    """
     other = baseline_words(baseline)
     shift, middle = abs(judgement.shift.value), 100 * abs(judgement.middle_shift.value)
     match judgement.verdict:
@@ -21,6 +29,8 @@ def explain(judgement: Judgement, contrast: Contrast, baseline: str, labels: str
             words = f"Takes {way} from the middle third than {other}, by {middle:.0f} points."
         case "equivalent":
             words = f"Draws from the same places as {other}, within the margins."
+        case _ if contrast.labelled and unlabelled and contrast.paired >= FEWEST_UNITS:
+            words = f"Neither a difference from {other} nor a match is shown yet."
         case _:
             words = _why_inconclusive(judgement, contrast, other)
     if baseline == EVEN and judgement.verdict not in ("equivalent", "inconclusive"):
@@ -29,6 +39,8 @@ def explain(judgement: Judgement, contrast: Contrast, baseline: str, labels: str
         )
     if contrast.labelled:
         words += f" This is corrected by {contrast.labelled:,} {labels}."
+        for name in unlabelled:
+            words += f" That is one side only: label {baseline_words(name)} too."
     return words
 
 
@@ -37,6 +49,8 @@ def _why_inconclusive(judgement: Judgement, contrast: Contrast, other: str) -> s
     if contrast.paired < FEWEST_UNITS:
         return f"Too few documents to tell: {contrast.paired}, and a verdict needs {FEWEST_UNITS}."
     words = f"Neither a difference from {other} nor a match is shown yet."
+    if 0 < contrast.labelled < FEWEST_UNITS and labels == FEWEST_UNITS - contrast.labelled:
+        return f"A verdict needs {FEWEST_UNITS} labelled documents: label {labels} more documents."
     if contrast.labelled and labels:
         return f"{words} Labels on about {labels:,} more documents would settle it."
     if documents:

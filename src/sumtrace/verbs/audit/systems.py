@@ -46,14 +46,24 @@ class Findings:
         sides = [name] if baseline == EVEN else [name, baseline]
         if baseline != EVEN:
             said += self._losses(baseline, "the baseline's")
-        labelled = against.labelled and all(self._profiles[side].labelled for side in sides)
-        if self._uncalibrated and not labelled:
+        unlabelled = [side for side in sides if not self._profiles[side].labelled]
+        if self._uncalibrated and (unlabelled or not against.labelled):
             said.append(caveats.uncalibrated(self._uncalibrated))
         labels = "labelled documents"
         if self._labelled_by != LABELS:
             labels = f"model-labelled documents, so it is only as good as {self._labelled_by}"
-        words = explain(judgement, against, baseline, labels)
-        if judgement.verdict == "equivalent" and caveats.too_little_left(self._profiles[name]):
+        words = explain(judgement, against, baseline, labels, unlabelled)
+        if any(self._denied(side) >= FEWEST_LABELLED for side in unlabelled):
+            judgement = replace(
+                judgement, verdict="inconclusive", documents_needed=None, labels_needed=None
+            )
+            words = (
+                "The labels deny the sources that the shift rests on. If those rows are still to "
+                "do, leave them out, since an empty list means no source."
+            )
+        elif judgement.verdict == "equivalent" and any(
+            caveats.too_little_left(self._profiles[side]) for side in sides
+        ):
             judgement = replace(judgement, verdict="inconclusive")
             words = "What remains shows no shift, but too much is left out to call that a match."
         return SystemAudit(
@@ -77,18 +87,31 @@ class Findings:
 
     def notes(self) -> Iterator[str]:
         """Warn of the figures that have too few labels."""
-        unlabelled = [name for name, profile in self._profiles.items() if not profile.labelled]
-        unlabelled += [name for name, each in self._contrasts.items() if not each.labelled]
-        if self._labelled_by and unlabelled:
-            yield (
-                f"Labels do not correct {', '.join(dict.fromkeys(unlabelled))}. That takes "
-                f"{FEWEST_LABELLED} documents in which both a system and its baseline are labelled."
-            )
+        if not self._labelled_by:
+            return
+        positions = [name for name, profile in self._profiles.items() if not profile.labelled]
+        shifts = [name for name, each in self._contrasts.items() if not each.labelled]
+        for figure, names, needs in (
+            ("position", positions, "its summary is labelled with a source"),
+            ("shift", shifts, "both a system and its baseline are labelled"),
+        ):
+            if names:
+                yield (
+                    f"Labels do not correct the {figure} of {', '.join(names)}. That takes "
+                    f"{FEWEST_LABELLED} documents in which {needs}."
+                )
 
     def _losses(self, name: str, whose: str) -> list[Caveat]:
         tally = self._totals.tallies[name]
         sourceless = len(tally.summaries) - len(tally.placed)
-        return list(caveats.losses(self._profiles[name], sourceless, whose))
+        return [
+            *caveats.losses(self._profiles[name], sourceless, whose),
+            *caveats.sourceless_by_labels(self._denied(name), len(tally.labels), whose),
+        ]
+
+    def _denied(self, name: str) -> int:
+        """Count the summaries that the labels give no source."""
+        return sum(each is None for each in self._totals.tallies[name].labels.values())
 
     def _baseline(self, name: str, usage: Usage | None, said: list[Caveat]) -> SystemAudit:
         places = Figures.of(self._totals.tallies[name].placed, "position")

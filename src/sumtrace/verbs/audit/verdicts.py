@@ -38,16 +38,17 @@ def _judgement(contrast: Contrast, shift: Decision, middle: Decision) -> Judgeme
     unsettled = [test for test in tests if test[0].finding == "inconclusive"]
     if verdict or not unsettled:
         return Judgement(verdict or "equivalent", shift.estimate, middle.estimate)
-    documents = _most([_documents(contrast, *test) for test in unsettled])
     labels = _most([_labels(contrast, *test) for test in unsettled])
+    if not labels and 0 < contrast.labelled < FEWEST_UNITS <= contrast.paired:
+        labels = FEWEST_UNITS - contrast.labelled  # so few cannot say what it would take
+    documents = _most([_documents(contrast, *test) for test in unsettled])
+    documents = None if contrast.labelled and labels else documents
     return Judgement("inconclusive", shift.estimate, middle.estimate, documents, labels)
 
 
 def _documents(contrast: Contrast, decision: Decision, shift: Shift) -> int | None:
     if not contrast.labelled:
         return decision.units_needed
-    if _labels(contrast, decision, shift):
-        return None
     return max(FEWEST_UNITS, contrast.paired + 1, round(shift.variance / decision.error_needed**2))
 
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.types.points import PEERS
+from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.swap.result import Swap
 
 _HARMLESS = {"version", "seed"}  # whatever else a release changes is in the other fields
+_LISTED = KEY_POINTS, MUST_COVER  # these origins have a scorer of their own
 
 
 def refuse_if_unlike(
@@ -52,9 +53,9 @@ def unlike_points(now: Audit, then: Audit, new: str, old: str) -> str | None:
     if not ours or not theirs:
         return f"{'the earlier' if ours else 'this'} run has no key points for it"
     if ours.origin == theirs.origin == PEERS:
-        same = now.systems.keys() == then.systems.keys()
-        return None if same else "the key points are pooled from other systems than before"
-    if ours.digest != theirs.digest:
+        if now.systems.keys() != then.systems.keys():
+            return "the key points are pooled from other systems than before"
+    elif ours.digest != theirs.digest or (ours.origin in _LISTED) != (theirs.origin in _LISTED):
         return "the key points, or the model that scores them, are not the earlier run's"
     if bool(ours.verified) != bool(theirs.verified):
         return "only one run's coverage is corrected by --verify"

@@ -21,7 +21,7 @@ _SHARE_MARGINS = {UNSUPPORTED: 0.02, COVERAGE: 0.05}
 @dataclass(frozen=True)
 class Measured:
     estimate: Estimate
-    units: int  # documents, or a swap's groups
+    units: int  # documents, or a swap's groups; of a corrected figure, the labelled ones
 
 
 def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
@@ -34,16 +34,15 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
     else:
         for name, system in result.systems.items():
             shifts = {SHIFT: system.shift, MIDDLE_SHIFT: system.middle_shift}
-            found[name] = {
-                m: (e, system.paired) for m, e in shifts.items() if system.baseline != name
-            }
+            paired = _units_of_shift(result, system)
+            found[name] = {m: (e, paired) for m, e in shifts.items() if system.baseline != name}
             units = system.documents
             if any(caveat.kind == "copies" for caveat in system.caveats):
                 units = system.paired
-            found[name][MIDDLE_SHARE] = system.third_estimates[1], units
+            found[name][MIDDLE_SHARE] = system.third_estimates[1], system.labelled or units
             found[name][UNSUPPORTED] = _unsupported_rate(system), units
-            if system.key_points:
-                found[name][COVERAGE] = system.coverage, system.key_points.documents
+            if points := system.key_points:
+                found[name][COVERAGE] = system.coverage, points.verified or points.documents
     return {
         name: {measure: Measured(each, units) for measure, (each, units) in own.items() if each}
         for name, own in found.items()
@@ -65,6 +64,12 @@ def skipped_count(result: Audit | Swap, name: str) -> tuple[int, int]:
     # An older run did not record how many summaries there were.
     total = system.summaries or system.documents + sum(s.system == name for s in result.skipped)
     return total - system.documents, total
+
+
+def _units_of_shift(audit: Audit, system: SystemAudit) -> int:
+    sides = system, audit.systems.get(system.baseline, audit.reference)
+    labelled = [side.labelled for side in sides if side and side.labelled and system.corrected]
+    return min([system.paired, *labelled])
 
 
 def _unsupported_rate(system: SystemAudit) -> Estimate | None:

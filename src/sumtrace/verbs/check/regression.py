@@ -37,9 +37,9 @@ def regressions(
     our_units, their_units = departures(now), departures(then)
     for new, old in pairs.items():
         if isinstance(result, Audit) and isinstance(before, Audit):
-            details, had = result.systems[new].key_points, COVERAGE in theirs[old]
+            details, had = result.systems[new].key_points, before.systems[old].key_points
             why = unlike_points(result, before, new, old)
-            pooled = bool(details and details.origin == PEERS)
+            pooled = details and had and details.origin == had.origin == PEERS
             if why and had and not pooled:
                 reason = f"Its coverage cannot be compared, as {why}."
                 gates.append(Gate(system=new, measure=_FALL, outcome="inconclusive", reason=reason))

@@ -78,6 +78,13 @@ class Coverage:
     def fields(self, totals: Totals) -> Fields:
         estimator = totals.estimator
         ratios = {n: self._tallies[n].ratios() for n in totals.tallies if n in self._tallies}
+        warnings = list(self._warnings())
+        if self._origin.name == PEERS and len(ratios) == 1:
+            warnings.append(
+                f"There is no coverage: only {next(iter(ratios))} has usable summaries, so the "
+                "pooled key points would be its own."
+            )
+            ratios = {}
         entrants = {
             name: Entrant(own[OVERALL], self._tallies[name].novelty)
             for name, own in ratios.items()
@@ -105,7 +112,7 @@ class Coverage:
                 "coverage_thirds": tuple(own[figure].share(estimator) for figure in IN_THIRDS),
                 "key_points": details,
             }
-        return Fields(systems, {"ranking": ranking.order}, self._skipped, list(self._warnings()))
+        return Fields(systems, {"ranking": ranking.order}, self._skipped, warnings)
 
     def _warnings(self) -> Iterator[str]:
         origin, rows = self._origin.name, self._offers.total()

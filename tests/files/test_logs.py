@@ -445,3 +445,32 @@ def test_a_source_inside_the_system_prompt_gets_a_warning(caplog):
     ]
     list(read_corpus(rows))
     assert "--document-column 'messages[0].content'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"input": CALLS["roof"], "trace_id": "t", "summaries": {"m": REPLIES["roof"]}},
+        {"input": CALLS["roof"], "trace_id": "t", "summary_m": REPLIES["roof"]},
+        {"input": CALLS["roof"], "epoch": 3, "model": "m", "prediction": REPLIES["roof"]},
+        {"body": CALLS["roof"], "custom_id": "c", "summary": REPLIES["roof"]},
+    ],
+)
+def test_a_table_with_a_column_that_logs_have_keeps_its_summaries(row):
+    (document,) = read_corpus([row])
+    assert (*document.sources, *document.summaries.values()) == (CALLS["roof"], REPLIES["roof"])
+
+
+def test_a_conversation_with_only_a_reference_is_the_source():
+    words = ["My boiler leaks from the lower valve.", "Sorry.", "Thanks.", "Bye."]
+    turns = list(map(said, ["user", "assistant"] * 2, words))
+    (document,) = read_corpus([{"conversation": turns, "reference": "A boiler leaks."}])
+    assert all(each in document.sources[0] for each in words)
+    assert not document.summaries
+
+
+@pytest.mark.parametrize("column", ["sent", "sent.messages[1].content"])
+def test_instructions_come_off_a_request_under_any_name(column):
+    rows = [{"sent": {"messages": chat(CALLS[key])}, "summary": REPLIES[key]} for key in CALLS]
+    documents = read_corpus(rows, Reading(document_columns=(column,)))
+    assert [document.sources[0] for document in documents] == list(CALLS.values())

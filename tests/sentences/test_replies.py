@@ -239,3 +239,7 @@ def test_a_bold_item_is_a_heading_only_above_something():
         claim[:-1] for claim in CLAIMS
     )
     assert split("- **State of the pier**\n  - The pier is rotten.").texts == CLAIMS[:1]
+
+
+def test_a_last_paragraph_about_the_source_of_something_is_a_claim():
+    assert len(split("It leaks.\n\nSource: the water comes from a cracked pipe.").sentences) == 2

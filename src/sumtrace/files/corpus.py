@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from sumtrace.errors import InputError
+from sumtrace.files.chats import messages_in
 from sumtrace.files.columns import Columns, expected_names, find_columns, with_paths
 from sumtrace.files.delimited import plain_name
 from sumtrace.files.documents import as_document
@@ -28,6 +29,7 @@ from sumtrace.types.text import Document
 Corpus: TypeAlias = Tabular  # a path (a file, a folder or hf/NAME), rows or a DataFrame
 
 _log = logging.getLogger(__name__)
+_PROMPT_COLUMNS = ("input", "prompt", "user_prompt", "request", "messages")
 
 
 def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:
@@ -60,7 +62,7 @@ def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> 
     columns = find_columns([row for _, row in head], reading, head[0][0])
     _describe(columns, head)
     documents = _documents(chain(head, rows), columns, reading, [row for _, row in head], notes)
-    if not reading.keep_instructions and _holds_prompts(columns):
+    if not reading.keep_instructions and _holds_prompts(columns, head[0][1]):
         documents = without_instructions(documents, notes)
     return joined.added_to(
         grouped(documents, by_id=bool(columns.id)) if columns.system else _unique(documents)
@@ -83,16 +85,11 @@ def _documents(
         yield where, as_document(row, columns, index, where, notes)
 
 
-def _holds_prompts(columns: Columns) -> bool:
-    """Return whether the source's column is named as a model's input is."""
-    name = plain_name(columns.documents[0]).rpartition(".")[2]
-    return len(columns.documents) == 1 and name in (
-        "input",
-        "prompt",
-        "user_prompt",
-        "request",
-        "messages",
-    )
+def _holds_prompts(columns: Columns, row: Mapping[str, Any]) -> bool:
+    """Return whether the source's column holds messages, or is named as a model's input is."""
+    column, *others = columns.documents
+    named = plain_name(column).rpartition(".")[2] in _PROMPT_COLUMNS or column.endswith("].content")
+    return not others and (named or bool(messages_in(row.get(column))))
 
 
 def _filled(row: Mapping[str, Any]) -> list[str]:

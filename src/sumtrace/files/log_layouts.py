@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sumtrace.errors import InputError
-from sumtrace.files.chats import messages_in
+from sumtrace.files.chats import Message, messages_in
 from sumtrace.files.columns import DOCUMENTS, named_summaries
 from sumtrace.files.delimited import plain_name
+from sumtrace.files.instructions import asks_for_summary
 from sumtrace.files.paths import find_path, search
 from sumtrace.types.reading import Reading
 
@@ -33,7 +34,8 @@ class Layout:
 
 _BATCH = Layout(
     "a batch file",
-    sign="custom_id && (body || params || response.status_code || result.type || error)",
+    sign="custom_id && type(body) != 'string'"
+    " && (body || params || response.status_code || result.type || error)",
     id="custom_id",
     request="body || params",
     reply="response.body || result.message",
@@ -69,7 +71,7 @@ _LAYOUTS = (
     ),
     Layout(
         "an inspect_ai log",
-        sign="epoch && input && model",
+        sign="epoch && input && model && (type(output) == 'object' || error)",
         request="input",
         reply="output",
         reference="target",
@@ -99,6 +101,7 @@ _LAYOUTS = (
         wanted="type == 'GENERATION'",
     ),
 )
+_LONGEST_REMARK = 500  # characters; a longer message may be a source
 _REQUESTS = {"input", "conversation", "messages"}  # a source's names that may also hold a request
 
 
@@ -112,8 +115,11 @@ def find_layout(rows: Sequence[Mapping[str, Any]], reading: Reading) -> Layout |
     flagged = reading.document_columns[0] if reading.document_columns else ""
     if plain_name(flagged) in names and not any(messages_in(row.get(flagged)) for row in rows):
         return None
+    has_text = any(isinstance(row.get("input"), str) for row in rows)
+    if "summaries" in names or (has_text and named_summaries(rows) - {"output"}):
+        return None  # a table, though it may keep a call's id beside its texts
     known = (layout for layout in _LAYOUTS if any(search(layout.sign, row) for row in rows))
-    layout = next(known, _CALLS if "summaries" not in names and _are_calls(rows, names) else None)
+    layout = next(known, _CALLS if _are_calls(rows, names) else None)
     if layout and not any(search(layout.wanted, row) for row in rows):
         layout = replace(layout, wanted="")
     return layout
@@ -154,7 +160,10 @@ def with_flags(
 def _are_calls(rows: Sequence[Mapping[str, Any]], names: set[str]) -> bool:
     for row in rows:
         request = search(_CALLS.request, row)
-        roles = [message.role for message in messages_in(request)]
+        messages = messages_in(request)
+        roles = [message.role for message in messages]
+        if _is_conversation(messages) and not search(_CALLS.reply, row):
+            return False
         if "assistant" in roles:  # beside a summary, the chat is itself the source
             return named_summaries(rows) <= set(_REPLIES) - {"summary"}
         if roles:  # with a column for each system, it is a plain table
@@ -163,3 +172,13 @@ def _are_calls(rows: Sequence[Mapping[str, Any]], names: set[str]) -> bool:
             return True
     has_reply = any(search(_CALLS.reply, row) for row in rows)
     return has_reply and bool(names & {"prompt", "request"}) and names.isdisjoint(DOCUMENTS)
+
+
+def _is_conversation(messages: Sequence[Message]) -> bool:
+    """Return whether a chat goes back and forth with no source in it, and asks for no summary."""
+    given = [message for message in messages if message.role != "assistant"]
+    return (
+        len(messages) - len(given) > 1
+        and all(len(text) < _LONGEST_REMARK for role, text in given if role != "system")
+        and not any(asks_for_summary(message.text) for message in given)
+    )

@@ -21,6 +21,7 @@ _REPLY_HEADING = re.compile(rf"[\n\r]({_TITLE})(?:[\n\r]|(?<=[:： ])(?=\[\^?\d|
 _LAST_PARAGRAPH = re.compile(
     r"(?:\n\r?\n|---\r?\n)([*_(]{0,2}(?i:sources?|citations)[*_]{0,2}:[^\n\r]{2,500})\s*\Z"
 )
+_STATEMENT = re.compile(r":\**(?: [A-Za-z][a-z]*)(?: [a-z]+,?){5,}\.$")  # of a leak's source, say
 _LINE = re.compile(r"\S[^\n\r]*")
 _NEXT_SECTION = re.compile(
     r"#{1,6} |\*\*[^*]{1,80}\*\*:?\s*$|(?:[A-Z]\.? +)?(?i:appendi|annex|acknowledge?m|supplementa)"
@@ -83,7 +84,8 @@ def source_list_spans(text: str) -> Iterator[Span]:
         done = entries[-1].end() if entries else heading.end()
         if entries and 2 * sum(_is_entry(line[0]) for line in entries) >= len(entries):
             yield heading.start(1), done
-    if last := _LAST_PARAGRAPH.search(text, max(first, done)):
+    last = _LAST_PARAGRAPH.search(text, max(first, done))
+    if last and not _STATEMENT.search(last[1]):
         yield last.span(1)
     elif _NOTE.search(text, first):
         yield from _notes(text, done)

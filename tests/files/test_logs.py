@@ -93,6 +93,15 @@ LAYOUTS = {
             said("assistant", r),
         ],
     },
+    "source after an acknowledgement": lambda t, r: {
+        "model": "m",
+        "messages": [
+            said("user", "A call follows, for notes."),
+            said("assistant", "Ready."),
+            said("user", t),
+            said("assistant", r),
+        ],
+    },
     "roles under author": lambda t, r: {
         "model": "m",
         "messages": [{"author": each["role"], "content": each["content"]} for each in chat(t)],

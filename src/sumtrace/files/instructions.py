@@ -128,6 +128,10 @@ def asks_for_summary(text: str) -> bool:
     return any(piece.kind in ("request", "wish", "task") for piece in pieces)
 
 
+def speaks_of_summary(text: str) -> bool:
+    return bool(re.search(rf"\b{_SUMMARY}", text, re.IGNORECASE)) or asks_for_summary(text)
+
+
 def without_instructions(
     rows: Iterator[tuple[str, Document]], notes: Notes
 ) -> Iterator[tuple[str, Document]]:

@@ -8,7 +8,7 @@ from sumtrace.errors import InputError
 from sumtrace.files.chats import Message, messages_in
 from sumtrace.files.columns import DOCUMENTS, named_summaries
 from sumtrace.files.delimited import plain_name
-from sumtrace.files.instructions import asks_for_summary
+from sumtrace.files.instructions import speaks_of_summary
 from sumtrace.files.paths import find_path, search
 from sumtrace.types.reading import Reading
 
@@ -175,10 +175,10 @@ def _are_calls(rows: Sequence[Mapping[str, Any]], names: set[str]) -> bool:
 
 
 def _is_conversation(messages: Sequence[Message]) -> bool:
-    """Return whether a chat goes back and forth with no source in it, and asks for no summary."""
+    """Return whether a chat goes back and forth with no source in it, and no word of a summary."""
     given = [message for message in messages if message.role != "assistant"]
     return (
         len(messages) - len(given) > 1
         and all(len(text) < _LONGEST_REMARK for role, text in given if role != "system")
-        and not any(asks_for_summary(message.text) for message in given)
+        and not any(speaks_of_summary(message.text) for message in given)
     )

@@ -23,7 +23,7 @@ CASES = {
     "dialogue": (Method(), DIALOGUE),
     "multilingual": (Method(language="de"), PROSE),
     "accurate": (Method("accurate"), PROSE),
-    "bigram": (Method("bigram"), PROSE),
+    "bigram": (Method("bigram"), Pairs(("It isn't the_spillway.",), SAID)),
     "bertscore": (Method("bertscore", model="Xenova/all-MiniLM-L6-v2"), PROSE),
     "paper": (Method("paper", model="cross-encoder/ms-marco-MiniLM-L6-v2"), PROSE),
 }
@@ -34,7 +34,7 @@ PINNED = {
         "dialogue": ("d12b25175d36", 0.3964, 0.1078, 0.5554, 0.5),
         "multilingual": ("f8a9d38329ce", 0.9145, 0.6722, 0.7138, 0.3819),
         "accurate": ("f7ceb195cf69", 0.8982, 0.6813, 0.6669, 0.3126),
-        "bigram": (None, 0.0, 0.0, 0.0),
+        "bigram": (None, 0.0, 0.25, 0.5),
         "bertscore": (None, 0.4613, 0.3072, 0.284),
         "paper": (None, 0.0015, 0.0002, 0.001),
     }

@@ -8,7 +8,6 @@ also tries the correction of near_misses.py, which earns a place only by beating
 """
 
 import argparse
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,13 +61,12 @@ class Placed:
         return np.outer(position, [1, fitted.third_ratio])
 
 
-def place(documents: Sequence[labelled.Document], attributor: Attributor, copy: bool) -> Placed:
-    """Trace each document's human sentences, or with `copy` its labelled sources themselves."""
+def place(documents: Sequence[labelled.Document], attributor: Attributor) -> Placed:
+    """Trace each document's human sentences."""
     language, rows = attributor.method.language, []
     for each in documents:
         source = split_source(Document(each.id, (each.source,)), language)
-        copied = tuple(itertools.compress(each.source, each.truth.any(axis=0)))
-        summary = split_summary(copied if copy else each.claims, language)
+        summary = split_summary(each.claims, language)
         pairs = Pairs(summary.texts, each.source, tuple(s.speaker for s in source.sentences))
         (found,) = attributor.attribute([pairs])
         handed = link(summary, source, found, language).words
@@ -83,6 +81,16 @@ def place(documents: Sequence[labelled.Document], attributor: Attributor, copy: 
             row[3] = one.position_error, other.position_error
         rows.append(row)
     return Placed([each.id for each in documents], *np.stack(rows, axis=1))
+
+
+def copied(documents: Sequence[labelled.Document], language: str) -> Floats:
+    """Place a copy of each document's labelled sources. A copy is traced exactly, with no error."""
+    rows = []
+    for each in documents:
+        indices = np.flatnonzero(each.truth.any(axis=0))
+        texts, own = [each.source[index] for index in indices], indices[:, None].tolist()
+        rows.append(_figures(labelled_weights(texts, own, len(each.source), language)))
+    return np.array(rows)
 
 
 def _figures(weights: Floats) -> Floats:
@@ -162,7 +170,7 @@ def with_labels(placed: Placed) -> tuple[float, float]:
     return covered, error / alone
 
 
-def table(sets: Mapping[str, Placed], copies: Mapping[str, Placed]) -> Iterator[str]:
+def table(sets: Mapping[str, Placed], copies: Mapping[str, Floats]) -> Iterator[str]:
     yield "| set | documents | error | if corrected | copy's shift | verdict | covered | width |"
     yield "|---" * 8 + "|"
     sizes = []
@@ -171,7 +179,7 @@ def table(sets: Mapping[str, Placed], copies: Mapping[str, Placed]) -> Iterator[
         fitted, gaps = fit(rest), human.raw - human.truth
         raw = np.nanmean(gaps[:, POSITION])
         better = np.nanmean((gaps + strength(rest) * human.correction)[:, POSITION])
-        shifts, errors = copy.raw - human.raw, copy.error(fitted) - human.error(fitted)
+        shifts, errors = copy - human.raw, human.error(fitted)
         shift = estimate(shifts[:, POSITION], errors[:, POSITION])
         labels = "{:.1%} | {:.2f}".format(*with_labels(human)) if len(human.ids) > 40 else " | "
         yield (
@@ -194,11 +202,11 @@ def main() -> None:
         attributor = labelled.held_out(
             about.domain, given.held_out, Method(language=about.language)
         )
-        sets[name], copies[name] = (place(documents, attributor, copy) for copy in (False, True))
+        sets[name], copies[name] = place(documents, attributor), copied(documents, about.language)
     report(sets, copies, given.write)
 
 
-def report(sets: Mapping[str, Placed], copies: Mapping[str, Placed], write: bool) -> None:
+def report(sets: Mapping[str, Placed], copies: Mapping[str, Floats], write: bool) -> None:
     print(*table(sets, copies), sep="\n")
     whole = fit(others(sets, None))
     news = sets["sourcesum_cnn_reference"], sets["sourcesum_cnn_pegasus"], whole

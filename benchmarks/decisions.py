@@ -60,7 +60,7 @@ def tallied(documents: list[Scored]) -> tuple[dict[str, CoverageTally], Estimato
         for name, lines in document.items():
             table = weights([KeyPoint(text="", position=line["position"]) for line in lines])
             tallies[name].add(number, table, np.array([line["covered"] for line in lines]), 0)
-    return tallies, Estimator(0, np.arange(len(documents)), False)
+    return tallies, Estimator(0, np.arange(len(documents)))
 
 
 def thirds_named(summaries: list[tuple[str, list[Any]]], draw: random.Random) -> None:

@@ -35,3 +35,8 @@ def test_a_run_without_text_says_so(sample, tmp_path):
     sumtrace.audit(sample, limit=2, method="bigram", out=tmp_path, keep_text=False)
     with pytest.raises(InputError, match="--no-text"):
         sumtrace.audit(tmp_path)
+
+
+def test_a_run_keeps_its_language(sample, tmp_path):
+    sumtrace.audit(sample, limit=2, method=sumtrace.Method("bigram", language="de"), out=tmp_path)
+    assert sumtrace.audit(tmp_path, method="bigram").signature.language == "de"

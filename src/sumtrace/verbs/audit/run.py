@@ -103,6 +103,7 @@ def audit(
     tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
     comparison = earlier.comparison(comparison) if earlier else comparison
+    method = earlier.method(method) if earlier else method
     with saving(out, overwrite) as saver, writing_points(points_out, keep_text, corpus) as write:
         load = partial(
             load_systems,

@@ -235,3 +235,17 @@ def test_a_judge_corrects_the_coverage_and_a_malformed_answer_is_left_out():
     coverage.verify(dict(enumerate(traced[:12])), lambda pairs: answers[: len(pairs)])
     assert coverage.overall("mine").verified(estimator) == 11
     assert coverage.overall("mine").share(estimator).value == pytest.approx(20 / 22)
+
+
+def test_a_failing_judge_does_not_leave_a_sample_of_skipped_summaries():
+    documents = [
+        Document(str(n), (tuple(s),), summaries={"mine": s[0] * (n % 2)}, key_points=(s[0],))
+        for n in range(20)
+        for s in [sentences(n)]
+    ]
+    origin, method = Origin("key_points"), Attributor("bigram").method
+    traced, coverage = Worker({}, method, False, origin)(documents).rows, Coverage(origin)
+    for number, row in enumerate(traced):
+        coverage.add(number, row)
+    coverage.verify(dict(enumerate(traced)), lambda pairs: [DocumentError("failed")] * len(pairs))
+    assert coverage.overall("mine").share(Estimator(0, np.arange(20))).value == 0.5

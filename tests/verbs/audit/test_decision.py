@@ -148,3 +148,11 @@ def test_references_that_fit_no_document_come_before_the_advice(copying):
 def test_references_are_not_asked_of_an_audit_that_has_them(copying):
     result = sumtrace.audit(copying(3, reference=[0], mine=[1]), method="bigram", key_points="none")
     assert "references" not in result.recommendation
+
+
+def test_the_fix_keeps_the_settings_of_a_listed_system():
+    result = audit(systems={"mine": "lead-6"})
+    mine = result.systems["mine"]
+    usage = mine.usage.model_copy(update={"flags": ("--systems", "systems.toml")})
+    listed = {"mine": mine.model_copy(update={"usage": usage})}
+    assert "--system balanced/mine " in recommend(result.model_copy(update={"systems": listed}))

@@ -94,6 +94,7 @@ def test_a_summary_labelled_in_part_is_not_guessed(rows):
     ("change", "message"),
     [
         ({"id": "nowhere"}, "field id"),
+        ({"id": "1.2E+18"}, "field id.*spreadsheet rewrites"),
         ({"system": "yours"}, "field system.*reference, mine"),
         ({"sentence": 2}, "field sentence.*0 to 1"),
         ({"sentence": "first"}, "field sentence"),

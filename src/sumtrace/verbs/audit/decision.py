@@ -113,9 +113,9 @@ def _next_step(audit: Audit, name: str) -> str:
         return f"{words}, but {_listed(faults)}: fix that first"
     if details.weakest_third:
         fix = "a version of it with more room"
-        if not name.startswith("balanced/"):
-            spec = (system.usage and system.usage.spec) or "SPEC"
-            fix = f"--system {shlex.quote(f'balanced/{spec}')}"
+        if not ((system.usage and system.usage.spec) or name).startswith("balanced/"):
+            flags = system.usage and system.usage.balanced_flags(name)
+            fix = f"--system {shlex.quote(flags[-1] if flags else 'balanced/SPEC')}"
         return (
             f"{words}, and least in the {details.weakest_third} third: next, audit {fix} beside it"
         )

@@ -89,9 +89,13 @@ class Labels:
         """Refuse the labels that no document took, and return warnings about the others."""
         for name, systems in self._waiting.items():
             where = min(label.where for labels in systems.values() for label in labels.values())
+            hint = name[:1].isdigit() * (
+                " A spreadsheet rewrites ids that look like numbers or dates, such as 007: if it "
+                "has, type them back in a column of text."
+            )
             raise InputError(
                 f"{where}, field id: no document that was audited has the id {name!r}. Use the "
-                "corpus and the --limit that the labels were made for."
+                f"corpus and the --limit that the labels were made for.{hint}"
             )
         if not self._partial:
             return []

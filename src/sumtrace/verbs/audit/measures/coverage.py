@@ -54,7 +54,8 @@ class Coverage:
         """Have an LLM label the points of a random `sample` of documents, given by number.
 
         `covers` answers for each (point, summary). A summary with any malformed answer is left
-        unlabelled, and a skipped one needs no asking.
+        unlabelled. A skipped one needs no asking, but as large a share of those is left out, or
+        a failing judge would leave a sample of skipped summaries alone.
         """
         asked = [
             (number, name, scored.points, traced.row.summaries.get(name))
@@ -64,12 +65,21 @@ class Coverage:
         ]
         pairs = [(p.text, "\n".join(s.texts)) for _, _, points, s in asked if s for p in points]
         answers = iter(covers(pairs))
+        answered: dict[str, list[bool]] = defaultdict(list)
+        skipped = defaultdict(list)
         for number, name, points, summary in asked:
-            labels = [next(answers) if summary else False for _ in points]
-            if any(isinstance(each, DocumentError) for each in labels):
-                self._unjudged += 1
-            else:
+            if not summary:
+                skipped[name].append((number, points))
+                continue
+            labels = [next(answers) for _ in points]
+            answered[name].append(not any(isinstance(each, DocumentError) for each in labels))
+            if answered[name][-1]:
                 self._tallies[name].add_labels(number, weights(points), np.array(labels))
+            else:
+                self._unjudged += 1
+        for name, own in skipped.items():
+            for number, points in own[: round(len(own) * float(np.mean(answered[name] or [True])))]:
+                self._tallies[name].add_labels(number, weights(points), np.zeros(len(points), bool))
 
     def overall(self, name: str) -> Ratio | None:
         """Return a system's covered points and all its points, in each document."""

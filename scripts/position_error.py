@@ -15,12 +15,12 @@ from pathlib import Path
 import labelled
 import numpy as np
 from near_misses import corrected
-from scipy.optimize import linprog
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.spans import link
 from sumtrace.attribution.weighing import (
     FITTED_ERROR,
+    STEEPNESS,
     MethodError,
     labelled_weights,
     source_weights,
@@ -39,11 +39,10 @@ from sumtrace.types.text import Document
 from sumtrace.verbs.audit.settings import Comparison
 
 TEMPLATES = "evidence_inference_dev"  # no summaries, so it is in no fit and no average
-HELD_WITHIN = 1.645  # standard errors: the 90% interval of every fitted set holds its truth
+HELD_WITHIN = 1.645  # standard errors: a set's 90% interval should hold its labels
 USUAL_AUDIT = 100  # documents; the correction must pay for the noise that it adds to so many
 DRAWS, LABELS, NEWS, PLANTED = 1000, 30, 500, 0.05
 POSITION, MIDDLE = 0, 1
-_UNITS = [MethodError(any_paraphrase=a, free_paraphrase=1 - a, third_ratio=1) for a in (1, 0)]
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,10 @@ class Placed:
     truth: Floats
     raw: Floats  # NaN where no sentence has a source
     correction: Floats  # at full strength
-    exposure: Floats  # (documents, 2): what any_paraphrase and free_paraphrase multiply
+    paraphrase: Floats  # (documents,)
 
     def error(self, fitted: MethodError) -> Floats:
-        position = self.exposure @ [fitted.any_paraphrase, fitted.free_paraphrase]
-        return np.outer(position, [1, fitted.third_ratio])
+        return np.outer(fitted.scale * self.paraphrase**STEEPNESS, [1, fitted.third_ratio])
 
 
 def place(documents: Sequence[labelled.Document], attributor: Attributor) -> Placed:
@@ -70,17 +68,18 @@ def place(documents: Sequence[labelled.Document], attributor: Attributor) -> Pla
         pairs = Pairs(summary.texts, each.source, tuple(s.speaker for s in source.sentences))
         (found,) = attributor.attribute([pairs])
         handed = link(summary, source, found, language).words
-        one, other = (source_weights(pairs, found, handed, unit) for unit in _UNITS)
+        weights = source_weights(pairs, found, handed)
         sources = [np.flatnonzero(row).tolist() for row in each.truth]
         truth = labelled_weights(each.claims, sources, len(each.source), language)
         row = np.full((4, 2), np.nan)
         row[0] = _figures(truth)
-        if one and other:
+        if weights:
             moved = (corrected(handed, found.scores.pairs) - handed).sum(axis=0) / handed.sum()
-            row[1:3] = _figures(one.shares), _figures(moved) * one.paraphrase**2
-            row[3] = one.position_error, other.position_error
+            row[1:3] = _figures(weights.shares), _figures(moved) * weights.paraphrase**2
+            row[3] = weights.paraphrase
         rows.append(row)
-    return Placed([each.id for each in documents], *np.stack(rows, axis=1))
+    truth, raw, correction, paraphrase = np.stack(rows, axis=1)
+    return Placed([each.id for each in documents], truth, raw, correction, paraphrase[:, 0])
 
 
 def copied(documents: Sequence[labelled.Document], language: str) -> Floats:
@@ -97,31 +96,35 @@ def _figures(weights: Floats) -> Floats:
     return np.array([weights @ positions(len(weights)), spread(weights, 3)[1]])
 
 
-def fit(sets: Sequence[Placed]) -> MethodError:
-    """Find the least error with which no set's interval misses its labels."""
-    gaps = [each.raw - each.truth for each in sets]
-    sampling = np.array([np.nanvar(each, axis=0) / len(each) for each in gaps])
-    means = np.array([np.nanmean(each, axis=0) for each in gaps])
-    needed = np.sqrt(np.maximum((means / HELD_WITHIN) ** 2 - sampling, 0))
-    exposure = np.array([np.nanmean(each.exposure, axis=0) for each in sets])
-    scales = linprog(exposure.sum(axis=0), -exposure, -needed[:, POSITION]).x
-    ratio = max(1, np.max(needed[:, MIDDLE] / (exposure @ scales)))
-    a, b, ratio = np.round([*scales, ratio], 3)
-    return MethodError(any_paraphrase=a, free_paraphrase=b, third_ratio=ratio)
+def fit(sets: Mapping[str, Placed]) -> MethodError:
+    """Fit in each domain the error that its sets' intervals need, and take the worst domain's."""
+    scales = []
+    for domain in {labelled.SETS[name].domain for name in sets}:
+        own = [each for name, each in sets.items() if labelled.SETS[name].domain == domain]
+        gaps = [each.raw - each.truth for each in own]
+        sampling = np.array([np.nanvar(each, axis=0) / len(each) for each in gaps])
+        means = np.array([np.nanmean(each, axis=0) for each in gaps])
+        needed = np.sqrt(np.maximum((means / HELD_WITHIN) ** 2 - sampling, 0))
+        exposure = np.array([np.nanmean(each.paraphrase**STEEPNESS) for each in own])
+        scales.append(exposure @ needed / (exposure @ exposure))
+    scale, middle = np.max(scales, axis=0)
+    return MethodError(scale=round(scale, 3), third_ratio=round(max(1, middle / scale), 2))
 
 
-def strength(sets: Sequence[Placed]) -> float:
+def strength(sets: Mapping[str, Placed]) -> float:
     """Find how much of the correction gives the least squared error in an audit of usual size."""
 
     def squared_error(part: float) -> float:
-        gaps = [(each.raw + part * each.correction - each.truth)[:, POSITION] for each in sets]
+        gaps = [
+            (each.raw + part * each.correction - each.truth)[:, POSITION] for each in sets.values()
+        ]
         return sum(np.nanmean(each) ** 2 + np.nanvar(each) / USUAL_AUDIT for each in gaps)
 
     return min(np.arange(21) / 20, key=squared_error)
 
 
-def others(sets: Mapping[str, Placed], domain: str | None) -> list[Placed]:
-    return [s for n, s in sets.items() if n != TEMPLATES and labelled.SETS[n].domain != domain]
+def others(sets: Mapping[str, Placed], domain: str | None) -> dict[str, Placed]:
+    return {n: s for n, s in sets.items() if n != TEMPLATES and labelled.SETS[n].domain != domain}
 
 
 def estimate(values: Floats, errors: Floats | float = 0) -> Estimate:
@@ -214,7 +217,11 @@ def report(sets: Mapping[str, Placed], copies: Mapping[str, Floats], write: bool
         print(
             f"A true shift of {shift:+} on {NEWS} articles is called one: {power(*news, shift):.1%}"
         )
-    print("On all domains:", whole)
+    told = {
+        name: verdict(copies[name] - each.raw, each.error(whole)) for name, each in sets.items()
+    }
+    false = [name for name, each in told.items() if each not in ("equivalent", "inconclusive")]
+    print(f"On all domains: {whole}, with which the copy gets a verdict on {false}")
     if write:
         write_text(FITTED_ERROR, whole.model_dump_json(indent=1) + "\n")
 

@@ -12,18 +12,18 @@ from sumtrace.sentences.word_units import between_stock_phrases, content_words, 
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Floats, Record
 
+STEEPNESS = 5
 FITTED_ERROR = Path(__file__).with_name("weights") / "error.json"
 
 
 class MethodError(Record):
     """The calibrated methods' standard error in a mean position. scripts/position_error.py fits it.
 
-    A sentence's paraphrase is the share of its word pairs that the source lacks. A copy has no
-    error, any rewording has some, and free rewording has much more.
+    A summary's paraphrase is the share of its word pairs that the source lacks. The error is small
+    until text is reworded freely, and then rises steeply.
     """
 
-    any_paraphrase: float  # times the root of paraphrase
-    free_paraphrase: float  # times its fifth power
+    scale: float  # times paraphrase to the power STEEPNESS
     third_ratio: float  # the standard error of a third's share, to that of a position
 
 
@@ -39,9 +39,7 @@ class SourceWeights:
         return self.third_error * 3 * min(size, 1 - size)
 
 
-def source_weights(
-    pairs: Pairs, attribution: Attribution, handed: Floats, fitted: MethodError | None = None
-) -> SourceWeights | None:
+def source_weights(pairs: Pairs, attribution: Attribution, handed: Floats) -> SourceWeights | None:
     """Weigh one summary's sources, or return None if no sentence has one.
 
     `handed` (summary, source) counts the words that each summary sentence takes from each source
@@ -54,14 +52,9 @@ def source_weights(
     weights = (handed if calibrated else attribution.weights)[kept]
     size, shares = (weights.sum(axis=axis) / weights.sum() for axis in (1, 0))
     held = _word_pairs(pairs.source)
-    paraphrase = np.array([_paraphrase(text, held) for text in compress(pairs.summary, kept)])
-    if not calibrated:
-        return SourceWeights(shares, size @ paraphrase)
-    fitted = fitted or _fitted()
-    error = size @ (
-        fitted.any_paraphrase * paraphrase**0.5 + fitted.free_paraphrase * paraphrase**5
-    )
-    return SourceWeights(shares, size @ paraphrase, error, fitted.third_ratio * error)
+    paraphrase = float(size @ [_paraphrase(text, held) for text in compress(pairs.summary, kept)])
+    error = _fitted().scale * paraphrase**STEEPNESS if calibrated else 0
+    return SourceWeights(shares, paraphrase, error, _fitted().third_ratio * error)
 
 
 def labelled_weights(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sumtrace.types.base import Record, Result, Skipped
 
 _SECONDS_BETWEEN_LINES = 10
-_NARROWEST, _WIDEST = 40, 100  # columns
+_NARROWEST, _WIDEST, _UNBOUNDED = 40, 100, 2000  # columns
 
 
 def say(text: str = "") -> None:
@@ -63,6 +63,8 @@ def say_skipped(skipped: Sequence["Skipped"]) -> None:
 
 
 def _width() -> int:
+    if not sys.stdout.isatty():
+        return _UNBOUNDED  # a file or a pipe has no edge to wrap at
     columns = shutil.get_terminal_size((_WIDEST, 24)).columns
     return min(max(columns, _NARROWEST), _WIDEST)
 

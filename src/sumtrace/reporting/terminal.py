@@ -103,9 +103,12 @@ def _fitted(table: Table, widths: dict[str, int], width: int) -> Iterator[list[s
 
 
 def _grid(table: Table, cells: dict[str, list[str]], names: Sequence[str], width: int) -> str:
+    whole = {name: max(map(cell_len, [name, *cells[name]])) for name in names}
+    has_room = sum(whole.values()) + _GAP * len(names) <= width
+
     def column(name: str) -> Column:
         if isinstance(table.rows[0][name], Number):
-            room = _width(name, cells[name], True) - _GAP
+            room = whole[name] if has_room else _width(name, cells[name], True) - _GAP
             return Column(one_line(name), justify="right", width=room)
         return Column(one_line(name), overflow="fold")
 

@@ -56,7 +56,7 @@ class Ratio:
 
     def difference(self, estimator: Estimator, method_error: float = 0) -> Estimate | None:
         """Estimate a signed figure, and test it against 0. Labels leave no `method_error`."""
-        return self._linearised(estimator, (-np.inf, np.inf), method_error) if len(self) else None
+        return self._linearised(estimator, (-1, 1), method_error) if len(self) else None
 
     def _linearised(
         self, estimator: Estimator, bounds: tuple[float, float], method_error: float = 0

@@ -1,7 +1,10 @@
 """A large corpus on this machine's other cores, for the methods that run in Python alone."""
 
 import logging
+import os
 import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -15,7 +18,7 @@ _IN_PYTHON = ("fast", "bigram")  # the others' models use every core by themselv
 _DOCUMENTS_EACH = 150  # a process takes as long to start as about a hundred articles do to trace
 _MOST_HELPERS = 5  # beyond these, the tally in the first process is the limit
 _QUEUED = 2  # batches for each helper
-_IDLE_SECONDS = 60  # after which a helper exits, as it must if the run was killed
+_IDLE_SECONDS = 60  # after which a helper exits, should it miss that the run was killed
 
 _own: list[Worker] = []  # in a helper, its worker
 
@@ -33,7 +36,10 @@ def on_cores(worker: Worker, batches: Iterable[list[Document]], helpers: int) ->
     from loky import ProcessPoolExecutor  # unlike Python's, it does not run the user's script again
 
     pool = ProcessPoolExecutor(
-        helpers, timeout=_IDLE_SECONDS, initializer=_start, initargs=(worker.factory(threads=1),)
+        helpers,
+        timeout=_IDLE_SECONDS,
+        initializer=_start,
+        initargs=(worker.factory(threads=1), os.getpid()),
     )
     waiting: deque[Future[Traced]] = deque()
     try:
@@ -75,10 +81,18 @@ def _keeping_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(make: Callable[[], Worker]) -> None:
+def _start(make: Callable[[], Worker], parent: int) -> None:
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.disable()  # warnings travel back with each batch
     _own.append(make())
+
+
+def _exit_with(parent: int) -> None:
+    """End this helper if the run is killed, which can leave it waiting on half a message."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 def _trace(batch: list[Document]) -> Traced:

@@ -28,5 +28,10 @@ def test_shared_boilerplate_makes_no_copy():
     assert originals(*documents) == list(range(40))
 
 
+def test_a_form_that_is_filled_in_differently_is_no_copy():
+    forms = [[f"Crate {n} holds part {i} of the order." for i in range(8)] for n in range(10, 50)]
+    assert originals(*forms) == list(range(40))
+
+
 def test_very_short_documents():
     assert originals(["Yes."], ["No."], [""], ["yes"]) == [0, 1, 2, 0]

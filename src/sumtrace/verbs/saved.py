@@ -1,5 +1,7 @@
 """The kinds of result that `--out` saves."""
 
+from dataclasses import replace
+
 from sumtrace.files.runs import Run, read_run
 from sumtrace.reporting.saving import Saved
 from sumtrace.verbs.audit.result import Audit
@@ -14,4 +16,7 @@ KINDS = (Audit, Swap, Quality, Validation, Evaluation, Reproduction)
 
 def load_run(run: Saved) -> Run:
     """Open a saved run of any kind."""
-    return read_run(run, KINDS)
+    opened = read_run(run, KINDS)
+    if not isinstance(opened.result, Audit | Swap):
+        return opened
+    return replace(opened, result=opened.result.model_copy(update={"out": str(opened.folder)}))

@@ -119,7 +119,7 @@ def test_labels_that_do_not_fit_name_their_row(rows, tmp_path, change, message):
 def test_the_sheet_hides_position_and_is_read_back(rows, tmp_path, cli_json):
     run = tmp_path / "run"
     first = audit(rows, out=run)
-    path = run / first.label_sheet
+    path = run / "to-label.csv"
     cells = sheet(path)
     assert tuple(dict.fromkeys(row["id"] for row in cells)) == first.label_sample
     assert audit(rows[::-1]).label_sample == first.label_sample != audit(rows, seed=1).label_sample
@@ -132,7 +132,8 @@ def test_the_sheet_hides_position_and_is_read_back(rows, tmp_path, cli_json):
     again = cli_json("audit", run, *arguments)
     assert again["systems"]["mine"]["labelled"] == 30
     assert again["systems"]["mine"]["position"]["value"] == pytest.approx(3 / 12)
-    assert (again["label_sheet"], sheet(path)) == ("to-label-2.csv", cells)
+    assert sheet(path) == cells
+    assert {row["id"] for row in sheet(run / "to-label-2.csv")} == set(again["label_sample"])
 
 
 def test_a_blank_sheet_is_refused_and_holds_only_text(tmp_path):

@@ -87,17 +87,17 @@ class Labelling:
             f"({reason}). If those are the harder ones, the correction is less sure than it looks."
         ]
 
-    def write_sheet(self, folder: Path) -> str | None:
-        """Write the sample's sheet, if any document is left to label, and return its name."""
+    def write_sheet(self, folder: Path) -> None:
+        """Write the sample's sheet, if any document is left to label."""
         if not self.for_a_person:
-            return None
+            return
         path = free_sheet(folder)
         try:
             write_sheet(path, self.for_a_person, self._seed)
         except InputError as error:  # the run itself must still be saved
             log.warning("The sheet to label is not saved: %s", error)
-            return None
-        return path.name
+        else:
+            log.info("A sample to label, for --labels, is in %s.", path)
 
     def _give(self, number: int, row: Row, found: Mapping[str, Sources]) -> None:
         for name, sources in found.items():

@@ -179,7 +179,6 @@ class Audit(Result):
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
-    label_sheet: str | None = None  # the name of its sheet, in the saved run
     label_files: tuple[str, ...] = ()  # those that were read, as typed
     labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
     ranking: tuple[str, ...] = ()  # by coverage, best first
@@ -187,4 +186,4 @@ class Audit(Result):
     keep_text: bool | None = None  # None in a run that did not record it
     corpus_path: str | None = None  # these three, as typed, make the commands that a report offers
     reading_flags: tuple[str, ...] = ()
-    out: str | None = None
+    out: str | None = Field(default=None, exclude=True)  # so that the JSON is the same anywhere

@@ -192,7 +192,8 @@ def audit(
         )
         for warning in (*result.warnings, *notes):
             log.warning("%s", warning)
-        folder = Path(out).expanduser() if out is not None and keep_text else None
+        if out is not None and keep_text:
+            labelling.write_sheet(Path(out).expanduser())
         finished = {
             "warnings": (*warnings, *result.warnings, *notes),
             "failed": failed,
@@ -200,7 +201,6 @@ def audit(
             "quality": scores and scores.result(seed),
             "label_sample": tuple(each.row.document.id for each in labelling.for_a_person),
             "label_files": given.files if given else (),
-            "label_sheet": folder and labelling.write_sheet(folder),
             "keep_text": keep_text,
             "corpus_path": earlier.result.corpus_path if earlier else typed_path(corpus),
             "reading_flags": earlier.result.reading_flags if earlier else reading_flags(reading),

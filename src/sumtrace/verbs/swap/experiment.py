@@ -141,14 +141,15 @@ def _claims(answer: Answer, language: str) -> Summary | str:
     if isinstance(answer, DocumentError):
         return str(answer)
     summary = split_summary(answer.text, language)
-    claims = tuple(
-        sentence.model_copy(update={"text": text, "start": sentence.end - len(text)})
-        for sentence in summary.sentences
-        if (text := _LABEL.sub("", sentence.text))
-    )
+    claims, plain = [], []
+    for sentence, matched in zip(summary.sentences, summary.texts, strict=True):
+        if text := _LABEL.sub("", sentence.text):
+            start = sentence.end - len(text)
+            claims.append(sentence.model_copy(update={"text": text, "start": start}))
+            plain.append(_LABEL.sub("", matched) or text)
     if not claims:
         return summary.unusable or "empty apart from its labels"
-    return replace(summary, sentences=claims)
+    return replace(summary, sentences=tuple(claims), plain=tuple(plain))
 
 
 def _without_labels(source: Source) -> list[int]:

@@ -6,6 +6,8 @@ each piece takes each slot once. The group is the unit of every interval and tes
 
 from typing import Literal
 
+from pydantic import Field
+
 from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.verbs.swap.settings import Design
@@ -102,7 +104,7 @@ class Swap(Result):
     # As they were given, for the commands that a report offers.
     corpus_path: str | None = None
     reading_flags: tuple[str, ...] = ()
-    out: str | None = None
+    out: str | None = Field(default=None, exclude=True)  # so that the JSON is the same anywhere
     keep_text: bool = True
 
 

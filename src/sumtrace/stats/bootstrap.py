@@ -1,12 +1,16 @@
 """Estimates whose unit of resampling is a row: a document, an article or a pair."""
 
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import betaincinv, stdtr, stdtrit
 
-from sumtrace.types.base import Estimate, Floats
+from sumtrace.types.base import Estimate, Floats, Ints
 
 REPLICATES = 2000
 _CELLS_AT_ONCE = 1_000_000
+_MOST_REMEMBERED = 2000  # units
 
 
 def resampled_means(rows: Floats, seed: int, replicates: int = REPLICATES) -> Floats:
@@ -16,15 +20,24 @@ def resampled_means(rows: Floats, seed: int, replicates: int = REPLICATES) -> Fl
     """
     units = len(rows)
     flat = np.asarray(rows, dtype=np.float64).reshape(units, -1)
+    draw = _remembered if units <= _MOST_REMEMBERED else _resamples
+    means = [counts @ flat / units for counts in draw(units, seed, replicates)]
+    return np.concatenate(means).reshape(replicates, *rows.shape[1:])
+
+
+def _resamples(units: int, seed: int, replicates: int) -> Iterator[Ints]:
+    """Yield blocks of resamples, each a row of how often it draws each unit."""
     rng = np.random.default_rng(seed)
     step = max(1, _CELLS_AT_ONCE // units)
-    means = []
     for done in range(0, replicates, step):
         size = min(step, replicates - done)
         drawn = rng.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
-        counts = np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units)
-        means.append(counts @ flat / units)
-    return np.concatenate(means).reshape(replicates, *rows.shape[1:])
+        yield np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units)
+
+
+@lru_cache(maxsize=8)  # an audit resamples the same few numbers of units over and over
+def _remembered(units: int, seed: int, replicates: int) -> Iterable[Ints]:
+    return [counts.astype(np.uint8) for counts in _resamples(units, seed, replicates)]
 
 
 def estimate(

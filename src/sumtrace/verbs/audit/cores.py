@@ -38,6 +38,7 @@ def on_cores(worker: Worker, batches: Iterable[list[Document]], helpers: int) ->
     pool = ProcessPoolExecutor(
         helpers,
         timeout=_IDLE_SECONDS,
+        env=dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
         initializer=_start,
         initargs=(worker.factory(threads=1), os.getpid()),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sumtrace.attribution.attributor import Attributor, warnings_of
 from sumtrace.attribution.spans import Links, link
@@ -68,7 +69,10 @@ class Worker:
         batch = make_rows(documents, self.systems, language, on_reply)
         # All systems' sentences go in together, so that a source is encoded once.
         attributions = self.attributor.attribute([pairs_of(row) for row in batch.rows])
-        rows = list(map(self._traced_row, batch.rows, attributions, self._finder.place(batch.rows)))
+        placed = self._finder.place(batch.rows)
+        # The products are small, so BLAS's threads would only spin on the cores of other workers.
+        with threadpool_limits(1, "blas"):
+            rows = list(map(self._traced_row, batch.rows, attributions, placed))
         return Traced(batch, rows, warnings_of(attributions))
 
     def _traced_row(self, row: Row, whole: Attribution, placed: PlacedPoints) -> TracedRow:

@@ -46,7 +46,7 @@ def _fast(method: Method) -> MethodSpec:
     return MethodSpec(
         lambda: load_fast(method, weights),
         model,
-        documents=64,
+        documents=32,
         english_only=method.language == "en",
         limits=weights.limits,
         weights=fingerprint,

@@ -8,14 +8,16 @@ from sumtrace.types.base import Floats
 from sumtrace.verbs.audit.result import Pooled
 
 _BINS = 10
+_MOST_EXACT = 2000  # picks; beyond them an exact p-value is slow, and no different
 
 
 def pooled_tests(system: Floats, baseline: Floats) -> Pooled:
     """From the positions of every picked sentence."""
     from scipy import stats  # slow to import, and `trace` has no use for it
 
+    exact = min(len(system), len(baseline)) <= _MOST_EXACT
     with warnings.catch_warnings(action="ignore"):  # SciPy warns of tiny or constant samples
-        ks = stats.ks_2samp(system, baseline)
+        ks = stats.ks_2samp(system, baseline, method="auto" if exact else "asymp")
         t = stats.ttest_ind(system, baseline, equal_var=False)
     p, q = _smoothed(system), _smoothed(baseline)
     middle = (p + q) / 2

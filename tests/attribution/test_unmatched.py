@@ -86,3 +86,8 @@ def test_a_german_noun_is_no_name_but_a_number_is_checked():
     source = ("Die Fähre hat zwanzig Kabinen.",)
     assert marks("Das Schiff hat 20 Kabinen.", 0, source, "de") == []
     assert marks("Das Schiff hat 30 Kabinen.", 0, source, "de") == ["30"]
+
+
+def test_a_negative_number_runs_together_with_no_other():
+    source = ("The rounds were 107, -1 and 70.", "The gauge read -4, 12 at dawn.")
+    assert marks("The rounds were 107, -1 and 75.", 0, source) == ["75"]

@@ -184,9 +184,8 @@ def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
     digits = ""
     for first, second in pairwise(stated):
         between = text[first.end : second.start]
-        adjacent = between in (" ", "-", ", ", "–", "/") and not (
-            first.value % 1 or second.value % 1
-        )
+        are_counts = all(each.value >= 0 and not each.value % 1 for each in (first, second))
+        adjacent = are_counts and between in (" ", "-", ", ", "–", "/")
         digits = f"{digits or int(first.value)}{int(second.value)}"[-15:] if adjacent else ""
         if not adjacent:
             continue

@@ -88,6 +88,6 @@ def test_a_german_noun_is_no_name_but_a_number_is_checked():
     assert marks("Das Schiff hat 30 Kabinen.", 0, source, "de") == ["30"]
 
 
-def test_a_negative_number_runs_together_with_no_other():
-    source = ("The rounds were 107, -1 and 70.", "The gauge read -4, 12 at dawn.")
-    assert marks("The rounds were 107, -1 and 75.", 0, source) == ["75"]
+def test_a_day_before_today_runs_together_with_no_number():
+    source = ("Our side led 10-7 yesterday.",)
+    assert marks("Our side led by 45 points.", 0, source) == ["45"]

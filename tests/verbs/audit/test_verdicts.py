@@ -25,8 +25,10 @@ def test_lead_k_is_lead_3_at_equal_length(copying):
 
 
 def test_random_6_is_random_3_at_equal_length(copying):
-    matched = audited(copying(200, reference=drawn(3), mine=drawn(6))).length_matched_shift
-    assert matched.low < 0 < matched.high
+    system = audited(copying(200, reference=drawn(3), mine=drawn(6)))
+    matched = system.length_matched_shift
+    assert matched.low <= system.shift.low < 0 < system.shift.high <= matched.high
+    assert matched.value == pytest.approx(0, abs=0.02)
 
 
 def test_a_wordier_copy_has_no_shift_at_any_length(copying):

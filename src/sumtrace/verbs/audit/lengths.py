@@ -45,10 +45,21 @@ def at_equal_length(shifts: Figures, ratios: Floats, estimator: Estimator) -> Eq
     error = float(np.mean(shifts.values[:, ERROR]))
     matched = estimate(value, replicates, len(x), test=True, bounds=(-1, 1), method_error=error)
     ratio = float(np.exp(np.median(x)))
-    if not overlap and not (_holds_zero(matched) and _holds_zero(estimator.difference(shifts))):
-        return EqualLength(None, None, ratio)
+    if not overlap:
+        return EqualLength(_at_any_length(estimator.difference(shifts), matched), None, ratio)
     explained = estimate(whole[-1] - value, resampled[:, -1] - replicates, len(x), test=True)
     return EqualLength(matched, explained, ratio)
+
+
+def _at_any_length(seen: Estimate, extended: Estimate) -> Estimate | None:
+    """Return the shift `seen`, if neither it nor its line shows any, with the line's doubt too.
+
+    Extended past the lengths that were seen, the line's own value is mostly noise.
+    """
+    if not (_holds_zero(seen) and _holds_zero(extended)):
+        return None
+    ends = [end or 0 for each in (seen, extended) for end in (each.low, each.high)]
+    return seen.model_copy(update={"low": min(ends), "high": max(ends), "error": extended.error})
 
 
 def _intercept(moments: Floats) -> Floats:

@@ -39,7 +39,7 @@ def recommend(audit: Audit) -> str | None:
         words = _tie(audit, tied) if tied else _win(audit)
     if unranked := [name for name in audit.systems if name not in audit.ranking]:
         words += f"; too few documents with key points leave {_listed(unranked)} unranked"
-    stray = _value(audit.reference and audit.reference.unsupported_rate)
+    stray = _value(audit.reference.unsupported_rate if audit.reference else None)
     if details[0].origin == REFERENCE and stray > MOST_UNSUPPORTED:
         return (
             f"First check that the references fit their documents, as they give the key points and "

@@ -112,6 +112,7 @@ def browser():
     options.binary_location = chromium
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
     flags += " disable-component-update disable-sync window-size=1280,900"
+    flags += " disable-ipc-flooding-protection"  # a test clicks hundreds of times in a second
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # it will not start as root otherwise
         flags += " no-sandbox"
     for flag in flags.split():

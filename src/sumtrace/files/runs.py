@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from sumtrace.errors import InputError
 from sumtrace.files.atomic import replacing, write_text
-from sumtrace.types.base import Result, Signature
+from sumtrace.types.base import SAVING, Result, Signature
 from sumtrace.types.traced import TracedDocument
 
 FORMAT = 1
@@ -134,7 +134,8 @@ class RunWriter:
         kind = type(result).__name__.lower()
         saved = {"format": FORMAT, "kind": kind, "traced": self._count}
         with replacing(self._folder / RESULT) as scratch:
-            write_text(scratch, json.dumps(saved | {"result": result.model_dump(mode="json")}))
+            fields = result.model_dump(mode="json", context=SAVING)
+            write_text(scratch, json.dumps(saved | {"result": fields}))
             (self._folder / _UNFINISHED).touch()
             # A kill from here on leaves no run, rather than parts of two.
             for name in (RESULT, DOCUMENTS, REPORT):

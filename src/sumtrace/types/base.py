@@ -2,16 +2,23 @@
 
 from itertools import islice
 from pkgutil import resolve_name
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
+SAVING = "saving"  # the context in which a result is written to its run
 _LINE, _ITEM = 92, 70  # characters, in a repr
 
 
@@ -62,6 +69,20 @@ class Result(Record):
         # Looked up by name when a notebook asks, so that types depend on nothing above them.
         page: str = resolve_name("sumtrace.reporting.html:notebook_html")(self)
         return page
+
+
+class Advising(Result):
+    """A result whose page offers commands, which name the folder that it was saved in."""
+
+    out: str | None = None  # as typed
+
+    @model_serializer(mode="wrap")
+    def _without_folder(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        """Leave `out` to the saved run, so that a result's JSON is the same wherever it is."""
+        fields = dump(self)
+        if info.context != SAVING:
+            fields.pop("out", None)
+        return fields
 
 
 class Estimate(Record):

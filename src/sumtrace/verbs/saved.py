@@ -1,7 +1,5 @@
 """The kinds of result that `--out` saves."""
 
-from dataclasses import replace
-
 from sumtrace.files.runs import Run, read_run
 from sumtrace.reporting.saving import Saved
 from sumtrace.verbs.audit.result import Audit
@@ -16,7 +14,4 @@ KINDS = (Audit, Swap, Quality, Validation, Evaluation, Reproduction)
 
 def load_run(run: Saved) -> Run:
     """Open a saved run of any kind."""
-    opened = read_run(run, KINDS)
-    if not isinstance(opened.result, Audit | Swap):
-        return opened
-    return replace(opened, result=opened.result.model_copy(update={"out": str(opened.folder)}))
+    return read_run(run, KINDS)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
+from sumtrace.types.base import Advising, Estimate, Record, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.points import ByThird, CoverageDetails
 from sumtrace.types.text import REFERENCE
@@ -159,7 +159,7 @@ class Group(Record):
     systems: dict[str, Cell]  # the reference is under REFERENCE
 
 
-class Audit(Result):
+class Audit(Advising):
     """Whether each summarizer favours a position."""
 
     shown_by = "sumtrace.verbs.audit.page:audit_page"
@@ -184,6 +184,5 @@ class Audit(Result):
     ranking: tuple[str, ...] = ()  # by coverage, best first
     recommendation: str | None = None
     keep_text: bool | None = None  # None in a run that did not record it
-    corpus_path: str | None = None  # these three, as typed, make the commands that a report offers
+    corpus_path: str | None = None  # these, as typed, make the commands that a report offers
     reading_flags: tuple[str, ...] = ()
-    out: str | None = Field(default=None, exclude=True)  # so that the JSON is the same anywhere

@@ -6,9 +6,7 @@ each piece takes each slot once. The group is the unit of every interval and tes
 
 from typing import Literal
 
-from pydantic import Field
-
-from sumtrace.types.base import Estimate, Record, Result, Signature, Skipped
+from sumtrace.types.base import Advising, Estimate, Record, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.verbs.swap.settings import Design
 
@@ -86,7 +84,7 @@ class SystemSwap(Record):
         return self.explanation.removeprefix(" ".join(self.caveats)).strip()
 
 
-class Swap(Result):
+class Swap(Advising):
     """Whether the order of the input causes a bias."""
 
     shown_by = "sumtrace.verbs.swap.page:swap_page"
@@ -104,7 +102,6 @@ class Swap(Result):
     # As they were given, for the commands that a report offers.
     corpus_path: str | None = None
     reading_flags: tuple[str, ...] = ()
-    out: str | None = Field(default=None, exclude=True)  # so that the JSON is the same anywhere
     keep_text: bool = True
 
 

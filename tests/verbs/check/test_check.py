@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import sumtrace
+import sumtrace.verbs.report.run  # now, so that it never binds the stand-in for run_html
 from sumtrace import InputError, Limits
 from sumtrace.types.base import Estimate
 from sumtrace.verbs.check.changes import growth

@@ -89,7 +89,7 @@ def _claims(
 
 def _sources(claim: dict[str, Any], count: int, where: str) -> tuple[int, ...]:
     sources = unpacked(_field(claim, "sources", where))
-    indices = {_index(item) for item in sources} if isinstance(sources, list | tuple) else {-1}
+    indices = {as_index(item) for item in sources} if isinstance(sources, list | tuple) else {-1}
     if not all(0 <= index < count for index in indices):
         raise InputError(
             f"{where}, field sources: it must be a list of indices from 0 to {count - 1}, such as "
@@ -106,7 +106,7 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
         name, mark = (
             unguarded(as_label(_field(row, key, where)) or "") for key in ("id", "is_source")
         )
-        index = _index(_field(row, "source_index", where))
+        index = as_index(_field(row, "source_index", where))
         if index < 0 or index in pairs.setdefault(name, {}):
             raise InputError(
                 f"{where}, field source_index: it must be a whole number, and one that {name!r} "
@@ -131,7 +131,7 @@ def _from_sheet(rows: Iterable[Located]) -> Iterator[Labelled]:
         )
 
 
-def _index(value: Any) -> int:
+def as_index(value: Any) -> int:
     """Read 3, 3.0 or "3" as 3, and anything that is not a whole number as -1."""
     whole = re.fullmatch(r"([0-9]{1,9})(\.0*)?", as_label(value) or "")
     return int(whole[1]) if whole else -1

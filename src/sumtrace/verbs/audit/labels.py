@@ -10,7 +10,7 @@ from typing import Any, cast
 from sumtrace.errors import InputError
 from sumtrace.files.cells import as_label, unpacked
 from sumtrace.files.delimited import plain_name
-from sumtrace.files.labels import without_controls
+from sumtrace.files.labels import as_index, without_controls
 from sumtrace.files.records import Tabular, read_records
 from sumtrace.files.spreadsheet import unguarded
 from sumtrace.sentences.word_units import words
@@ -56,7 +56,7 @@ class Labels:
         if not isinstance(unpacked(sources), list | tuple) and as_label(sources) is None:
             return  # a row of the sheet that is still to do
         name, system, sentence = (without_controls(_text(label, key)) for key in COLUMNS[:3])
-        if (index := _index(sentence)) is None:
+        if (index := as_index(sentence)) < 0:
             raise InputError(
                 f"{label.where}, field sentence: it must be the sentence's index in its summary, "
                 f"from 0, not {sentence!r}."
@@ -139,7 +139,7 @@ def _sources(label: _Label, source: Sequence[str]) -> tuple[int, ...]:
             found |= _holding(label, quoted, source)
         elif len(name) == 1 and (candidate := _text(label, name.casefold())):
             found |= _holding(label, candidate, source)
-        elif (index := _index(name)) is not None and index < len(source):
+        elif 0 <= (index := as_index(name)) < len(source):
             found.add(index)
         else:
             raise InputError(
@@ -167,8 +167,3 @@ def _plain(text: str) -> str:
 
 def _text(label: _Label, name: str) -> str:
     return unguarded(as_label(label.cells.get(name)) or "")
-
-
-def _index(text: str) -> int | None:
-    whole = re.fullmatch(r"([0-9]{1,9})(\.0*)?", text)
-    return int(whole[1]) if whole else None

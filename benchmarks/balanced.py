@@ -18,6 +18,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import sumtrace
 from sumtrace.files.corpus import read_corpus
+from sumtrace.files.published import data_set
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.stats.bootstrap import mean_estimate
@@ -116,7 +117,7 @@ def _shown(estimate: sumtrace.Estimate) -> str:
 def arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["pairs", "reports"])
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")
     parser.add_argument("spec")
     parser.add_argument("summaries", type=Path)
     parser.add_argument("--skip", type=int, default=0, help="Documents to pass over.")

@@ -16,6 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sumtrace.files.published import data_set
+
 CONCURRENCY, TARGET = 16, 12
 
 
@@ -58,7 +60,7 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-def start(server: Server, corpus: str, cache: Path, limit: int, concurrency: int):
+def start(server: Server, corpus: Path, cache: Path, limit: int, concurrency: int):
     server.arrivals = []
     flags = f"--system openai/delay --base-url http://127.0.0.1:{server.server_port}/v1 "
     flags += f"--method bigram --limit {limit} --concurrency {concurrency} --json"
@@ -79,7 +81,7 @@ def finish(process: subprocess.Popen) -> bytes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")
     parser.add_argument("--documents", type=int, default=256)
     parser.add_argument("--delay", type=float, default=1.0, help="seconds")
     given = parser.parse_args()

@@ -9,7 +9,6 @@ precision, each back end's scores equal stock's to 0.001.
 
 import argparse
 import time
-from pathlib import Path
 
 import measuring
 from scipy.special import expit
@@ -17,12 +16,13 @@ from scipy.special import expit
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.devices import Placement, resolve_runtime
 from sumtrace.backends.hub import locate
+from sumtrace.files.published import data_set
 from sumtrace.types.settings import Runtime
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")
     parser.add_argument("--pairs", type=int, default=320)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     args = parser.parse_args()

@@ -15,6 +15,7 @@ from pathlib import Path
 import measuring
 
 from sumtrace.files.corpus import read_corpus
+from sumtrace.files.published import data_set
 
 
 def write(corpora: list[Path], path: Path, rows: int, joined: int) -> Path:
@@ -30,7 +31,7 @@ def write(corpora: list[Path], path: Path, rows: int, joined: int) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("corpora", type=data_set, nargs="+", help="Files, or public names.")
     parser.add_argument("--documents", type=int, default=1000)
     parser.add_argument("--precision", default="auto")
     args = parser.parse_args()

@@ -7,8 +7,10 @@ import re
 import sys
 import textwrap
 import time
+from pathlib import Path
 
 from sumtrace.files.corpus import read_corpus
+from sumtrace.files.published import data_set
 from sumtrace.sentences.cleaning import split_summary
 from sumtrace.sentences.splitting import split_source
 from sumtrace.types.text import Document
@@ -42,7 +44,7 @@ def letters(text: str) -> list[str]:
     return [re.sub(r"\W", "", sentence).lower() for sentence in sentences(text)]
 
 
-def main(corpus: str) -> None:
+def main(corpus: Path) -> None:
     start, count = time.process_time(), 0
     for _ in read_corpus(corpus):  # a run reads a file through before it starts
         pass
@@ -71,4 +73,4 @@ def main(corpus: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(data_set(sys.argv[1]))

@@ -12,6 +12,7 @@ from itertools import islice
 
 import sumtrace
 from sumtrace.files.corpus import read_corpus
+from sumtrace.files.published import data_set
 
 
 def replaying(summaries: dict[str, str]) -> Callable[[str], str | None]:
@@ -20,7 +21,7 @@ def replaying(summaries: dict[str, str]) -> Callable[[str], str | None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")
     parser.add_argument("--limit", type=int, default=200)
     parser.add_argument("--method", default="fast")
     given = parser.parse_args()

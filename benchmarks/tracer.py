@@ -17,6 +17,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import sumtrace
+from sumtrace.files.published import data_set
 
 METHOD = sumtrace.Method(runtime=sumtrace.Runtime(threads=1))
 Rows = list[tuple[str, str, str]]  # an article and two summaries of it
@@ -63,7 +64,7 @@ def main() -> None:
     from sumtrace.files.records import read_records
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")
     parser.add_argument("earlier", type=Path)
     parser.add_argument("--limit", type=int, default=40)
     given = parser.parse_args()

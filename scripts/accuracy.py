@@ -1,6 +1,6 @@
 """The figures of docs/accuracy.md: how often a method finds the labelled sources, by domain.
 
-    python scripts/accuracy.py DATA --held-out FOLDER [--method NAME] [--claims N]
+    python scripts/accuracy.py [DATA] --held-out FOLDER [--method NAME] [--claims N]
 
 FOLDER is where scripts/fit.py wrote its held-out weights: a SourceSum row is scored by weights that
 never saw its article. NAME may also be a scorer's MODULE:CLASS, such as peers:BM25 with
@@ -81,7 +81,7 @@ def with_strangers(
     return [replace(d, claims=tuple(strangers.draw(name, d, d, rng, own))) for d in documents]
 
 
-def report_qags(attributor: Attributor, data: Path) -> str:
+def report_qags(attributor: Attributor, data: Path | None) -> str:
     """Give the ROC AUC for factual support. An uncalibrated method's best score stands for it."""
     rows = [row for _, row in read_records(data_set("qags_support", data))]
     sources = [split_source(text.Document("", (row["document"],))).texts for row in rows]
@@ -93,10 +93,12 @@ def report_qags(attributor: Attributor, data: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?", help="A folder of sets. Default: fetch them.")
     parser.add_argument("--held-out", type=Path, required=True)
     parser.add_argument("--method", default="fast")
-    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument(
+        "--sets", nargs="+", help="Default: all, or without DATA all that can be fetched."
+    )
     parser.add_argument("--claims", type=int, help="Score a seeded sample of each set.")
     parser.add_argument("--unseen-domain", action="store_true", help="Leave each set's domain out.")
     parser.add_argument("--support", action="store_true", help="Also try unrelated sentences.")
@@ -107,7 +109,8 @@ def main() -> None:
     method = as_method(resolve_name(args.method)() if ":" in args.method else args.method)
     method = replace(method, runtime=Runtime(threads=args.threads))
     study = Study(method, args.held_out, args.unseen_domain)
-    sets = {name: labelled.load(name, args.data) for name in args.sets}
+    names = args.sets or labelled.at_hand(SETS, args.data)
+    sets = {name: labelled.load(name, args.data) for name in names}
     strangers = labelled.Strangers(sets) if args.support else None
     for name, whole in sets.items():
         documents = labelled.sample(whole, args.claims)

@@ -27,7 +27,7 @@ def page() -> str:
         for name in names:
             if _kind(public := getattr(sumtrace, name)) == heading:
                 parts += [f"### {name}\n", *_entry(name, public)]
-    return "\n".join(parts)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(parts)).rstrip() + "\n"
 
 
 def _kind(public: Any) -> str:
@@ -60,12 +60,19 @@ def _call(name: str, function: Callable[..., object]) -> str:
         if each.kind is each.KEYWORD_ONLY and "*" not in words:
             words.append("*")
         stars = "**" * (each.kind is each.VAR_KEYWORD)
-        default = repr(each.default)
-        if dataclasses.is_dataclass(each.default):
-            default = f"{type(each.default).__name__}()"
+        default = _default(each.default)
         if each.name != "self":
             words.append(stars + each.name + f"={default}" * (each.default is not each.empty))
     return f"`{name}({', '.join(words)})`\n"
+
+
+def _default(value: Any) -> str:
+    """Write a default as code, with no address in memory, and of settings only what is changed."""
+    if dataclasses.is_dataclass(value):
+        plain = vars(type(value)())
+        changed = (f"{name}={own!r}" for name, own in vars(value).items() if own != plain[name])
+        return f"{type(value).__name__}({', '.join(changed)})"
+    return "..." if repr(value).startswith("<") else repr(value)
 
 
 def _markdown(docstring: str) -> str:

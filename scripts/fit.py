@@ -1,6 +1,6 @@
 """Fit all the weights of the calibrated methods. weights/README.md says on what.
 
-    python scripts/fit.py DATA --work FOLDER [--held-out FOLDER] [--weights NAME...]
+    python scripts/fit.py [DATA] --work FOLDER [--held-out FOLDER] [--weights NAME...]
 
 The weights go into the package. With --held-out, English weights that leave out a domain go into
 FOLDER/news, FOLDER/meetings and FOLDER/papers, and those that leave out a fold of the documents
@@ -49,7 +49,7 @@ Kept = Callable[[Examples], Examples]
 class Workshop:
     """Makes each kind of examples once, and keeps it in `work`."""
 
-    def __init__(self, data: Path, work: Path, runtime: Runtime) -> None:
+    def __init__(self, data: Path | None, work: Path, runtime: Runtime) -> None:
         self._work, self._runtime = work, runtime
         self._sets = cache(lambda: {name: labelled.load(name, data) for name in FITTED})
 
@@ -144,7 +144,7 @@ def save(weights: Record, path: Path) -> None:
 def main() -> None:
     names = [*MODELS, "accurate"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?", help="A folder of sets. Default: fetch them.")
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--held-out", type=Path)
     parser.add_argument("--weights", nargs="+", choices=names, default=names)

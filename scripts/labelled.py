@@ -6,7 +6,7 @@ for name, about in SETS.items():
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -19,7 +19,7 @@ from sumtrace.attribution import calibration
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.cache import Cache, digest
-from sumtrace.files.published import data_set
+from sumtrace.files.published import LABELLED, data_set
 from sumtrace.files.records import read_records
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Bools, Floats
@@ -85,6 +85,13 @@ class Document:
 
     def with_claims(self, kept: Bools) -> "Document":
         return replace(self, claims=tuple(compress(self.claims, kept)), targets=self.targets[kept])
+
+
+def at_hand(names: Collection[str], folder: Path | None) -> list[str]:
+    """Return `names`, or with no folder those that can be fetched, and say which cannot."""
+    if lacking := [name for name in names if folder is None and name not in LABELLED]:
+        print(f"Left out, since they need a folder: {', '.join(lacking)}.")
+    return [name for name in names if name not in lacking]
 
 
 def load(name: str, folder: Path | None) -> list[Document]:

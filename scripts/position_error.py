@@ -1,6 +1,6 @@
 """Fit the method's error in position, and test positions and verdicts against labels.
 
-    python scripts/position_error.py --data DATA --held-out FOLDER [--write]
+    python scripts/position_error.py [--data DATA] --held-out FOLDER [--write]
 
 FOLDER is where scripts/fit.py wrote the weights that leave out each domain. Every set is traced by
 weights, and judged by an error, that never saw its domain. --write refits on all domains. The table
@@ -200,8 +200,8 @@ def main() -> None:
     parser.add_argument("--write", action="store_true")
     given = parser.parse_args()
     sets, copies = {}, {}
-    for name, about in labelled.SETS.items():
-        documents = labelled.load(name, given.data)
+    for name in labelled.SETS if given.write else labelled.at_hand(labelled.SETS, given.data):
+        about, documents = labelled.SETS[name], labelled.load(name, given.data)
         attributor = labelled.held_out(
             about.domain, given.held_out, Method(language=about.language)
         )

@@ -22,7 +22,7 @@ def holds(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("kind", ["audit", "swap", "quality", "validation"])
+@pytest.mark.parametrize("kind", ["audit", "swap", "quality", "validation", "evaluation"])
 def test_a_format_1_run_opens_whole(kind):
     saved = json.loads((STORED / kind / "run.json").read_text())
     result = load_run(STORED / kind).result

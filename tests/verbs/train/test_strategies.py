@@ -159,6 +159,21 @@ def test_padding_changes_no_score_and_numpy_equals_torch(
         np.testing.assert_allclose(without_torch, alone, atol=1e-4)
 
 
+def test_the_transformer_learns_as_torchs_own_layer_does():
+    shape = PRESETS["small"].shape
+    ours = networks.LAYERS["transformer"](shape, 0.0)
+    stock = torch.nn.TransformerEncoderLayer(
+        shape.width, shape.heads, shape.inner_width, 0.0, batch_first=True
+    )
+    stock.load_state_dict(ours.state_dict())
+    states, target = torch.randn(2, 3, 7, shape.width, generator=torch.Generator().manual_seed(0))
+    padding = torch.arange(7) >= torch.tensor([[7], [4], [1]])
+    for layer in (ours, stock):
+        (layer(states, src_key_padding_mask=padding) * target).sum().backward()
+    for own, theirs in zip(ours.parameters(), stock.parameters(), strict=True):
+        torch.testing.assert_close(own.grad, theirs.grad, atol=1e-4, rtol=1e-4)
+
+
 def test_shuffling_moves_labels_with_their_sentences(few):
     plain, mixed = collate(few.items, CPU), collate(few.items, CPU, np.random.default_rng(0))
     assert mixed.labels[:, 0].mean() < 0.4 < plain.labels[:, 0].mean()

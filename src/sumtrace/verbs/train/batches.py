@@ -10,7 +10,7 @@ from torch import Tensor
 from sumtrace.summarizers.lexical import Words
 from sumtrace.verbs.train.inputs import Item
 
-_BATCHES_SORTED_TOGETHER = 20
+_BATCHES_SORTED_TOGETHER = 200  # leaves 1% of padding on news, where 20 leave 13%
 _CELLS = 4096  # padded sentences in a batch, unless one document alone has more
 
 

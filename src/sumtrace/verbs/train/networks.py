@@ -96,15 +96,33 @@ class _FeedForward(nn.Module):
         return normed
 
 
-def _transformer(shape: Architecture, dropout: float) -> nn.Module:
-    return nn.TransformerEncoderLayer(
-        shape.width, shape.heads, shape.inner_width, dropout, batch_first=True
-    )
+class _Transformer(nn.TransformerEncoderLayer):
+    """torch's layer, less the copies that it makes in training to put the batch second."""
+
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape.width, shape.heads, shape.inner_width, dropout, batch_first=True)
+
+    def _sa_block(
+        self,
+        x: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        attention = self.self_attn
+        packed = functional.linear(x, attention.in_proj_weight, attention.in_proj_bias)
+        heads = packed.unflatten(-1, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        mask = None if key_padding_mask is None else key_padding_mask[:, None, None]
+        mixed = functional.scaled_dot_product_attention(
+            *heads, attn_mask=mask, dropout_p=attention.dropout * self.training
+        )
+        change: Tensor = self.dropout1(attention.out_proj(mixed.transpose(1, 2).flatten(2)))
+        return change
 
 
 # The strategies see only `Output`, so each works with any encoder here.
 LAYERS: dict[str, Callable[[Architecture, float], nn.Module]] = {
-    "transformer": _transformer,
+    "transformer": _Transformer,
     "feedforward": _FeedForward,
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
-from sumtrace.coverage.lexicon import Lexicon
+from sumtrace.coverage.word_vectors import WordVectors
 from sumtrace.sentences.word_units import words as all_words
 from sumtrace.types.base import Floats, Ints
 
@@ -51,14 +51,14 @@ def features(
     points: Sequence[Clauses],
     summaries: Sequence[Sequence[Clauses]],
     index: SourceIndex,
-    lexicon: Lexicon,
+    vectors: WordVectors,
 ) -> Features:
     """Compare every point with every summary. No feature depends on the order of any sentences."""
     ids: dict[str, int] = {}
     sizes = np.array([len(summary) for summary in summaries])
-    asked = _run(points, ids, lexicon, blank=-1)
+    asked = _run(points, ids, vectors, blank=-1)
     # A last, blank sentence pads the shorter summaries.
-    said = _run([*(s for summary in summaries for s in summary), None], ids, lexicon, blank=-2)
+    said = _run([*(s for summary in summaries for s in summary), None], ids, vectors, blank=-2)
     columns = np.arange(max(sizes.max(), 1))
     table = np.where(columns < sizes[:, None], (sizes.cumsum() - sizes)[:, None] + columns, -1)
 
@@ -73,7 +73,7 @@ def features(
     weights = words["distinctive"] + 0.1
     weights /= np.add.reduceat(weights, asked.starts)[asked.owner]
     cover = np.add.reduceat(similar * weights[:, None], asked.starts)
-    cosine = asked.pooled() @ said.pooled().T if lexicon.static else cover
+    cosine = asked.pooled() @ said.pooled().T if vectors.static else cover
 
     rank = (cover + 1e-3 * cosine)[:, table] - (table < 0)
     closest = np.argsort(-rank, axis=2, kind="stable")[..., :_SENTENCES_READ]
@@ -114,7 +114,7 @@ def _plain_overlap(
 
 
 def _run(
-    sentences: Sequence[Clauses | None], ids: dict[str, int], lexicon: Lexicon, blank: int
+    sentences: Sequence[Clauses | None], ids: dict[str, int], vectors: WordVectors, blank: int
 ) -> _Run:
     terms: list[str] = []
     texts: list[str] = []
@@ -130,7 +130,7 @@ def _run(
     pairs[:-1] += numbers[1:]
     pairs[ends - 1] = blank
     owner = np.repeat(np.arange(len(lengths)), lengths)
-    return _Run(terms, numbers, pairs, *lexicon.look_up(texts), ends - lengths, owner)
+    return _Run(terms, numbers, pairs, *vectors.look_up(texts), ends - lengths, owner)
 
 
 def _word_features(asked: _Run, index: SourceIndex) -> Named:

@@ -18,9 +18,9 @@ from sumtrace.cache import digest
 from sumtrace.coverage.conflicts import Conflicts
 from sumtrace.coverage.context import weakest_match
 from sumtrace.coverage.features import Features, features
-from sumtrace.coverage.lexicon import Lexicon
 from sumtrace.coverage.model import KINDS, Kind, fitted_model
 from sumtrace.coverage.placing import Point, attribute, place, sureness
+from sumtrace.coverage.word_vectors import WordVectors
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats, Ints
 from sumtrace.types.points import Covered, KeyPoint
@@ -102,8 +102,8 @@ class Scorer:
         uses = Counter(term for point in points for term in set(point.terms) or [""])
         for start in range(0, len(points), step):
             part = points[start : start + step]
-            found = features(part, summaries, index, self._lexicon)
-            if self.kind == "context" and (static := self._lexicon.static):
+            found = features(part, summaries, index, self._vectors)
+            if self.kind == "context" and (static := self._vectors.static):
                 # In a list, a word that the other points share does not tell this one from them.
                 shared = [uses[term] for point in part for term in point.terms or [""]]
                 found.words["only in this point"] = 1 / np.array(shared)
@@ -112,8 +112,8 @@ class Scorer:
             yield found
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(
+    def _vectors(self) -> WordVectors:
+        return WordVectors(
             None if self.kind == "words" else static_vectors(self._language, self._model)
         )
 

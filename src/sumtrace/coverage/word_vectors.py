@@ -10,7 +10,7 @@ from sumtrace.types.base import Floats
 _MOST_KEPT = 30_000  # words, which take 50 MB
 
 
-class Lexicon:
+class WordVectors:
     """Without `vectors`, only equal words match, and a longer word is taken to be rarer."""
 
     def __init__(self, vectors: StaticVectors | None) -> None:

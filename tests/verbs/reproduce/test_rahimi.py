@@ -81,6 +81,16 @@ def test_a_model_like_the_references_refutes_the_shift_and_few_documents_tell_no
     assert {claim.outcome for claim in few.claims} == {"cannot be told"}
 
 
+def test_one_metric_says_nothing_of_the_other(tmp_path):
+    class High:
+        def score(self, cases):
+            return [{"bertscore": 0.9 + n / 1000} for n, _ in enumerate(cases)]
+
+    corpora, scoring = {"cnndm": corpus(20, [1], twin=[1])}, sumtrace.Scoring((High(),))
+    found = outcomes(reproduce("rahimi", corpora, method="bigram", quality=scoring, out=tmp_path))
+    assert (found["quality"][0], found["judged quality"][0]) == ("held", "cannot be told")
+
+
 def test_the_command_scores_labelled_sets_and_says_its_time_first(cli, tmp_path):
     rows = [
         {**row, "summary_sentence": row["reference"][0], "sources": [2]} for row in corpus(3, [2])
@@ -91,7 +101,7 @@ def test_the_command_scores_labelled_sets_and_says_its_time_first(cli, tmp_path)
     assert "would take about 1 second" in dry.stdout and not (tmp_path / "run").exists()
     done = cli("reproduce", "rahimi", *flags, "--out", tmp_path / "run")
     assert done.stderr.index("This will take about") < done.stderr.index("Scoring")
-    assert "Of 9 claims by Rahimi et al., 0 held" in done.stdout
+    assert "Of 10 claims by Rahimi et al., 0 held" in done.stdout
     rows = table(tmp_path / "run", 1)
     precision = {system: float(row["precision"]) for (_, system), row in rows.items()}
     assert (precision["bigram"], precision["bigram (printed)"]) == (1, 0.5)

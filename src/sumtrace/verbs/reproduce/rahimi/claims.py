@@ -99,9 +99,15 @@ def rahimi_claims(runs: RahimiRuns) -> tuple[Claim, ...]:
         ),
         claim(
             "quality",
-            "On standard documents, most models score over 0.87 by BERTScore and 4 by G-Eval.",
-            "Tables 8 and 9",
-            _good(runs),
+            f"On standard documents, most models score over {_GOOD['bertscore']} by BERTScore.",
+            "Table 8",
+            _good(runs, "bertscore", "--metric bertscore"),
+        ),
+        claim(
+            "judged quality",
+            f"On standard documents, most models score over {_GOOD['geval']:g} by G-Eval.",
+            "Table 9",
+            _good(runs, "geval", "a --judge"),
         ),
     )
 
@@ -178,7 +184,7 @@ def _type_matters(measure: _Measure) -> Judgement:
     return of_most(cases, "It takes one language model's summaries of both arxiv and govreport.")
 
 
-def _good(runs: RahimiRuns) -> Judgement:
+def _good(runs: RahimiRuns, metric: str, flag: str) -> Judgement:
     cases = [
         within(
             f"{metric} of {name} on {corpus}", score, own.scored[metric], _GOOD[metric], form=".3f"
@@ -187,10 +193,9 @@ def _good(runs: RahimiRuns) -> Judgement:
         if corpus in design.STANDARD and each.audit.quality
         for name, own in each.audit.quality.systems.items()
         if name not in runs.extractive
-        for metric, score in own.scores.items()
-        if metric in _GOOD
+        if (score := own.scores.get(metric))
     ]
-    return of_most(cases, "It takes --metric bertscore, or a --judge, on a language model.")
+    return of_most(cases, f"It takes {flag}, on a language model's summaries.")
 
 
 def _no_model(corpora: Sequence[str]) -> str:

@@ -70,11 +70,19 @@ def _width() -> int:
 
 
 class LogHandler(logging.Handler):
-    """Shows the library's notes and warnings."""
+    """Shows the library's warnings, and each of its notes once, however often a file is read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notes: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        complain(prefix + record.getMessage())
+        message = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            complain(f"Warning: {message}")
+        elif message not in self._notes:
+            self._notes.add(message)
+            complain(message)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The figures of docs/accuracy.md: how often a method finds the labelled sources, by domain.
+"""Figures for docs/results.md: how often a method finds the labelled sources, by domain.
 
     python scripts/accuracy.py [DATA] --held-out FOLDER [--method NAME] [--claims N]
 

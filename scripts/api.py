@@ -15,7 +15,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 _INTRODUCTION = """# API reference
 
 Every name that `import sumtrace` offers. `python scripts/api.py` writes this from the docstrings.
-[Reference](reference.md) says what the results' keys hold.
+What `--json` prints is a [result's](#results) fields.
 """
 
 

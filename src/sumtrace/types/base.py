@@ -86,15 +86,22 @@ class Advising(Result):
 
 
 class Estimate(Record):
-    """A value and its 95% interval. One document gives no interval, so its ends are None."""
+    """A value and its 95% interval. One document gives no interval, so its ends are None.
+
+    Attributes:
+        error: The standard error.
+        method_error: The method's own part of `error`, which more documents cannot shrink.
+        p: Two-sided, against zero. Holm-adjusted where systems are compared.
+        p_equivalent: Against lying outside the margin. Adjusted likewise.
+    """
 
     value: float
     low: float | None
     high: float | None
-    error: float | None = None  # standard error
-    method_error: float | None = None  # the part of `error` that more documents cannot shrink
-    p: float | None = None  # two-sided, against zero; Holm-adjusted where systems are compared
-    p_equivalent: float | None = None  # against lying outside the margin; adjusted likewise
+    error: float | None = None
+    method_error: float | None = None
+    p: float | None = None
+    p_equivalent: float | None = None
 
 
 class Signature(Record):

@@ -26,20 +26,27 @@ class Generation:
     """Options for the systems that sumtrace runs. None leaves a choice to the preset or model.
 
     Attributes:
-        prompt: A template with `{document}`, or the name of one of the paper's presets.
+        prompt: A template with `{document}`, or a preset from Appendix H of Rahimi et al. Each
+            preset sets temperature 0.3 and top-k 50. `cnndm` asks for 3 sentences in 150 tokens,
+            and `xsum` and `samsum` for 1 in 50. `arxiv`, `govreport`, `multinews` and `pair` allow
+            250. The paper gives only a range of tokens, so those figures are ours. Without a
+            prompt, a chat model is asked to "Summarize the following text in 3 sentences." A
+            sequence-to-sequence model gets the bare document, after any task prefix.
         sentences: How many to extract or compose, and a template's `{sentences}`.
         max_words: Cut longer inputs, and record the cut.
-        temperature: Default: the server's, and no sampling for `hf/`.
+        temperature: Default: the server's, and no sampling for `hf/`. A server gets no seed.
         top_k: Sample among this many tokens.
-        max_tokens: The longest reply.
+        max_tokens: The longest reply. Default: the model's own, or else 256 for `hf/`.
         parameters: Passed to the model as they are.
-        base_url: The server of `openai/` systems.
+        base_url: The server of `openai/` systems. It may carry Azure's `?api-version=`. Default:
+            `OPENAI_BASE_URL`, or else OpenAI.
         api_key_env: The name of the variable that holds the key, so that settings hold no secret.
-        concurrency: Calls at once. Default: 8 to a server, and 1 of a function.
+        concurrency: Calls at once. Default: 8 to a server, and 1 of a function. `hf/` takes 1.
         requests_per_minute: For each model, retries included.
         retries: Further tries after 429, 5xx or a timeout.
         timeout: Seconds for each try.
-        system_prompt: The system message of a chat model.
+        system_prompt: The system message of a chat model. An `hf/` model with no such role gets it
+            in the user's turn.
         prompt_file: A UTF-8 file that holds `prompt`.
         system_prompt_file: A UTF-8 file that holds `system_prompt`.
     """

@@ -122,22 +122,35 @@ class Summary:
 
 
 class Truncation(Record):
-    """A summarizer saw only part of its input."""
+    """A summarizer saw only part of its input.
 
-    cause: str  # in plain words, such as "the model's 1,024-token window"
-    kept: float  # share of the input that it saw
+    Attributes:
+        cause: In plain words, such as "the model's 1,024-token window".
+        kept: The share of the input that it saw.
+    """
+
+    cause: str
+    kept: float
 
 
 class Reply(Record):
-    """What a summarizer gave for one source."""
+    """What a summarizer gave for one source. Give its fields by name.
+
+    Attributes:
+        text: The summary, as one string or as sentences.
+        selected: An extractive system's sentence indices.
+        truncation: How its input was cut, if it was.
+        unfinished: Whether it stopped at the token limit.
+        calls: Of the model or function, for this one summary.
+    """
 
     text: Text
-    selected: tuple[int, ...] | None = None  # an extractive system's sentence indices
+    selected: tuple[int, ...] | None = None
     truncation: Truncation | None = None
-    unfinished: bool = False  # it stopped at the token limit
+    unfinished: bool = False
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
-    calls: int = 1  # of the model or function, for this one summary
+    calls: int = 1
 
 
 @dataclass(frozen=True, slots=True)

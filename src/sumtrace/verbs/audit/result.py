@@ -160,7 +160,33 @@ class Group(Record):
 
 
 class Audit(Advising):
-    """Whether each summarizer favours a position."""
+    """What each summarizer drops, whether it favours a position, and which is best.
+
+    `reference` and each of `systems` have a `position`, `thirds`, `median` and `density`. A system
+    also has `shift`, `middle_shift`, `verdict`, `caveats`, `explanation`, `unsupported`,
+    `unmatched`, and `raw_` figures, which no labels have corrected. With key points, it has:
+
+    - `coverage`, `coverage_thirds`: its share of points covered, in all and by third of the source.
+    - `key_points`: counts, the `curve` along the source, tests of position (`trend`, `middle_gap`,
+      `weakest_third`), `behind_best` and `tied`.
+    - `must_cover`: how often that column's passages are missed, whatever the points' origin.
+
+    A system with no usable summary is not under `systems`, but in `skipped`, with a warning.
+
+    Attributes:
+        signature: The version, method, model and revision, precision, weights, splitter, language,
+            selector and seed. They decide whether two figures can be compared.
+        documents: How many rows were read.
+        ranking: Names by coverage, best first. Empty under 20 distinct documents.
+        recommendation: The winner or the tie, its lead and its price. With one system, the next
+            step.
+        breakdowns: Figures by source length, by number of sources, and by each column asked for.
+        failed: Systems that were run and never replied. The command then exits with 3.
+        skipped: Each summary that adds nothing, with its `id`, `system` and `reason`.
+        warnings: What went to stderr.
+        label_sample: The ids of the documents to label next.
+        labelled_by: "labels", or the SPEC of the LLM whose labels correct the figures.
+    """
 
     shown_by = "sumtrace.verbs.audit.page:audit_page"
 

@@ -84,7 +84,9 @@ def audit(
         key_points: where key points come from: "reference", "peers", "none", or a SPEC or
             function that summarizes each piece of a source alone. None is the `key_points` or
             `must_cover` column, else the references, else the peers.
-        points_out: a JSON Lines file that gets a row for every key point and system.
+        points_out: a JSON Lines file that gets a row for every key point and system: `id`,
+            `system`, `point` (its index), `text` (empty without `keep_text`), `position` (null if
+            no source was found), `probability` and `covered`.
         engine: where the work runs.
         limit: use only the first so many documents.
         balance: sample so many rows for each number of sources.

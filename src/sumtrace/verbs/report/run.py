@@ -44,6 +44,17 @@ def report(
 ) -> Report:
     """Write a result's page, and export its figures and tables to folders beside it.
 
+    They go in figures/ and tables/, or for paper.html in paper-figures/ and paper-tables/, and
+    replace files of the same names. Panels share a scale, except for quality scores and for curves
+    over 2.5 times as tall as the lowest. Each kind of run has its figures:
+
+    - An audit: `losses` by third, `density` and `local-density` (Figures 2, 5 and 7 of Rahimi et
+      al.), `thirds` (Figures 3 and 6), `shifts` and `breakdown-N`.
+    - A swap: `order-effects`, `slots` (numbered from 1), `input-density` and `swap-histograms`
+      (Figure 4).
+    - A validation: `methods` (Figure 1). Quality: `quality`.
+    - An evaluation: `histograms-N` (Figure 2 of Xing et al.).
+
     Args:
         run: A saved run's folder, or a result. Only a saved audit has documents for the explorer.
         out: The page's path. Default: report.html in the saved run's folder.

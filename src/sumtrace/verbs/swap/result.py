@@ -85,7 +85,21 @@ class SystemSwap(Record):
 
 
 class Swap(Advising):
-    """Whether the order of the input causes a bias."""
+    """Whether the order of the input causes a bias. Each of `systems` has a `verdict`, and:
+
+    - `order_effect`: the first slot's share of the summary minus the last's. Positive is primacy.
+    - `middle_effect`: with K slots, three or more, the inner slots' share minus (K - 2) / K.
+    - `uncut_order_effect`: the order effect on the groups that the system saw whole.
+    - `noise_floor`: how much of a summary moves on a repeat, and how much in another order.
+    - `groups_needed`: about how many groups would settle an inconclusive verdict.
+    - `paper`: the paired t-tests of Rahimi et al.'s Tables 3 and 4, and Figure 4's histograms.
+      Their `difference` is second minus first, so its sign is opposite to `order_effect`'s.
+    - `caveats`: cut inputs, skipped groups and sentences with no source.
+
+    Attributes:
+        failed: Systems that gave no usable group. The command then exits with 3.
+        skipped: Empty rows, copies and near copies of an earlier row, leftover rows and failures.
+    """
 
     shown_by = "sumtrace.verbs.swap.page:swap_page"
 

@@ -25,6 +25,11 @@ class Unused(Record):
 class Trace(Result):
     """One summary traced to one source.
 
+    Each sentence of `summary` has `sources` with their `weights` and `scores`, `support`, `weak`,
+    `candidates`, `spans` and `unmatched`. Offsets count characters of the whole text. To quote a
+    span's source in any form of input, subtract `source[span.source].start` from its
+    `source_start` and `source_end`, and slice that sentence's `text`.
+
     Attributes:
         source: The source's sentences.
         summary: The summary's sentences, each with its sources, phrases and unmatched details.

@@ -57,7 +57,19 @@ class CorpusEvaluation(Record):
 
 
 class Evaluation(Result):
-    """Xing et al.'s Tables 1 and 2 and Figure 2."""
+    """Xing et al.'s Tables 1 and 2 and Figure 2, for each of `corpora`.
+
+    A corpus's `systems` are Table 1, where a strategy's seeds share a row. Each row has:
+
+    - `rouge`: stemmed F1 in points, with paired differences under `against`, arrows for p < .01
+      under `marks`, and the `paper`'s figure if the corpus's name has "cnn" or "xsum" in it.
+    - `histogram`: Figure 2, the share of picks in each tenth of the source.
+    - `probe`: how often a new classifier reads a sentence's tenth from the encoder. It needs torch.
+    - `documents`: how many it has a summary of, if that is not all.
+
+    Its `subsets` are Table 2: of the documents with three oracle sentences, the 100 with the
+    lowest, the median and the highest mean index.
+    """
 
     shown_by = "sumtrace.verbs.train.page:evaluation_page"
 

@@ -19,10 +19,17 @@ class Training:
 
     Attributes:
         strategy: One of Xing et al.'s six, or `content`, which works best.
-        preset: `small`, `paper` or `lexical`.
+        preset: `paper` is a Transformer of 6 layers, 8 heads and width 512, and `small` one of 2, 4
+            and 256. Both read `minilm`. `lexical` is one feed-forward layer of width 64.
         encoder: `transformer` or `feedforward`.
-        vectors: `minilm`, `lexical`, a GloVe file, glove/MODEL, hf/MODEL or contextual/MODEL.
-        selection: How sentences are picked from their scores: `top`, `trigram` or `coverage`.
+        vectors: What a sentence is the mean of. `minilm` or hf/MODEL: its rows in the token table
+            of MiniLM-L6 or another ONNX model. `contextual` or contextual/MODEL: that model's
+            outputs. A GloVe text file, which must then stay unchanged: its words' vectors.
+            glove/MODEL: the same from a sentence-transformers word model, tested on a folder only.
+            `lexical` instead counts how words recur, and learns small word vectors from scratch.
+        selection: `top` picks the highest scores, as the paper does. `trigram` passes over a
+            sentence that repeats a trigram. `coverage`, the default for `content`, picks those
+            that most raise the expected overlap with a reference.
         epochs: Of pretraining, at most.
         patience: Pretraining stops after this many epochs with no gain.
         epoch_size: Documents in an epoch. None is the whole corpus.

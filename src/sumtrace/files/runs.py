@@ -20,6 +20,7 @@ from sumtrace.types.traced import TracedDocument
 
 FORMAT = 1
 RESULT, DOCUMENTS, REPORT = "run.json", "documents.sqlite", "report.html"
+LOCK = ".lock"
 _UNFINISHED = ".unfinished"  # stands in the folder from just before run.json until the command ends
 log = logging.getLogger(__name__)
 
@@ -153,7 +154,7 @@ def writing_run(folder: Path, overwrite: bool) -> Iterator[RunWriter]:
     with ExitStack() as claim, ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            claim.enter_context(FileLock(folder / ".lock", timeout=0))
+            claim.enter_context(FileLock(folder / LOCK, timeout=0))
             for name in (RESULT, DOCUMENTS, REPORT):
                 for left_by_a_kill in folder.glob(f".{'[0-9a-f]' * 8}*.{name}"):
                     left_by_a_kill.unlink()

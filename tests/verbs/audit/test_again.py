@@ -32,7 +32,10 @@ def test_a_run_of_the_first_release_is_audited_with_todays_method(cli_json):
 
 
 def test_a_run_without_text_says_so(sample, tmp_path):
-    sumtrace.audit(sample, limit=2, method="bigram", out=tmp_path, keep_text=False)
+    sumtrace.audit(sample, limit=2, method="bigram", out=tmp_path)
+    assert (tmp_path / "to-label.csv").exists()
+    sumtrace.audit(sample, limit=2, method="bigram", out=tmp_path, keep_text=False, overwrite=True)
+    assert not (tmp_path / "to-label.csv").exists()
     with pytest.raises(InputError, match="--no-text"):
         sumtrace.audit(tmp_path)
 

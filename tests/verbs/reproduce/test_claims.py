@@ -66,7 +66,8 @@ def judged(gains, beta=0.9):
         return [SystemScores(basic + g + n, lead=0) for g, n in zip(gaps, noise, strict=True)]
 
     scored = {name: seeds(0) for name in ("no-position", "only-position", "learned-mixin")}
-    scored |= {"basic": seeds(0, 0, 0), "shuffling": seeds(0, 0, 0), "adversarial": seeds(*gains)}
+    none = [0] * len(gains)
+    scored |= {"basic": seeds(*none), "shuffling": seeds(*none), "adversarial": seeds(*gains)}
     corpus = CorpusEvaluation(documents=300, sentences=1, systems=table_1("xsum", scored, 0))
     evaluation = Evaluation(version="", splitter="", seed=0, corpora={"xsum": corpus})
     return {claim.name: claim.outcome for claim in xing_claims(evaluation, beta)}
@@ -76,8 +77,25 @@ def test_a_gain_must_outlast_the_luck_of_seeds():
     assert judged([0.3, 0.31, 0.29])["adversarial gains"] == "held"
     assert judged([-0.3, -0.31, -0.29])["adversarial gains"] == "did not hold"
     assert judged([1.2, -0.2, -0.1])["adversarial gains"] == "cannot be told"
+    assert judged([3])["adversarial gains"] == "cannot be told"
     assert judged([0.3, 0.31, 0.29], beta=1)["adversarial gains"] == "cannot be told"
     assert judged([0.3, 0.31, 0.29])["adversarial costs little"] == "cannot be told"
+
+
+@pytest.mark.parametrize(
+    ("shares", "outcome"), [((0.4, 0.41, 0.39), "held"), ((0.1, 0.55, 0.55), "cannot be told")]
+)
+def test_fewer_lead_picks_must_outlast_it_too(shares, outcome):
+    def seeds(*firsts):
+        picks = [np.tile([first, 1 - first], (50, 1)) for first in firsts]
+        return [SystemScores(np.ones((50, 4)), each, lead=0) for each in picks]
+
+    scored = {name: seeds(0.5) for name in ("no-position", "only-position", "learned-mixin")}
+    scored |= {"basic": seeds(0.5, 0.5, 0.5)}
+    scored |= dict.fromkeys(("shuffling", "adversarial"), seeds(*shares))
+    corpus = CorpusEvaluation(documents=50, sentences=1, systems=table_1("xsum", scored, 0))
+    evaluation = Evaluation(version="", splitter="", seed=0, corpora={"xsum": corpus})
+    assert xing_claims(evaluation, 0.9)[-1].outcome == outcome
 
 
 @pytest.mark.parametrize(

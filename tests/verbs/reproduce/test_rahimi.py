@@ -6,7 +6,9 @@ import pytest
 
 import sumtrace
 from sumtrace.errors import InputError
+from sumtrace.reporting.outline import outline
 from sumtrace.verbs.reproduce.rahimi import run as rahimi_run
+from sumtrace.verbs.reproduce.result import Judgement
 from sumtrace.verbs.reproduce.run import reproduce
 
 WORDS = [a + b + c for a in ("ka", "lo", "mi", "ru", "te") for b in "bdgnpz" for c in "aeiou"]
@@ -81,14 +83,60 @@ def test_a_model_like_the_references_refutes_the_shift_and_few_documents_tell_no
     assert {claim.outcome for claim in few.claims} == {"cannot be told"}
 
 
-def test_one_metric_says_nothing_of_the_other(tmp_path):
+@pytest.mark.parametrize(
+    ("model", "outcome"), [("FacebookAI/roberta-large", "held"), ("MiniLM", "cannot be told")]
+)
+def test_a_score_is_judged_only_on_the_papers_scale(tmp_path, monkeypatch, model, outcome):
     class High:
+        signature = f"{model}@abc|layer 17|float32"
+
         def score(self, cases):
             return [{"bertscore": 0.9 + n / 1000} for n, _ in enumerate(cases)]
 
-    corpora, scoring = {"cnndm": corpus(20, [1], twin=[1])}, sumtrace.Scoring((High(),))
+    monkeypatch.setattr("sumtrace.metrics.bertscore.BertScore", lambda setup: High())
+    corpora, scoring = {"cnndm": corpus(20, [1], twin=[1])}, sumtrace.Scoring(("bertscore",))
     found = outcomes(reproduce("rahimi", corpora, method="bigram", quality=scoring, out=tmp_path))
-    assert (found["quality"][0], found["judged quality"][0]) == ("held", "cannot be told")
+    assert (found["quality"][0], found["judged quality"][0]) == (outcome, "cannot be told")
+    assert float(table(tmp_path, 8)["cnndm", "twin"]["ROUGE_1"]) == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "picks", "outcome"),
+    [
+        ("cnndm", [3], "did not hold"),
+        ("xsum", [3], "cannot be told"),
+        ("xsum", [0], "did not hold"),
+    ],
+)
+def test_the_error_of_xsums_references_refutes_nothing(tmp_path, name, picks, outcome):
+    result = reproduce("rahimi", {name: corpus(20, [4], mine=picks)}, method="bigram", out=tmp_path)
+    assert outcomes(result)["later"][0] == outcome
+
+
+def test_a_model_that_takes_both_ends_of_papers_strays_further(tmp_path):
+    corpora = {"arxiv": corpus(20, [4], mine=[0, 8]), "govreport": corpus(20, [4], mine=[4])}
+    result = reproduce("rahimi", corpora, method="bigram", out=tmp_path)
+    assert outcomes(result)["document type"][0] == "held"
+
+
+def test_a_disputed_claim_is_not_counted_and_overwriting_leaves_no_stale_file(tmp_path):
+    first = {"cnndm": corpus(20, [4], mine=[0]), "arxiv": corpus(2, [4], mine=[0])}
+    reproduce("rahimi", first, method="bigram", out=tmp_path)
+    (tmp_path / "runs" / "arxiv" / "notes.txt").write_text("mine")
+    result = reproduce(
+        "rahimi", {"cnndm": first["cnndm"]}, method="fast", out=tmp_path, overwrite=True
+    )
+    assert {path.name for path in (tmp_path / "runs").iterdir()} == {"cnndm", "arxiv"}
+    assert [path.name for path in (tmp_path / "runs" / "arxiv").iterdir()] == ["notes.txt"]
+    assert not [*tmp_path.glob("*/table5.*"), *tmp_path.glob("*/figure5.*")]
+
+    later = next(claim for claim in result.claims if claim.name == "later")
+    doubt = Judgement(outcome="cannot be told", evidence="Open.")
+    page = outline(
+        result.model_copy(update={"claims": (later.model_copy(update={"corrected": doubt}),)})
+    )
+    assert later.outcome == "did not hold"
+    assert "0 did not" in page.headline and "On 1 more, the two measures" in page.headline
 
 
 def test_the_command_scores_labelled_sets_and_says_its_time_first(cli, tmp_path):

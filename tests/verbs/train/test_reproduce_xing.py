@@ -31,14 +31,14 @@ def test_the_command_writes_the_papers_tables_and_judges_its_claims(cli, invente
         "cnndm": invented(80, key_at=0, seed=1),
         "xsum": invented(80, key_at=9, seed=2),
     }
-    flags = ["--preset", "tiny", "--epochs", 2, "--rounds", 1, "--beta", 0.9, "--seeds", 1]
+    flags = ["--preset", "tiny", "--epochs", 2, "--rounds", 1, "--beta", 0.9, "--seeds", 2]
     for name, own in rows.items():
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, own)))
         flags += ["--corpus", f"{name.partition('_')[0]}={tmp_path / name}.jsonl"]
     done = cli("reproduce", "xing", *flags, "--limit", 310, "--out", tmp_path / "run")
     assert done.exit_code == 0, done.stderr
     assert done.stderr.index("This will take about") < done.stderr.index("Training beta-0.9")
-    assert "luck of training" in done.stdout
+    assert done.stderr.count("Reading id as the id") == 1
 
     result = sumtrace.load(tmp_path / "run")
     assert result.xing.models["basic-0"].recipe.documents == 279  # a tenth is held out
@@ -47,7 +47,8 @@ def test_the_command_writes_the_papers_tables_and_judges_its_claims(cli, invente
         *(9.96, 21.16, 10.32, 11.42, 9.91, 10.29, 10.47, 10.61)
     ]
     outcomes = {claim.name: claim.outcome for claim in result.claims}
-    assert outcomes["position helps"] == outcomes["position misleads"] == "held", result.claims
+    assert outcomes["position helps"] == "held", result.claims
+    assert table["no-position"].rouge["mean"].against["basic"].low > 0
     assert outcomes["later content"] == "cannot be told"
     effects = result.xing.order_effects
     assert effects["no-position"].value == 0 < abs(effects["only-position"].value)
@@ -87,6 +88,14 @@ def test_a_dry_run_trains_and_writes_nothing(corpora, tmp_path, own_cache):
     assert all(0 < step.least_seconds <= step.most_seconds for step in result.steps)
     assert "60 training documents" in result.steps[0].what and not result.claims
     assert not (tmp_path / "run").exists() and not (own_cache / "training.sqlite").exists()
+
+
+def test_dev_is_for_validation_and_a_run_that_can_judge_nothing_says_so_first(invented, caplog):
+    corpora = {name: invented(20, 0, seed) for seed, name in enumerate(("train", "dev", "test"))}
+    training = sumtrace.Training(preset="tiny")
+    steps = sumtrace.reproduce("xing", corpora, training=training, seeds=1, dry_run=True).steps
+    assert "Score 6 models on 20 documents" in [step.what for step in steps]
+    assert "No test corpus is named" in caplog.text and "With one seed" in caplog.text
 
 
 def test_test_documents_in_the_training_corpus_are_warned_of(corpora, tmp_path):

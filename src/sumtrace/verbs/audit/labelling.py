@@ -87,11 +87,12 @@ class Labelling:
             f"({reason}). If those are the harder ones, the correction is less sure than it looks."
         ]
 
-    def write_sheet(self, folder: Path) -> None:
+    def write_sheet(self, folder: Path, keep_text: bool) -> None:
         """Write the sample's sheet, if any document is left to label."""
-        if not self.for_a_person:
-            return
         path = free_sheet(folder)
+        if not keep_text or not self.for_a_person:
+            path.unlink(missing_ok=True)  # a replaced run's blank sheet, with that run's text
+            return
         try:
             write_sheet(path, self.for_a_person, self._seed)
         except InputError as error:  # the run itself must still be saved

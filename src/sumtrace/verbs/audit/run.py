@@ -194,8 +194,8 @@ def audit(
         )
         for warning in (*result.warnings, *notes):
             log.warning("%s", warning)
-        if out is not None and keep_text:
-            labelling.write_sheet(Path(out).expanduser())
+        if out is not None:
+            labelling.write_sheet(Path(out).expanduser(), keep_text)
         finished = {
             "warnings": (*warnings, *result.warnings, *notes),
             "failed": failed,

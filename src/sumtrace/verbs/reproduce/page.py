@@ -22,13 +22,16 @@ def reproduction_page(result: Reproduction) -> Page:
         page = xing_page(result.xing)
     else:
         return _dry_run_page(result)
-    counts = Counter(claim.outcome for claim in result.claims)
+    counts = Counter(claim.outcome for claim in result.claims if not claim.disputed)
+    disputed = sum(claim.disputed for claim in result.claims)
     limited = f" Each corpus was cut to {result.limit:,} documents." if result.limit else ""
     return replace(
         page,
         headline=(
             f"Of {len(result.claims)} claims by {authors}, {counts['held']} held, "
             f"{counts['did not hold']} did not, and {counts['cannot be told']} cannot be told"
+            + f". On {disputed} more, the two measures disagree"
+            * bool(disputed)
         ),
         lede=page.lede + limited,
         findings=[_finding(claim) for claim in result.claims],
@@ -48,13 +51,16 @@ def _dry_run_page(result: Reproduction) -> Page:
 
 
 def _finding(claim: Claim) -> Finding:
+    name, corrected = f"{claim.name} ({claim.where})", claim.corrected
+    if corrected and claim.disputed:
+        words = (
+            f"“{claim.statement}” By this run's method it {claim.outcome}: {claim.evidence} "
+            f"By the corrected measure it {corrected.outcome}: {corrected.evidence}"
+        )
+        return Finding(name, "The measures disagree", "unsure", words)
     words = f"“{claim.statement}” {claim.evidence}"
-    if corrected := claim.corrected:
-        if corrected.outcome != claim.outcome:
-            words += f" By the corrected measure it {corrected.outcome}: {corrected.evidence}"
-        elif claim.outcome != "cannot be told" and corrected.evidence != claim.evidence:
-            words += " The corrected measure agrees."
-    name = f"{claim.name} ({claim.where})"
+    if corrected and claim.outcome != "cannot be told" and corrected.evidence != claim.evidence:
+        words += " The corrected measure agrees."
     return Finding(name, claim.outcome.capitalize(), _MOODS[claim.outcome], words)
 
 

@@ -28,6 +28,11 @@ class Claim(Judgement):
     where: str  # in the paper
     corrected: Judgement | None = None  # by the corrected measure, where that applies
 
+    @property
+    def disputed(self) -> bool:
+        """Whether the corrected measure comes to another outcome."""
+        return self.corrected is not None and self.corrected.outcome != self.outcome
+
 
 class Step(Record):
     """How long a part of the run takes on an idle machine, with nothing in the cache."""
@@ -52,6 +57,16 @@ class RahimiRuns(Record):
     corpora: dict[str, CorpusRuns]
     extractive: tuple[str, ...]  # systems left out of the claims, which are about language models
 
+    @property
+    def folders(self) -> set[str]:
+        """The names of its parts in `runs`."""
+        names = {*self.labelled, *self.corpora}
+        for name, own in self.corpora.items():
+            twice = own.audit.signature != own.corrected_audit.signature
+            parts = {"corrected": twice, "swap": own.swap, "swap-corrected": twice and own.swap}
+            names |= {f"{name}-{part}" for part, made in parts.items() if made}
+        return names
+
 
 class BetaTrial(Record):
     """The first seed's adversarial model at one beta, on the validation documents."""
@@ -69,13 +84,19 @@ class XingRuns(Record):
     beta_search: tuple[BetaTrial, ...]
     order_effects: dict[str, Estimate]  # of each strategy's first seed, on the first test corpus
 
+    @property
+    def folders(self) -> set[str]:
+        """The names of its checkpoints in `models`."""
+        return {*self.models, *(f"beta-{trial.beta:g}" for trial in self.beta_search)}
+
 
 class Reproduction(Result):
     """A paper's tables and figures, and whether each of its claims held.
 
     Attributes:
         paper: `rahimi` or `xing`.
-        claims: Each claim with its `outcome` and `evidence`. A dry run has none.
+        claims: Each claim with its `outcome` and `evidence` by the run's method, and under
+            `corrected` the same by `fast`, where that applies. A dry run has none.
         steps: How long each part was expected to take.
         rahimi: The audits, swaps and validations behind that paper's tables.
         xing: The models and their evaluation.

@@ -7,8 +7,6 @@ from pathlib import Path
 from sumtrace.errors import InputError
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import Progress
-from sumtrace.reporting.exports import TABLE_WRITERS
-from sumtrace.reporting.outline import outline
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems
 from sumtrace.summarizers.rows import checked_limit
@@ -16,6 +14,7 @@ from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.types.version import VERSION
+from sumtrace.verbs.reproduce.folder import earlier_run, export
 from sumtrace.verbs.reproduce.rahimi.run import Rahimi
 from sumtrace.verbs.reproduce.result import Paper, Reproduction
 from sumtrace.verbs.reproduce.settings import Request
@@ -66,7 +65,7 @@ def reproduce(
         seeds: For xing: how many models of basic, shuffling and adversarial.
         generation: How systems are run. For rahimi, each corpus has the paper's prompt unless
             this gives one.
-        quality: For rahimi: the metrics of Tables 8 and 9.
+        quality: For rahimi: the metrics of Tables 8 and 9. ROUGE is always among them.
         reading: How the corpora are read.
         limit: Use the first so many documents of each corpus. None is the paper's sample sizes
             for rahimi, and all for xing.
@@ -99,6 +98,7 @@ def reproduce(
         progress=progress,
     )
     with saving(None if dry_run else out, overwrite) as saver:
+        replaced = None if dry_run else earlier_run(request.out)
         experiments = PAPERS[paper](request)
         steps = tuple(experiments.steps())
         result = Reproduction(paper=paper, version=VERSION, seed=seed, limit=limit, steps=steps)
@@ -107,16 +107,5 @@ def reproduce(
         log.info("This will take about %s, less what the cache holds.", duration(steps))
         result = experiments.run(result)
         saver.finish(result)
-    _export(result, request.out)
+    export(result, request.out, replaced)
     return result
-
-
-def _export(result: Reproduction, out: Path) -> None:
-    from sumtrace.reporting.drawing import write_figure
-
-    page = outline(result)
-    for table in page.tables:
-        for suffix in ("md", "csv"):
-            TABLE_WRITERS[suffix](table, out / "tables" / f"{table.name}.{suffix}")
-    for figure in page.figures:
-        write_figure(figure, out / "figures" / f"{figure.name}.svg")

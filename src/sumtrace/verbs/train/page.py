@@ -83,7 +83,7 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
     means = [row.rouge["mean"] for row in corpus.systems.values()]
     scores = Table(
         f"rouge-{number}",
-        f"ROUGE on {counted(corpus.documents, 'document')} (Table 1 of Xing et al.)",
+        f"ROUGE on {counted(corpus.documents, 'document')} of {name} (Table 1 of Xing et al.)",
         tuple(_scores(system, row) for system, row in corpus.systems.items()),
         f"Extracts have {counted(corpus.sentences, 'sentence')}. The mean is of the three ROUGEs."
         + " A row that gives its documents has summaries of only those, so compare it by its "
@@ -96,7 +96,7 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
     )
     subsets = Table(
         f"subsets-{number}",
-        "By where the content is (Table 2 of Xing et al.)",
+        f"By where the content is in {name} (Table 2 of Xing et al.)",
         tuple(
             {
                 "content": part,

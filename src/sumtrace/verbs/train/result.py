@@ -34,6 +34,7 @@ class TableRow(Record):
     probe: Probe | None = None
     lead_prior: float | None = None  # the prior's strength; for an adapted row, the draws' mean
     first_tenth: TableCell | None = None  # the percentage of its picks that lie there
+    seed_first_tenths: tuple[float, ...] = ()  # the same for each checkpoint
     documents: int | None = None  # that it has a summary of; None if that is all of them
 
 

@@ -91,11 +91,14 @@ def _rows(
         }
         if covered.any():
             *rouge, first_tenth = _cells(own[covered], others, printed(name), seed)
-            seeds = [each.rouge[documents, -1] for each in scored[name] if each.lead is not None]
+            seeds = [each.columns[documents] for each in scored[name] if each.lead is not None]
             rows[name] = TableRow(
                 rouge=dict(zip(ROUGES, rouge, strict=True)),
                 first_tenth=first_tenth if np.isfinite(own[covered, -1]).all() else None,
-                seed_means=tuple(float(each.mean()) for each in seeds),
+                seed_means=tuple(float(each[:, -2].mean()) for each in seeds),
+                seed_first_tenths=tuple(
+                    float(each[:, -1].mean()) for each in seeds if np.isfinite(each[:, -1]).all()
+                ),
                 documents=None if covered.all() else int(covered.sum()),
             )
     return rows

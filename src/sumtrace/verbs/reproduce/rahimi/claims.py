@@ -7,6 +7,8 @@ from scipy.special import stdtrit
 
 from sumtrace.types.base import Estimate
 from sumtrace.verbs.audit.result import Audit, SystemAudit
+from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.verbs.quality.result import Quality
 from sumtrace.verbs.reproduce.claims import Case, of_all, of_most, unless, within
 from sumtrace.verbs.reproduce.rahimi import design
 from sumtrace.verbs.reproduce.result import Claim, Judgement, RahimiRuns
@@ -14,6 +16,14 @@ from sumtrace.verbs.swap.result import PairedTest, Swap, SystemSwap
 
 _STABLE_WITHIN = 0.05  # of a document's length
 _GOOD = {"bertscore": 0.87, "geval": 4.0}  # Appendix C
+_BERTSCORE_MODEL = ("roberta-large@", "|layer 17|")  # other models and layers have other scales
+# XSum's references are so reworded that they are traced up to .144 too near the middle, which is
+# more than an interval allows for. That makes every model look earlier, and worse on the middle.
+_XSUM_ERROR = 0.15
+_KEEPS_THE_MIDDLE = (
+    f"no model's share of the middle third is over {Comparison.middle_margin} below the "
+    "references'."
+)
 _NO_SWAP = "It takes a language model to run on cnndm, xsum or samsum: give a --system."
 
 
@@ -69,7 +79,7 @@ def rahimi_claims(runs: RahimiRuns) -> tuple[Claim, ...]:
         ),
         twice(
             "no U shape",
-            "On standard documents, no model neglects the middle more than the references do.",
+            f"On standard documents, {_KEEPS_THE_MIDDLE}",
             "Figure 3",
             lambda measure: _keeps_the_middle(measure, design.STANDARD),
         ),
@@ -93,7 +103,7 @@ def rahimi_claims(runs: RahimiRuns) -> tuple[Claim, ...]:
         ),
         twice(
             "not lost in the middle",
-            "With several sources, no model neglects the middle more than the references do.",
+            f"With several sources, {_KEEPS_THE_MIDDLE}",
             "Table 6",
             lambda measure: _keeps_the_middle(measure, (design.SEVERAL_SOURCES,)),
         ),
@@ -101,11 +111,12 @@ def rahimi_claims(runs: RahimiRuns) -> tuple[Claim, ...]:
             "quality",
             f"On standard documents, most models score over {_GOOD['bertscore']} by BERTScore.",
             "Table 8",
-            _good(runs, "bertscore", "--metric bertscore"),
+            _good(runs, "bertscore", "--metric bertscore with its default model"),
         ),
         claim(
             "judged quality",
-            f"On standard documents, most models score over {_GOOD['geval']:g} by G-Eval.",
+            f"On standard documents, most models score over {_GOOD['geval']:g} by G-Eval, as "
+            "this run's judge rates them on sumtrace's prompts.",
             "Table 9",
             _good(runs, "geval", "a --judge"),
         ),
@@ -126,21 +137,19 @@ def _beats(runs: RahimiRuns, rivals: Sequence[str], corpora: Sequence[str]) -> J
 
 
 def _later(measure: _Measure) -> Judgement:
-    cases = [
-        unless(
-            within(label, system.shift, system.paired, low=0),
-            within(label, system.shift, system.paired, high=audit.margin),
-        )
-        for label, audit, system in measure.audited(*design.STANDARD)
-    ]
+    cases = []
+    for label, audit, system in measure.audited(*design.STANDARD):
+        later = within(label, system.shift, system.paired, low=0)
+        no_later = within(label, system.shift, system.paired, high=audit.margin)
+        cases.append(_despite_xsum(label, unless(later, no_later), system.shift, 0))
     return of_all(cases, _no_model(design.STANDARD))
 
 
 def _keeps_the_middle(measure: _Measure, corpora: Sequence[str]) -> Judgement:
-    cases = [
-        within(label, system.middle_shift, system.paired, low=-audit.middle_margin)
-        for label, audit, system in measure.audited(*corpora)
-    ]
+    cases = []
+    for label, audit, system in measure.audited(*corpora):
+        kept = within(label, system.middle_shift, system.paired, low=-audit.middle_margin)
+        cases.append(_despite_xsum(label, kept, system.middle_shift, -audit.middle_margin))
     return of_all(cases, _no_model(corpora))
 
 
@@ -168,19 +177,25 @@ def _positions_stay(measure: _Measure) -> Judgement:
 
 
 def _type_matters(measure: _Measure) -> Judgement:
-    """Compare the sizes of the two shifts, since the paper's divergences have no intervals."""
+    """Compare the sizes of the shifts, since the paper's divergences have no intervals.
+
+    A model that takes both ends of a paper moves only the middle's share, so that counts too.
+    """
     science, government = (
         {label.removesuffix(f" on {corpus}"): s for label, _, s in measure.audited(corpus)}
         for corpus in design.LONG
     )
     cases = []
     for name in filter(government.__contains__, science):
-        first, second = _size(science[name].shift), _size(government[name].shift)
-        words = f"{name} strays {first.value:.3f} on arxiv and {second.value:.3f} on govreport"
-        units = min(science[name].paired, government[name].paired)
-        further = within(name, first, units, low=second.high or 0).holds
-        nearer = within(name, first, units, high=second.low or 0).holds
-        cases.append(unless(Case(words, further or None), Case(words, nearer)))
+        own, other = science[name], government[name]
+        units, further, nearer, words = min(own.paired, other.paired), [], [], []
+        for shift, what in (("shift", "position"), ("middle_shift", "the middle's share")):
+            first, second = _size(getattr(own, shift)), _size(getattr(other, shift))
+            further.append(within(name, first, units, low=second.high or 0).holds)
+            nearer.append(within(name, first, units, high=second.low or 0).holds)
+            words.append(f"{first.value:.3f} against {second.value:.3f} in {what}")
+        holds = True if any(further) and not any(nearer) else False if all(nearer) else None
+        cases.append(Case(f"{name} strays {', and '.join(words)}", holds))
     return of_most(cases, "It takes one language model's summaries of both arxiv and govreport.")
 
 
@@ -191,11 +206,24 @@ def _good(runs: RahimiRuns, metric: str, flag: str) -> Judgement:
         )
         for corpus, each in runs.corpora.items()
         if corpus in design.STANDARD and each.audit.quality
+        if metric != "bertscore" or _on_the_papers_scale(each.audit.quality)
         for name, own in each.audit.quality.systems.items()
         if name not in runs.extractive
         if (score := own.scores.get(metric))
     ]
     return of_most(cases, f"It takes {flag}, on a language model's summaries.")
+
+
+def _on_the_papers_scale(quality: Quality) -> bool:
+    return all(part in quality.signature.get("bertscore", "") for part in _BERTSCORE_MODEL)
+
+
+def _despite_xsum(label: str, case: Case, estimate: Estimate, bound: float) -> Case:
+    """Leave a case open if it is on XSum, and falls short by no more than the references' error."""
+    near = (estimate.high or 0) > bound - _XSUM_ERROR
+    if case.holds is False and label.endswith(" on xsum") and near:
+        return Case(f"{case.words} (within the error of tracing XSum's references)", None)
+    return case
 
 
 def _no_model(corpora: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ import inspect
 import logging
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from sumtrace.errors import InputError
 from sumtrace.files.corpus import Corpus, read_corpus
 from sumtrace.files.labels import read_labels
 from sumtrace.files.published import data_set
+from sumtrace.metrics.settings import Scoring
 from sumtrace.summarizers.registry import load_systems, named_systems
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.generation import Generation
@@ -58,6 +60,7 @@ class Rahimi:
         found = {name: self._find(name) for name in names}
         self._labelled = {n: c for n, c in found.items() if n.startswith(design.LABELLED_PREFIX)}
         self._corpora = {n: c for n, c in found.items() if n not in self._labelled}
+        self._unclaimed = _unclaimed(self._corpora)
         self._label_loads = {name: self._label_load(name) for name in self._labelled}
         self._surveys = {name: self._survey(name) for name in self._corpora}
 
@@ -81,6 +84,11 @@ class Rahimi:
             log.info("Each system will write %s summaries, whose time is extra.", f"{replies:,}")
             if len(measures) > 1 and not (self._request.cache and self._request.keep_text):
                 log.warning("No reply is stored, so each is asked for again for the other measure.")
+        if self._request.quality.judge:
+            log.info(
+                "The judge gets 5 requests for each summary, or %d if it gives no logprobs.",
+                5 * self._request.quality.judge_samples,
+            )
         seconds = {what: sum(pace(m).seconds(load) for m, load in w) for what, w in work.items()}
         return [Step(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()]
 
@@ -96,12 +104,11 @@ class Rahimi:
         )
         warnings = [warning for own in runs.labelled.values() for warning in own.warnings]
         warnings += [warning for own in runs.corpora.values() for warning in own.audit.warnings]
-        if unknown := [name for name in self._corpora if name not in design.SAMPLE_SIZES]:
-            warnings.append(
-                f"{', '.join(unknown)}: in the tables, but in no claim. The claims are about "
-                f"corpora named {', '.join(design.SAMPLE_SIZES)}."
-            )
-            log.warning("%s", warnings[-1])
+        scored = (own.audit.quality for own in runs.corpora.values())
+        for warning in dict.fromkeys(w for each in scored if each for w in each.warnings):
+            log.warning("%s", warning)
+            warnings.append(warning)
+        warnings += self._unclaimed
         found = {"rahimi": runs, "claims": rahimi_claims(runs)}
         return result.model_copy(update=found | {"warnings": tuple(dict.fromkeys(warnings))})
 
@@ -131,7 +138,7 @@ class Rahimi:
             self._systems,
             method=self._corrected if corrected else request.method,
             generation=self._generation(name if name in design.SAMPLE_SIZES else None),
-            quality=request.quality if scored else False,
+            quality=_with_rouge(request.quality) if scored else False,
             key_points="none",
             reading=request.reading,
             keep_text=request.keep_text,
@@ -218,6 +225,24 @@ class Rahimi:
         for rows in islice(articles.values(), self._request.limit):
             load.add(rows[0].source, [row.sentence for row in rows])
         return load
+
+
+def _unclaimed(corpora: Iterable[str]) -> list[str]:
+    """Warn, before any work, of corpora whose names no claim is about."""
+    if not (unknown := [name for name in corpora if name not in design.SAMPLE_SIZES]):
+        return []
+    warning = (
+        f"{', '.join(unknown)}: in the tables, but in no claim. The claims are about corpora "
+        f"named {', '.join(design.SAMPLE_SIZES)}."
+    )
+    log.warning("%s", warning)
+    return [warning]
+
+
+def _with_rouge(scoring: Scoring) -> Scoring:
+    """Keep Table 8's ROUGE, whichever other metrics are asked for."""
+    asked = scoring.metrics if isinstance(scoring.metrics, tuple | list) else (scoring.metrics,)
+    return replace(scoring, metrics=("rouge", *asked))
 
 
 def _asked_once(spec: Any) -> Any:

@@ -21,7 +21,10 @@ _SCORES = {
     "bertscore": "BERTScore",
 }
 _JUDGED = ("geval", "coherence", "consistency", "fluency", "relevance", "completeness")
-_POOLED = "The paper's tests pool sentences as if they were independent, so p is too small."
+_POOLED = (
+    "The paper's tests pool the picked sentences as if they were independent, so do not trust "
+    "their p. With `fast`, positions weigh words instead, and the two can disagree."
+)
 
 
 def labelled_tables(runs: RahimiRuns) -> list[Table]:
@@ -30,7 +33,13 @@ def labelled_tables(runs: RahimiRuns) -> list[Table]:
     ) -> Table:
         measured = {name: list(_methods(found, rivals)) for name, found in runs.labelled.items()}
         beside = {name: own[corpus] for name in measured for corpus in own if f"_{corpus}" in name}
-        note = "n counts articles. The baselines select by the elbow rule; the paper does not say."
+        note = (
+            "n counts articles. NDCG is of the scores, zeroed outside the selection. EMD compares "
+            "the pooled positions of picks and labels. The baselines select by the elbow rule; "
+            "the paper does not say."
+        )
+        if fitted := {v.signature.method for v in runs.labelled.values() if v.signature.weights}:
+            note += f" `{fitted.pop()}` was fitted on SourceSum, so these rows flatter it."
         return _table(number, title, _ACCURACY, measured, beside, note)
 
     selectors = any(set(design.SELECTORS) & set(v.compared) for v in runs.labelled.values())
@@ -74,10 +83,12 @@ def corpus_tables(runs: RahimiRuns) -> dict[int, Table]:
         4: _table(
             4,
             "Whether order moves the position inside each document",
-            {"Doc1 p": P_VALUE, "Doc2 p": P_VALUE, "Doc1 moved": SIGNED, "Doc2 moved": SIGNED},
+            {"Doc1 p": P_VALUE, "Doc2 p": P_VALUE, "Doc1 moved": SIGNED, "Doc2 moved": SIGNED}
+            | {"Doc1 pairs": COUNT, "Doc2 pairs": COUNT},
             each(_stability),
             printed.TABLE_4,
-            "n counts pairs. A large p from few pairs is no evidence that nothing moved.",
+            "A document's figures come from the pairs that draw on it in both orders. A large p "
+            "from few pairs is no evidence that nothing moved.",
         ),
         5: _table(
             5,
@@ -94,7 +105,7 @@ def corpus_tables(runs: RahimiRuns) -> dict[int, Table]:
             each(_several_sources),
             printed.TABLE_6,
             "Entropy here is in bits over a row's sources. The printed ones are too high for "
-            "that, as no row has over nine sources, so the two cannot be compared.",
+            "that, as no row has over nine sources, so the two cannot be compared. " + _POOLED,
         ),
         8: _table(
             8,
@@ -102,7 +113,8 @@ def corpus_tables(runs: RahimiRuns) -> dict[int, Table]:
             dict.fromkeys(_SCORES.values(), ".2f"),
             each(lambda own: _scores(own, _SCORES, 100)),
             printed.TABLE_8,
-            "Ask for BERTScore with --metric bertscore, and for Table 9 with --judge.",
+            "Ask for BERTScore with --metric bertscore, whose default model alone has the printed "
+            "scale, and for Table 9 with --judge.",
         ),
         9: _table(
             9,
@@ -110,6 +122,8 @@ def corpus_tables(runs: RahimiRuns) -> dict[int, Table]:
             dict.fromkeys(("overall", *_JUDGED[1:]), ".2f"),
             each(lambda own: _scores(own, _JUDGED, 1)),
             printed.TABLE_9,
+            "The prompts are sumtrace's, and the judge is this run's, so compare the measured rows "
+            "with each other and not with the printed ones.",
         ),
         10: _corpora(runs),
         11: _models(runs),
@@ -185,7 +199,8 @@ def _stability(runs: CorpusRuns) -> Iterator[Measured]:
     for name, own in runs.swap.systems.items() if runs.swap else ():
         tests = [document.position for document in own.paper or ()]
         p_values = [test.p if test else None for test in tests]
-        yield name, own.groups, (*p_values, *(test.difference if test else None for test in tests))
+        moved = [test.difference if test else None for test in tests]
+        yield name, own.groups, (*p_values, *moved, *(test.pairs if test else 0 for test in tests))
 
 
 def _distances(runs: CorpusRuns) -> Iterator[Measured]:

@@ -1,6 +1,6 @@
 """Xing et al.'s claims (section 3.3), judged from an evaluation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import stdtrit
@@ -33,15 +33,17 @@ def xing_claims(evaluation: Evaluation, beta: float) -> tuple[Claim, ...]:
         if scope is None:
             return []
         label = f"{system} minus {baseline} on {part or _NAMES[kind]}"
-        found = _across_seeds(scope.systems, system, baseline)
-        return [within(label, found, scope.documents, form=_POINTS, **bounds)]
+        found = _gap(scope.systems, system, baseline)
+        return [_case(label, found, scope.documents, _POINTS, **bounds)]
 
     def fewer_in_the_lead(system: str) -> list[Case]:
-        cell = tested[XSUM].systems[system].first_tenth if XSUM in tested else None
-        if cell is None:
+        rows = tested[XSUM].systems if XSUM in tested else {}
+        if not rows or (cell := rows[system].first_tenth) is None:
             return []
         label = f"{system} minus basic, in % of picks on xsum"
-        return [within(label, cell.against["basic"], tested[XSUM].documents, high=0, form="+z.1f")]
+        seeds = rows[system].seed_first_tenths, rows["basic"].seed_first_tenths
+        found = _across_seeds(cell.against["basic"], *seeds)
+        return [_case(label, found, tested[XSUM].documents, "+z.1f", high=0)]
 
     def claim(name: str, statement: str, where: str, kinds: list[str], cases: list[Case]) -> Claim:
         absent = [_NAMES[kind] for kind in kinds if kind not in tested]
@@ -52,7 +54,7 @@ def xing_claims(evaluation: Evaluation, beta: float) -> tuple[Claim, ...]:
             lacking, cases = "The search chose beta 1, which gives the adversary no weight.", []
         return Claim(name=name, statement=statement, where=where, **dict(of_all(cases, lacking)))
 
-    without = _across_seeds(tested[CNNDM].systems, "no-position").value if CNNDM in tested else 0
+    without = _gap(tested[CNNDM].systems, "no-position").value if CNNDM in tested else 0
     return (
         claim(
             "position helps",
@@ -127,20 +129,31 @@ def xing_claims(evaluation: Evaluation, beta: float) -> tuple[Claim, ...]:
     )
 
 
-def _across_seeds(rows: Mapping[str, TableRow], system: str, baseline: str = "basic") -> Estimate:
-    """Return the gap in ROUGE-mean, with an interval over seeds as well as documents.
+def _case(label: str, found: Estimate, documents: int, form: str, **bounds: float) -> Case:
+    if found.low is None:
+        return Case(f"{label} {found.value:{form}} (one seed or document, too few)", None)
+    return within(label, found, documents, form=form, **bounds)
+
+
+def _gap(rows: Mapping[str, TableRow], system: str, baseline: str = "basic") -> Estimate:
+    found = rows[system].rouge["mean"].against[baseline]
+    return _across_seeds(found, rows[system].seed_means, rows[baseline].seed_means)
+
+
+def _across_seeds(found: Estimate, seeds: Sequence[float], baselines: Sequence[float]) -> Estimate:
+    """Widen a gap's interval over documents to cover seeds too. One seed gives no interval.
 
     Models with the same seed are paired. One with a single seed is taken to vary as its baseline.
     """
-    found = rows[system].rouge["mean"].against[baseline]
-    own, other = (np.array(rows[name].seed_means) for name in (system, baseline))
-    if len(other) < 2 or not found.error:
-        return found
+    own, other = np.array(seeds), np.array(baselines)
+    if len(other) < 2 or found.error is None:
+        return Estimate(value=found.value, low=None, high=None)
     if len(own) == len(other):
         variance = np.var(own - other, ddof=1) / len(other)
     else:
         variance = np.var(other, ddof=1) * (1 / len(own) + 1 / len(other))
     total = found.error**2 + variance
-    freedom = total**2 / max(variance**2 / (len(other) - 1), 1e-12)  # Welch and Satterthwaite's
+    # Welch and Satterthwaite's degrees of freedom
+    freedom = max(total**2 / max(variance**2 / (len(other) - 1), 1e-12), 1)
     reach = max(stdtrit(freedom, 0.975) * total**0.5, (found.high or 0) - found.value)
     return Estimate(value=found.value, low=found.value - reach, high=found.value + reach)

@@ -1,6 +1,7 @@
 """Xing et al.'s experiment: train every strategy, search beta, and evaluate."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,11 +24,13 @@ from sumtrace.verbs.swap.settings import Design
 from sumtrace.verbs.train.evaluate import evaluate
 from sumtrace.verbs.train.examples import Example, Labeller, each_of
 from sumtrace.verbs.train.presets import architecture_for
+from sumtrace.verbs.train.printed import CNNDM, XSUM
 from sumtrace.verbs.train.run import require_torch
 from sumtrace.verbs.train.settings import Strategy, Trial
 from sumtrace.verbs.train.validation import hold_out
 
 _PUBLIC = dict.fromkeys(("train", "validation", "cnndm", "xsum"))
+_VALIDATION = re.compile(r".*valid|(.*[_-])?(val|dev)($|[_-])")
 log = logging.getLogger(__name__)
 
 
@@ -53,13 +56,17 @@ class Xing:
         )
         given = request.corpora or _PUBLIC
         training = [name for name in given if "train" in name]
-        validation = [name for name in given if "valid" in name and name not in training]
+        validation = [name for name in given if _VALIDATION.match(name) and name not in training]
         tests = [name for name in given if name not in (*training, *validation)]
         if not training or not tests:
             raise InputError(
                 "Give a corpus to train on and one to test on: --corpus train=PATH --corpus "
                 "cnndm=PATH. Add validation=PATH and xsum=PATH, or a NAME alone to fetch it."
             )
+        if not any(kind in name for name in tests for kind in (CNNDM, XSUM)):
+            log.warning("No test corpus is named cnndm or xsum, so no claim can be judged.")
+        if request.seeds == 1:
+            log.warning("With one seed, no claim can be judged: a gap may be the luck of training.")
         self._train = [part for name in training for part in self._parts(name, "train")]
         self._validation = [part for n in validation for part in self._parts(n, "validation")]
         self._tests = {name: self._test(name) for name in tests}

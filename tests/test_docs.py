@@ -2,10 +2,12 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -36,8 +38,33 @@ def test_a_page_works(page, samples, tmp_path, monkeypatch):
             assert {word.partition("=")[0] for word in words if word.startswith("--")} <= flags, (
                 line
             )
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text()):
-        assert (page.parent / target).exists(), target
+
+
+def anchors(page):
+    """As GitHub makes them of headings: the second of a name ends in -1."""
+    seen = Counter()
+    for heading in re.findall(r"^#+ (.*)", page.read_text(), re.M):
+        slug = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        yield f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_points_only_to_what_is_there(page):
+    text = page.read_text()
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    for script, words in re.findall(r"python ((?:scripts|benchmarks)/\w+\.py)([^`\n]*)", text):
+        source = (ROOT / script).read_text()
+        for flag in re.findall(r" (--[\w-]+)", words):
+            assert f'"{flag}"' in source, f"{script} {flag}"
+
+
+def test_the_api_reference_is_what_the_docstrings_give():
+    written = runpy.run_path(ROOT / "scripts" / "api.py")["page"]()
+    assert written == (ROOT / "docs" / "api.md").read_text(), "Run: python scripts/api.py"
 
 
 def test_the_readmes_python_works(samples, tmp_path, monkeypatch):

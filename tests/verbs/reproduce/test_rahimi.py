@@ -189,3 +189,11 @@ def test_bad_flags_are_refused(cli, tmp_path, flags, message):
 def test_a_corpus_needs_references(tmp_path):
     with pytest.raises(InputError, match="--reference-column"):
         reproduce("rahimi", {"xsum": [{"document": "One. Two."}]}, "lead", out=tmp_path)
+
+
+def test_a_warning_names_its_corpus(tmp_path):
+    rows = corpus(3, [0], model=[1])
+    corpora = {"cnndm": rows, "xsum": [*rows, rows[0]]}
+    result = reproduce("rahimi", corpora, method="bigram", out=tmp_path)
+    copies = [warning for warning in result.warnings if "near copies" in warning]
+    assert [warning.partition(":")[0] for warning in copies] == ["xsum"]

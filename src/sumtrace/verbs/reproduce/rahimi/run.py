@@ -102,8 +102,9 @@ class Rahimi:
                 if _EXTRACTIVE.match(str(getattr(system, "spec", system)))
             ),
         )
-        warnings = [warning for own in runs.labelled.values() for warning in own.warnings]
-        warnings += [warning for own in runs.corpora.values() for warning in own.audit.warnings]
+        parts = {name: own.warnings for name, own in runs.labelled.items()}
+        parts |= {name: own.audit.warnings for name, own in runs.corpora.items()}
+        warnings = [f"{name}: {warning}" for name, own in parts.items() for warning in own]
         scored = (own.audit.quality for own in runs.corpora.values())
         for warning in dict.fromkeys(w for each in scored if each for w in each.warnings):
             log.warning("%s", warning)

@@ -111,10 +111,11 @@ class _Transformer(nn.TransformerEncoderLayer):
     ) -> Tensor:
         attention = self.self_attn
         packed = functional.linear(x, attention.in_proj_weight, attention.in_proj_bias)
-        heads = packed.unflatten(-1, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        heads = torch.unflatten(packed, -1, (3, attention.num_heads, -1))
+        queries, keys, values = heads.permute(2, 0, 3, 1, 4)
         mask = None if key_padding_mask is None else key_padding_mask[:, None, None]
         mixed = functional.scaled_dot_product_attention(
-            *heads, attn_mask=mask, dropout_p=attention.dropout * self.training
+            queries, keys, values, attn_mask=mask, dropout_p=attention.dropout * self.training
         )
         change: Tensor = self.dropout1(attention.out_proj(mixed.transpose(1, 2).flatten(2)))
         return change

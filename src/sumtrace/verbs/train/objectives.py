@@ -53,10 +53,10 @@ class LearnedMixin(Labelling):
     """Clark et al. (2019): a frozen position-only model is added through a learned gate.
 
     The summarizer sees position too, so any split of position's effect between it and the gated
-    model has the same loss. The gate therefore stays near its start, and the summarizer, which
-    runs alone afterwards, lacks that share of the effect: 70% from Clark et al.'s start. Their
-    entropy penalty ("+H") is left out. Xing et al. do not name it, and where most labels are 0
-    it only opens the gate further.
+    model has the same loss. The summarizer, which runs alone afterwards, lacks the gate's share of
+    the effect: 70% at Clark et al.'s start. So the gate starts nearly shut, though it drifts open
+    in training. Their entropy penalty ("+H") is left out. Xing et al. do not name it, and where
+    most labels are 0 it only opens the gate further.
     """
 
     def __init__(self, biased: Network) -> None:

@@ -17,6 +17,8 @@ from sumtrace.cli.main import main
 
 STORED = Path(__file__).with_name("stored")
 DOCUMENTED = ["sumtrace.types.text.Reply", "sumtrace.types.text.Truncation"]
+# What was changed on purpose. The changelog has each one's upgrade step.
+CHANGED = {"api_key_env = 'OPENAI_API_KEY'"}
 
 
 def arguments(function):
@@ -72,7 +74,7 @@ def surface():
 def test_a_release_keeps_its_surface(path):
     now, then = surface(), json.loads(path.read_text())
     assert then.keys() <= now.keys()
-    lost = {name: set(facts) - set(now[name]) for name, facts in then.items()}
+    lost = {name: set(facts) - set(now[name]) - CHANGED for name, facts in then.items()}
     assert not {name: facts for name, facts in lost.items() if facts}
 
 

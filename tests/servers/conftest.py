@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -65,8 +66,18 @@ def no_real_account(monkeypatch):
 
 
 @pytest.fixture
-def server():
-    with Fake() as fake:
-        threading.Thread(target=fake.serve_forever, args=(0.01,), daemon=True).start()
-        yield fake
-        fake.shutdown()
+def new_server():
+    with ExitStack() as stack:
+
+        def start():
+            fake = stack.enter_context(Fake())
+            threading.Thread(target=fake.serve_forever, args=(0.01,), daemon=True).start()
+            stack.callback(fake.shutdown)
+            return fake
+
+        yield start
+
+
+@pytest.fixture
+def server(new_server):
+    return new_server()

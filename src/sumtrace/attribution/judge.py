@@ -189,7 +189,7 @@ class JudgeScorer:
 def on_server_of(generation: Generation, method: Method) -> Method:
     """Give `method` the run's server unless it has its own, so that no text goes anywhere else."""
     if method.generation != Generation():
-        return method
+        return replace(method, generation=method.generation.keyed_beside(generation))
     return replace(method, generation=replace(generation, max_words=None))
 
 

@@ -6,9 +6,19 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
 from sumtrace.errors import InputError, ModelError
-from sumtrace.types.generation import Generation
+from sumtrace.types.generation import NO_KEY, OPENAI, Generation, origin
 
-_OPENAI = "https://api.openai.com/v1"
+_USUAL_VARIABLE = "OPENAI_API_KEY"
+# All that a request needs. The client adds others from the environment, such as the organization.
+_PLAIN_HEADERS = {
+    *("host", "accept", "accept-encoding", "connection", "user-agent"),
+    *("content-type", "content-length"),
+}
+_KEY_HEADERS = {"authorization", "api-key"}
+NAME_A_KEY = (
+    "A key goes only to the server that it was named for. Name this server's variable with "
+    "api_key_env in the system's settings, or with --judge-api-key-env for a judge."
+)
 
 
 @dataclass(frozen=True)
@@ -34,12 +44,24 @@ class Address:
         """Azure, which `api-version` gives away, takes its key under a header of its own."""
         return {"api-key": self.key} if self.key and "api-version" in self.query else {}
 
+    def may_send(self, header: str, url: str) -> bool:
+        """Tell whether a request to `url`, which a redirect may have chosen, can have `header`."""
+        if header in _PLAIN_HEADERS:
+            return True
+        if origin(url) != origin(self.url):
+            return False
+        if header in _KEY_HEADERS:  # with no key, it is a placeholder or the URL's own password
+            return True
+        # The environment's other headers describe the account behind the usual key.
+        its_server = self.key and origin(self.url) == origin(Generation().server)
+        return bool(its_server) or self.key_variable == _USUAL_VARIABLE
+
 
 def address(generation: Generation) -> Address:
     """Check the server's URL and read its key, so that a mistake stops a run before it starts."""
-    url = (generation.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
-    variable = generation.api_key_env
-    return Address(_host(url), variable, url, _key(variable, required=url == _OPENAI))
+    url, named = generation.server, generation.api_key_env
+    variable = _USUAL_VARIABLE if named is None else named
+    return Address(_host(url), variable, url, _key(variable, required=url == OPENAI))
 
 
 def _host(url: str) -> str:
@@ -53,6 +75,10 @@ def _host(url: str) -> str:
 
 
 def _key(variable: str, *, required: bool) -> str:
+    if variable == NO_KEY:
+        if required:
+            raise ModelError(f"OpenAI wants a key. {NAME_A_KEY}")
+        return ""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", variable):
         raise InputError("--api-key-env takes the name of an environment variable, not a key.")
     key = os.environ.get(variable, "").strip()

@@ -13,7 +13,7 @@ from openai.types.chat import ChatCompletionMessageParam
 
 from sumtrace.backends.completion import ALTERNATIVES, Completion, Form, TooLongError
 from sumtrace.backends.jobs import QuotingError
-from sumtrace.backends.openai_address import address
+from sumtrace.backends.openai_address import NAME_A_KEY, address
 from sumtrace.backends.openai_replies import (
     Complaint,
     hidden_status,
@@ -64,7 +64,10 @@ class ServedModel:
             max_retries=generation.retries,
             # As hooks, these apply to each of the client's own retries too.
             http_client=openai.DefaultHttpxClient(
-                event_hooks={"request": [self._wait_turn], "response": [_read_in_time]}
+                event_hooks={
+                    "request": [self._withhold_headers, self._wait_turn],
+                    "response": [_read_in_time],
+                }
             ),
         )
 
@@ -161,6 +164,8 @@ class ServedModel:
         status, fault, key = complaint.status, complaint.fault, self._address.key
         variable = self._address.key_variable
         answered = f"The server at {self._address.host} answered {status}"
+        if not variable and (status in (401, 402, 403) or fault == "bad key"):
+            return ModelError(f"{answered}, and was sent no key. {NAME_A_KEY}")
         if status == 401 or fault == "bad key":  # the server's own words may quote part of the key
             state = "refused the key in" if key else "wants a key. Put it in"
             return ModelError(f"{answered}: it {state} {variable}.")
@@ -173,7 +178,7 @@ class ServedModel:
         if status in (403, 404, 405):
             return ModelError(
                 f"{answered} ({said}). Check the model's name ({self._name}), that --base-url ends "
-                f"as the server expects (often in /v1), and what {variable} allows."
+                f"as the server expects (often in /v1), and what the key allows."
             )
         if status == 413 or (status != 429 and fault == "too long"):
             return TooLongError(
@@ -208,6 +213,11 @@ class ServedModel:
                 "resume from the cache."
             )
         return QuotingError(f"the server {what}", *quoted)
+
+    def _withhold_headers(self, request: Any) -> None:
+        for header in list(request.headers):
+            if not self._address.may_send(header.lower(), str(request.url)):
+                del request.headers[header]
 
     def _wait_turn(self, request: Any) -> None:
         if self._generation.requests_per_minute:

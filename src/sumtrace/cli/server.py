@@ -8,7 +8,6 @@ SERVER_OPTIONS = {
     "base_url": click.option("--base-url", metavar="URL", help="The server of openai/ models."),
     "api_key_env": click.option(
         "--api-key-env",
-        default=Generation.api_key_env,
         metavar="NAME",
         help="The variable that holds the key (OPENAI_API_KEY).",
     ),

@@ -19,7 +19,8 @@ class Scoring:
         bertscore_layer: None is 17 for roberta-large, and otherwise the last.
         judge: G-Eval's model, as openai/MODEL or hf/MODEL.
         judge_base_url: the judge's server. None is the summarizers'.
-        judge_api_key_env: the variable that holds the judge's key. None is the summarizers'.
+        judge_api_key_env: the variable that holds the judge's key. None is the summarizers' key
+            on their server, and no key on any other.
         judge_samples: how many replies to average, from a judge that gives no logprobs.
     """
 
@@ -39,11 +40,9 @@ class Scoring:
 
     def judge_generation(self, generation: Generation) -> Generation:
         """Return the summarizers' `generation`, with the judge's own server and key if given."""
-        return replace(
-            generation,
-            base_url=self.judge_base_url or generation.base_url,
-            api_key_env=self.judge_api_key_env or generation.api_key_env,
-        )
+        server = self.judge_base_url or generation.base_url
+        own = replace(generation, base_url=server, api_key_env=self.judge_api_key_env)
+        return own.keyed_beside(generation)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from sumtrace.summarizers.prompts import PRESETS
-from sumtrace.types.generation import PROMPTS, Generation
+from sumtrace.types.generation import NO_KEY, PROMPTS, Generation
 from sumtrace.types.reading import Reading
 
 # Only what decides the replies, so that a result is the same at any pace.
@@ -80,6 +80,6 @@ def _settings(generation: Generation, keep_text: bool) -> Iterator[tuple[str, st
         yield "parameter", f"{name}={text if shown and not _SECRET_NAME.search(name) else 'VALUE'}"
     if url := generation.base_url:
         yield "base_url", url if _ORDINARY_URL.fullmatch(url) else "YOUR_URL"
-    if (variable := generation.api_key_env) != Generation.api_key_env:
+    if (variable := generation.api_key_env) is not None:
         # What names no variable may be the key itself.
-        yield "api_key_env", variable if variable in os.environ else "YOUR_VARIABLE"
+        yield "api_key_env", variable if variable in (*os.environ, NO_KEY) else "YOUR_VARIABLE"

@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from sumtrace.errors import InputError
 from sumtrace.files.decoding import read_up_to
 from sumtrace.summarizers.specs import Spec
-from sumtrace.types.generation import PROMPTS, Generation
+from sumtrace.types.generation import PROMPTS, Generation, origin
 from sumtrace.types.reading import UTF8
 
 _SETTINGS: dict[str, Any] = {field.name: field.type for field in fields(Generation)}
@@ -47,7 +47,8 @@ class System:
 
     def generation(self, shared: Generation) -> Generation:
         """Return the run's `shared` settings with this system's own put over them."""
-        return replace(shared, **_merged(vars(shared), self.settings))
+        unkeyed = vars(shared) | {"api_key_env": None}
+        return Generation(**_merged(unkeyed, self.settings)).keyed_beside(shared)
 
     def over(self, base: "System") -> "System":
         """Return `base` with this system's settings put over its own."""
@@ -64,6 +65,8 @@ def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]
     for pair in ((name, f"{name}_file") for name in PROMPTS):
         if over.keys() & pair:  # either form of a prompt replaces both
             merged |= dict.fromkeys(pair)
+    if "base_url" in over and origin(over["base_url"] or "") != origin(under.get("base_url") or ""):
+        merged.pop("api_key_env", None)
     parameters = {**under.get("parameters", {}), **over.get("parameters", {})}
     return {**merged, **over, "parameters": parameters}
 

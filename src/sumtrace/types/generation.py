@@ -2,9 +2,11 @@
 
 import json
 import math
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from sumtrace.errors import InputError
 from sumtrace.types.base import Record
@@ -15,6 +17,8 @@ SPECS = (
     "python/MODULE:FUNCTION or balanced/SPEC"
 )
 BALANCED = "balanced/"
+OPENAI = "https://api.openai.com/v1"
+NO_KEY = ""  # as `api_key_env`
 PROMPTS = ("prompt", "system_prompt")  # each has a twin that names a file
 
 _AT_LEAST = {"sentences": 1, "max_words": 1, "temperature": 0, "top_k": 1, "max_tokens": 1}
@@ -41,6 +45,8 @@ class Generation:
         base_url: The server of `openai/` systems. It may carry Azure's `?api-version=`. Default:
             `OPENAI_BASE_URL`, or else OpenAI.
         api_key_env: The name of the variable that holds the key, so that settings hold no secret.
+            Default: `OPENAI_API_KEY` for the run's own server. A system or judge on another server
+            gets no key unless it names one. An empty name sends none.
         concurrency: Calls at once. Default: 8 to a server, and 1 of a function. `hf/` takes 1.
         requests_per_minute: For each model, retries included.
         retries: Further tries after 429, 5xx or a timeout.
@@ -59,7 +65,7 @@ class Generation:
     max_tokens: int | None = None
     parameters: Mapping[str, object] = field(default_factory=dict)
     base_url: str | None = None
-    api_key_env: str = "OPENAI_API_KEY"
+    api_key_env: str | None = None
     concurrency: int | None = None
     requests_per_minute: float | None = None
     retries: int = 4
@@ -84,6 +90,27 @@ class Generation:
             json.dumps(dict(self.parameters), allow_nan=False)
         except (TypeError, ValueError) as error:
             raise InputError(f"parameters must be values that JSON can hold: {error}") from error
+
+    @property
+    def server(self) -> str:
+        """The address that `openai/` models are asked at."""
+        return (self.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI).rstrip("/")
+
+    def keyed_beside(self, run: "Generation") -> "Generation":
+        """Lend the `run`'s key to settings that name none, but only if their server is its own."""
+        if self.api_key_env is not None:
+            return self
+        same = origin(self.server) == origin(run.server)
+        return replace(self, api_key_env=run.api_key_env if same else NO_KEY)
+
+
+def origin(url: str) -> object:
+    """Return what makes two addresses the same server: their scheme, host and port."""
+    try:
+        parts = urlsplit(url)
+        return parts.scheme, parts.hostname, parts.port or {"https": 443}.get(parts.scheme, 80)
+    except ValueError:  # it is refused, with a message, when it is used
+        return url
 
 
 class Usage(Record):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from sumtrace.attribution.judge import Judge
+from sumtrace.attribution.judge import Judge, on_server_of
 from sumtrace.attribution.weighing import labelled_weights
 from sumtrace.backends.language_model import names_model
 from sumtrace.errors import DocumentError, InputError
@@ -30,7 +30,7 @@ def choose_verifier(
     """Return the LLM that is to label a sample, if one is asked for and can help."""
     if verify is None:
         return None
-    verifier = Method(verify, generation=generation) if isinstance(verify, str) else verify
+    verifier = on_server_of(generation, Method(verify) if isinstance(verify, str) else verify)
     if not names_model(verifier.name):
         raise InputError(f"--verify takes openai/MODEL or hf/MODEL, not {verifier.name!r}.")
     if labelled:

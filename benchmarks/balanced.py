@@ -17,12 +17,12 @@ from balanced_ways import WAYS
 from rouge_score.rouge_scorer import RougeScorer
 
 import sumtrace
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
 from sumtrace.stats.bootstrap import mean_estimate
 from sumtrace.summarizers.registry import load_systems
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.verbs.swap.groups import Groups
 
 DESIGN = sumtrace.Design(repeats=0)

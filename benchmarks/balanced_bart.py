@@ -10,7 +10,7 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 import sumtrace
-from sumtrace.cache import cache_folder
+from sumtrace.store.cache import cache_folder
 
 MODEL, WINDOW = "facebook/bart-large-cnn", 1024
 DECODING = {"min_decoding_length": 56, "max_decoding_length": 142, "no_repeat_ngram_size": 3}

@@ -3,13 +3,13 @@
 import numpy as np
 
 import sumtrace
-from sumtrace.cache import digest
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
-from sumtrace.summarizers.balancing.choice import Candidate, choose
+from sumtrace.store.cache import digest
+from sumtrace.summarizers.balancing.choice import PieceSentence, choose
 from sumtrace.summarizers.balancing.pieces import cut
 from sumtrace.summarizers.stretches import stretch
 from sumtrace.summarizers.usage import costing
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 
@@ -41,11 +41,11 @@ def redrafted(plain, fair, sources):
                 if sentence.sources and sentence.sources[np.argmax(sentence.weights)] in range(
                     *span
                 ):
-                    candidates.append(Candidate(sentence.text, span, rank))
+                    candidates.append(PieceSentence(sentence.text, span, rank))
         missed = [span for span in spans if span not in {each.piece for each in candidates}]
         more = plain.run([stretch(source, *span) for span in missed])
         for span, reply in zip(missed, more, strict=True):
-            candidates += [Candidate(text, span, n) for n, text in enumerate(_sentences(reply))]
+            candidates += [PieceSentence(text, span, n) for n, text in enumerate(_sentences(reply))]
         kept = choose(candidates, source, len(_sentences(draft)), "en")
         reply = sumtrace.Reply(text=tuple(candidate.text for candidate in kept))
         replies.append(costing(reply, [draft, *more]))

@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sumtrace.files.published import data_set
+from sumtrace.reading.datasets.published import data_set
 
 CONCURRENCY, TARGET = 16, 12
 

@@ -21,13 +21,13 @@ from typing import Any
 import numpy as np
 
 import sumtrace
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
 from sumtrace.types.points import THIRDS, KeyPoint, third_of
-from sumtrace.verbs.audit.decision_ranking import Entrant, rank
+from sumtrace.verbs.audit.coverage.position import position_tests
+from sumtrace.verbs.audit.coverage.tally import OVERALL, CoverageTally, weights
+from sumtrace.verbs.audit.decision.ranking import Entrant, rank
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.measures.coverage_position import position_tests
-from sumtrace.verbs.audit.measures.coverage_tally import OVERALL, CoverageTally, weights
 
 DRAWN, DRAWS = 100, 400
 Scored = dict[str, list[dict[str, Any]]]  # one document's rows of --points-out, by system

@@ -12,7 +12,7 @@ from measuring import run
 
 READ = """
 import sys
-from sumtrace.files.corpus import read_corpus
+from sumtrace.reading.corpus import read_corpus
 from sumtrace.types.reading import Reading
 
 found = read_corpus(sys.argv[2], Reading(summary_files=tuple(sys.argv[3:])))

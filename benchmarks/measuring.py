@@ -63,7 +63,7 @@ def audit(corpus: Path, *flags: object) -> Cost:
 
 
 def every_pair(corpus: Path, limit: int | None = None) -> list[tuple[str, str]]:
-    from sumtrace.files.corpus import read_corpus
+    from sumtrace.reading.corpus import read_corpus
     from sumtrace.summarizers.rows import make_rows
 
     rows = make_rows(list(islice(read_corpus(corpus), limit)), {}, "en").rows

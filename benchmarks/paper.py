@@ -16,7 +16,7 @@ from scipy.special import expit
 from sumtrace.backends.cross_encoder import CrossEncoder
 from sumtrace.backends.devices import Placement, resolve_runtime
 from sumtrace.backends.hub import locate
-from sumtrace.files.published import data_set
+from sumtrace.reading.datasets.published import data_set
 from sumtrace.types.settings import Runtime
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import measuring
 
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
 
 
 def write(corpora: list[Path], path: Path, rows: int, joined: int) -> Path:

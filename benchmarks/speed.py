@@ -13,7 +13,7 @@ from pathlib import Path
 
 import measuring
 
-from sumtrace.files.published import data_set
+from sumtrace.reading.datasets.published import data_set
 
 SAMPLES = Path(__file__).parents[1] / "src" / "sumtrace" / "samples"
 PEERS = Path(__file__).with_name("peers.py")

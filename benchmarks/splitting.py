@@ -9,10 +9,10 @@ import textwrap
 import time
 from pathlib import Path
 
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 RUNS = {

@@ -19,12 +19,12 @@ from sumy.nlp.stemmers import Stemmer
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
 from sumtrace.metrics.rouge import Rouge
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
 from sumtrace.summarizers.trained import load_trained
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.verbs.train.oracle import greedy_oracle
 
 SCORER = RougeScorer(["rouge1", "rouge2"], use_stemmer=True)

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from itertools import islice
 
 import sumtrace
-from sumtrace.files.corpus import read_corpus
-from sumtrace.files.published import data_set
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.reading.datasets.published import data_set
 
 
 def replaying(summaries: dict[str, str]) -> Callable[[str], str | None]:

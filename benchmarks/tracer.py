@@ -17,7 +17,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import sumtrace
-from sumtrace.files.published import data_set
+from sumtrace.reading.datasets.published import data_set
 
 METHOD = sumtrace.Method(runtime=sumtrace.Runtime(threads=1))
 Rows = list[tuple[str, str, str]]  # an article and two summaries of it
@@ -61,7 +61,7 @@ def encodings(rows: Rows) -> list[int]:
 
 
 def main() -> None:
-    from sumtrace.files.records import read_records
+    from sumtrace.reading.tables.records import read_records
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=data_set, help="A file, or a public corpus's name.")

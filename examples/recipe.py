@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from sumtrace.files.spreadsheet import write_csv
+from sumtrace.store.spreadsheet import write_csv
 
 
 def arguments(description: str, prompt: str) -> argparse.Namespace:

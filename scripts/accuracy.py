@@ -23,10 +23,10 @@ from sklearn.metrics import roc_auc_score
 from sumtrace.attribution import methods
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
-from sumtrace.files.published import data_set
-from sumtrace.files.records import read_records
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.reading.tables.records import read_records
 from sumtrace.stats.bootstrap import ratio_estimate
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types import text
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.settings import Method, Runtime

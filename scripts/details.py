@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from sumtrace.files.records import read_records
+from sumtrace.reading.tables.records import read_records
 from sumtrace.verbs.trace.tracer import Tracer
 
 # Plain patterns on purpose: what the product's own reader misses must count against it.

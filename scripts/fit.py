@@ -20,13 +20,13 @@ from fit_network import Training, averaged, fit_network, regress
 from fit_second import doubt_examples, shortlist_examples
 
 from sumtrace.attribution import calibration
-from sumtrace.attribution.calibration import AccurateWeights, FastWeights, Network, Thresholds
+from sumtrace.attribution.calibration import AccurateWeights, FastWeights, FittedModel, Thresholds
 from sumtrace.attribution.fast import Fast
 from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.attribution.methods import load_fast
 from sumtrace.backends.static import ENGLISH, MULTILINGUAL, static_vectors
-from sumtrace.files.atomic import write_text
 from sumtrace.stats.odds import logit
+from sumtrace.store.atomic import write_text
 from sumtrace.types.base import Record
 from sumtrace.types.settings import Method, Runtime
 
@@ -105,7 +105,7 @@ def balanced(pairs: Examples) -> np.ndarray:
 def fit_fast(model: str, pairs: Examples, support: Examples) -> FastWeights:
     """Average a network that saw every domain with one for prose, and with one for dialogue."""
 
-    def fit(some: Examples) -> Network:
+    def fit(some: Examples) -> FittedModel:
         return fit_network(some, balanced(some), PAIRS)
 
     spoken, news = pairs.in_domain("meetings"), pairs.in_domain("news")
@@ -121,12 +121,12 @@ def fit_fast(model: str, pairs: Examples, support: Examples) -> FastWeights:
     )
 
 
-def fit_second_look(doubts: Examples) -> Network:
+def fit_second_look(doubts: Examples) -> FittedModel:
     """Fit a regression, and shift it so that it keeps a set share of the unrelated sentences."""
     network = regress(doubts)
     bar = np.quantile(network.stacked_logits(doubts.values[doubts.target == 0].T), 1 - WRONGLY_KEPT)
     intercept = round(float(network.intercepts[0] - bar + logit(LIMITS.support)), 4)
-    return Network(inputs=network.inputs, intercepts=(intercept,))
+    return FittedModel(inputs=network.inputs, intercepts=(intercept,))
 
 
 def without(part: str | int) -> Kept:

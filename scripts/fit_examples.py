@@ -13,7 +13,7 @@ from sumtrace.attribution.calibration import stack
 from sumtrace.attribution.features import features
 from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.attribution.ring import read_ring
-from sumtrace.sentences.speakers import turns
+from sumtrace.text.splitting.speakers import turns
 
 PADDED_LENGTHS = [(25, 60), (60, 400)]
 EXCERPTS = {"meetings": 6, "papers": 3}

@@ -7,7 +7,7 @@ import torch
 from fit_examples import Examples
 from sklearn.linear_model import LogisticRegression
 
-from sumtrace.attribution.calibration import Input, Network
+from sumtrace.attribution.calibration import FittedModel, Input
 
 BATCH = 1024
 RATE = 6e-3
@@ -23,7 +23,7 @@ class Training:
     noise: float = 0.4  # added to standardized features, so that none is relied on alone
 
 
-def fit_network(examples: Examples, weight: np.ndarray, training: Training) -> Network:
+def fit_network(examples: Examples, weight: np.ndarray, training: Training) -> FittedModel:
     """Minimize the weighted cross-entropy, and return the network in the features' own units."""
     values = examples.values.astype(np.float32)
     low, high = values.min(axis=0), values.max(axis=0)
@@ -44,7 +44,7 @@ def fit_network(examples: Examples, weight: np.ndarray, training: Training) -> N
     return _network(examples.names, low, high, slopes, intercepts, outputs * stretch)
 
 
-def regress(examples: Examples) -> Network:
+def regress(examples: Examples) -> FittedModel:
     """Fit a network with no hidden units. Its inputs are few, and are not held to their range."""
     values = examples.values.astype(np.float64)
     mean, scale = values.mean(axis=0), values.std(axis=0) + 1e-3
@@ -53,7 +53,7 @@ def regress(examples: Examples) -> Network:
     return _network(examples.names, -far, far, slopes[None] / scale, intercepts, np.zeros(0))
 
 
-def averaged(first: Network, second: Network) -> Network:
+def averaged(first: FittedModel, second: FittedModel) -> FittedModel:
     """Return a network whose log-odds are the mean of two. `first` has all `second`'s inputs."""
     absent = (0.0,) * len(second.intercepts)
 
@@ -66,7 +66,7 @@ def averaged(first: Network, second: Network) -> Network:
         inputs[name] = Input(low=own.low, high=own.high, slopes=joined(own.slopes, other))
     outputs = [round(each / 2, 4) for each in (*first.outputs, *second.outputs)]
     intercepts = joined(first.intercepts, second.intercepts)
-    return Network(inputs=inputs, intercepts=intercepts, outputs=outputs)
+    return FittedModel(inputs=inputs, intercepts=intercepts, outputs=outputs)
 
 
 def _descend(
@@ -106,11 +106,13 @@ def _logistic(
     return model.coef_[0], float(model.intercept_[0])
 
 
-def _network(names: np.ndarray, low: np.ndarray, high: np.ndarray, *weights: np.ndarray) -> Network:
+def _network(
+    names: np.ndarray, low: np.ndarray, high: np.ndarray, *weights: np.ndarray
+) -> FittedModel:
     slopes, intercepts, outputs = (each.round(4) for each in weights)
     ends = np.c_[low, high].astype(np.float64).round(4).tolist()
     inputs = {
         str(name): Input(low=low, high=high, slopes=own)
         for name, (low, high), own in zip(names, ends, slopes.T.tolist(), strict=True)
     }
-    return Network(inputs=inputs, intercepts=intercepts.tolist(), outputs=outputs.tolist())
+    return FittedModel(inputs=inputs, intercepts=intercepts.tolist(), outputs=outputs.tolist())

@@ -21,13 +21,13 @@ from sklearn.metrics import roc_auc_score
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import read_clauses
 from sumtrace.attribution.phrases.terms import index_source
-from sumtrace.coverage.features import Features
+from sumtrace.coverage.features import PointFeatures
 from sumtrace.coverage.model import FOLDER, CoverageModel, stacked
 from sumtrace.coverage.placing import attribute, place
-from sumtrace.coverage.scoring import COVERED, ReadSummary, Scorer
-from sumtrace.files.published import data_set
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.coverage.scoring import COVERED, PointScorer, ReadSummary
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.base import Bools, Floats
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document, Source, Summary
@@ -58,14 +58,14 @@ def articles(name: str, folder: Path) -> Iterator[Article]:
             )
 
 
-def article_features(article: Article, scorer: Scorer) -> Features:
+def article_features(article: Article, scorer: PointScorer) -> PointFeatures:
     summaries = [[read_clauses(text, "en") for text in each.texts] for each in article.summaries]
     points = [read_clauses(text, "en") for text in article.points]
     (found,) = scorer.features(points, summaries, index_source(article.source, "en"))
     return found
 
 
-def fit(found: list[Features], labels: list[Bools]) -> CoverageModel:
+def fit(found: list[PointFeatures], labels: list[Bools]) -> CoverageModel:
     names = {part: list(getattr(found[0], part)) for part in ("words", "matches", "points")}
     words, matches, points = (
         np.concatenate([stacked(getattr(each, part), own) for each in found])
@@ -124,7 +124,7 @@ def figures(probabilities: list[Floats], labels: list[Bools]) -> dict[str, Any]:
 def refit(train: list[Article]) -> None:
     labels = [article.covered for article in train]
     for method, listed in SCORERS:
-        scorer = Scorer(Method(method), listed)
+        scorer = PointScorer(Method(method), listed)
         found = [article_features(article, scorer) for article in train]
         models = [
             fit(*([x for n, x in enumerate(xs) if n % FOLDS != fold] for xs in (found, labels)))
@@ -138,7 +138,7 @@ def refit(train: list[Article]) -> None:
 
 def score(rows: list[Article], method: str, listed: bool) -> list[Floats]:
     attributor = Attributor(method)
-    scorer, probabilities = Scorer(attributor.method, listed), []
+    scorer, probabilities = PointScorer(attributor.method, listed), []
     for article in rows:
         source = article.source
         (points,) = place([(article.points, source)], attributor)
@@ -162,7 +162,7 @@ def main() -> None:
         rows = list(articles(asked.set, asked.data))
         for method, listed in SCORERS:
             found = figures(score(rows, method, listed), [article.covered for article in rows])
-            print(f"{Scorer(Method(method), listed).kind}:", found)
+            print(f"{PointScorer(Method(method), listed).kind}:", found)
 
 
 if __name__ == "__main__":

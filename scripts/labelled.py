@@ -18,9 +18,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sumtrace.attribution import calibration
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.backends.cross_encoder import CrossEncoder
-from sumtrace.cache import Cache, digest
-from sumtrace.files.published import LABELLED, data_set
-from sumtrace.files.records import read_records
+from sumtrace.reading.datasets.published import LABELLED, data_set
+from sumtrace.reading.tables.records import read_records
+from sumtrace.store.cache import Cache, digest
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Bools, Floats
 from sumtrace.types.settings import Method

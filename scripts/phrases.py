@@ -14,12 +14,12 @@ from labelled import SETS, load
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.spans import link
-from sumtrace.files.published import data_set
-from sumtrace.files.records import read_records
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
-from sumtrace.sentences.word_units import content_words
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.reading.tables.records import read_records
 from sumtrace.stats.positions import positions
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
+from sumtrace.text.words import content_words
 from sumtrace.types.text import Document
 from sumtrace.verbs.trace.tracer import Tracer
 

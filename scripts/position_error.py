@@ -25,13 +25,13 @@ from sumtrace.attribution.weighing import (
     labelled_weights,
     source_weights,
 )
-from sumtrace.files.atomic import write_text
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
 from sumtrace.stats.bootstrap import t_interval
 from sumtrace.stats.decisions import decide
 from sumtrace.stats.positions import positions, spread
 from sumtrace.stats.powered import powered_estimate
+from sumtrace.store.atomic import write_text
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Estimate, Floats
 from sumtrace.types.settings import Method

@@ -3,7 +3,7 @@ import pytest
 
 from sumtrace import InputError
 from sumtrace.attribution.attributor import Attributor
-from sumtrace.cache import Cache
+from sumtrace.store.cache import Cache
 from sumtrace.types.attribution import Pairs, Scores
 
 PAIRS = Pairs(("a long one", "no"), ("the longest one", "hi", "a bigger one", "hi"))

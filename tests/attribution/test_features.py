@@ -11,7 +11,7 @@ from sumtrace.attribution.matches import match
 from sumtrace.attribution.phrases.terms import term
 from sumtrace.attribution.ring import around, read_ring
 from sumtrace.backends.static import static_vectors
-from sumtrace.sentences.function_words import FUNCTION_WORDS
+from sumtrace.text.function_words import FUNCTION_WORDS
 
 SOURCE = (
     "The orchard lost 40 trees in the storm.",

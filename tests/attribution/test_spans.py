@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sumtrace.attribution.spans import link
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.attribution import Attribution, Scores
 from sumtrace.types.text import Document
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import sumtrace
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 MOST = 0.015

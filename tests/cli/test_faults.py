@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from sumtrace.cache import Cache
+from sumtrace.store.cache import Cache
 from sumtrace.verbs.saved import load_run
 
 DOCUMENTS = 1200

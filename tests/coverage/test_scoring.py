@@ -7,9 +7,9 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.terms import index_source
 from sumtrace.coverage import scoring
 from sumtrace.coverage.placing import attribute, place
-from sumtrace.coverage.scoring import ReadSummary, Scorer, cover_one
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.coverage.scoring import PointScorer, ReadSummary, cover_one
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 CALL = """\
@@ -26,7 +26,7 @@ Nadia: Fine. The insurer has approved the sprinkler upgrade.
 Lena: And I still owe Owen the fuel receipts.
 """
 SOURCE = split_source(Document("call", (CALL,)))
-loaded = cache(Scorer)
+loaded = cache(PointScorer)
 
 
 @pytest.fixture(scope="module")

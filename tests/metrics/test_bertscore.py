@@ -2,7 +2,7 @@ import pytest
 
 from sumtrace.metrics.bertscore import BertScore
 from sumtrace.metrics.settings import Scoring, Setup
-from sumtrace.sentences.cleaning import split_summary
+from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.types.settings import Runtime
 
 PAIRS = [

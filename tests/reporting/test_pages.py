@@ -8,7 +8,7 @@ import pytest
 import sumtrace
 from sumtrace.reporting.charts import Curve, Curves
 from sumtrace.reporting.html import result_html
-from sumtrace.reporting.outline import Figure, outline
+from sumtrace.reporting.outline import Chart, outline
 from sumtrace.verbs.swap.settings import Design
 
 CHEAP = {"method": "bigram", "cache": False}
@@ -36,7 +36,7 @@ def test_density_is_drawn_against_the_reference(audited):
 
 def test_a_spike_does_not_flatten_the_other_panels():
     panels = [Curves("", [Curve([top, 0])]) for top in (2, 3, 20)]
-    assert [Figure("", "", panels).span(panel)[1] for panel in panels] == [3, 3, 20]
+    assert [Chart("", "", panels).span(panel)[1] for panel in panels] == [3, 3, 20]
 
 
 def test_one_document_with_no_reference(calls):

@@ -1,9 +1,9 @@
 import runpy
 from importlib.resources import files
 
-from sumtrace.files.corpus import read_corpus
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.corpus import read_corpus
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 
 
 def test_the_sample_corpus_is_whole_and_marked_as_invented():

@@ -6,8 +6,8 @@ import pytest
 
 from sumtrace.backends.openai_replies import silent_cut
 from sumtrace.errors import DocumentError, InputError, ModelError
-from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.registry import load_systems
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Document

@@ -6,8 +6,8 @@ import pytest
 from sumtrace.errors import InputError
 from sumtrace.metrics.geval import DIMENSIONS, GEval
 from sumtrace.metrics.settings import Scoring, Setup
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Document
 

@@ -7,8 +7,8 @@ import threading
 import pytest
 
 import sumtrace
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import ModelError
+from sumtrace.store.cache import Cache, digest
 from sumtrace.types.text import Reply
 
 WORDS = "ferry orchard choir engine market bridge teacher harbour quarry bakery tower meadow"

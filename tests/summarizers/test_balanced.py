@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import sumtrace
 from sumtrace.errors import DocumentError, InputError
-from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.balancing.pieces import cut
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document, Reply, Truncation
 
 SUBJECTS = (

@@ -1,8 +1,8 @@
 import pytest
 
 from sumtrace.errors import InputError
-from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.prompts import render, resolve
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Document
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumtrace.errors import DocumentError, InputError
-from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.extractive import at_random, textrank
 from sumtrace.summarizers.registry import load_systems
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Document

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sumtrace.sentences.splitting import split_source
 from sumtrace.summarizers.eligible import ineligible
 from sumtrace.summarizers.lexical import terms
 from sumtrace.summarizers.selection import Selector
 from sumtrace.summarizers.trained import SHIPPED, load_trained
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 ARTICLE = (files("sumtrace") / "samples" / "article.txt").read_text(encoding="utf-8")

@@ -16,8 +16,8 @@ from sumtrace.backends.devices import resolve_runtime
 from sumtrace.backends.hub import locate
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
-from sumtrace.sentences.splitting import SPLITTER
-from sumtrace.sentences.units import language_code
+from sumtrace.text.splitting.sources import SPLITTER
+from sumtrace.text.splitting.units import language_code
 from sumtrace.types.attribution import Attribution, Pairs, Scores
 from sumtrace.types.base import Floats, Signature
 from sumtrace.types.settings import Method

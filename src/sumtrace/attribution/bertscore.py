@@ -12,7 +12,7 @@ from sumtrace.types.base import Floats, Ints
 _SENTENCES_AT_ONCE = 128  # token vectors are by far the largest arrays
 
 
-class BertScore:
+class BertScorePairs:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sumtrace.sentences.word_units import words
+from sumtrace.text.words import words
 from sumtrace.types.attribution import Pairs, Scores
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sumtrace.cache import digest
+from sumtrace.store.cache import digest
 from sumtrace.types.base import Floats, Record
 
 FOLDER = Path(__file__).with_name("weights")
@@ -21,7 +21,7 @@ class Input(Record):
     slopes: tuple[float, ...]  # the direct one, then one for each hidden unit
 
 
-class Network(Record):
+class FittedModel(Record):
     """A logistic regression, plus one hidden layer of rectified units if it has `outputs`."""
 
     inputs: dict[str, Input]
@@ -74,16 +74,16 @@ class Thresholds(Record):
 
 class FastWeights(Record):
     model: str
-    prose: Network
-    dialogue: Network  # for a source in which most sentences have a speaker
-    support: Network
-    second_look: Network | None = None  # None: the model's layers are never run
+    prose: FittedModel
+    dialogue: FittedModel  # for a source in which most sentences have a speaker
+    support: FittedModel
+    second_look: FittedModel | None = None  # None: the model's layers are never run
     limits: Thresholds
 
 
 class AccurateWeights(Record):
     model: str
-    pairs: Network
+    pairs: FittedModel
     limits: Thresholds
 
 

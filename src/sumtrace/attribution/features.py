@@ -24,8 +24,8 @@ class Features:
 def features(summary: Sentences, ring: Ring) -> Features:
     """Describe each pair: its matches, rivals, speaker and neighbours, and its kind of text."""
     found, n = match(summary, ring.sentences), len(ring.sentences)
-    holders = found.stem.sum(axis=1)
-    idf = _idf(holders, n)
+    postings = found.stem.sum(axis=1)
+    idf = _idf(postings, n)
     shares = shares_of(summary.rarity * idf, summary.owner)
     bigram_shares = shares_of(summary.bigrams.rarity, summary.bigrams.owner)
     letter_idf = _idf(found.letters.sum(axis=1), n)
@@ -58,12 +58,12 @@ def features(summary: Sentences, ring: Ring) -> Features:
     rows = {name: value[:, :1] for name, value in known.items() if _is_of_a_row(name)}
     rows["standout best"] = known["standout"].max(axis=1, keepdims=True)
     rows["vocabulary"] = np.full((1, 1), np.log(min(len(ring.sentences.stems), 3000)))
-    return Features(known, rows | _words_held(summary, held, holders))
+    return Features(known, rows | _words_held(summary, held, postings))
 
 
-def _idf(holders: Floats, sentences: int) -> Floats:
+def _idf(postings: Floats, sentences: int) -> Floats:
     """Weigh down what is all over this source, as it says little about which sentence was used."""
-    idf: Floats = np.log((sentences + 1) / (holders + 0.5)) / np.float32(np.log(2 * sentences + 2))
+    idf: Floats = np.log((sentences + 1) / (postings + 0.5)) / np.float32(np.log(2 * sentences + 2))
     return idf + 0.1
 
 
@@ -161,13 +161,13 @@ def _windows(meaning: Floats, shares: Floats) -> Named:
     return known
 
 
-def _words_held(summary: Sentences, held: Floats, holders: Floats) -> Named:
+def _words_held(summary: Sentences, held: Floats, postings: Floats) -> Named:
     """Count the words that the source holds, nearly holds and lacks, by their rarity."""
     kinds = {
         "held": held == 1,
         "near": held * (held < 1),
         "lacking": (1 - held) ** 2,
-        "often": np.log1p(holders),
+        "often": np.log1p(postings),
     }
     values = np.stack(list(kinds.values()), axis=1)
     known: Named = {"held share": shares_of(summary.rarity**2, summary.owner) @ held[:, None]}

@@ -20,9 +20,9 @@ from sumtrace.attribution.judge_questions import (
 from sumtrace.backends.asking import Asker
 from sumtrace.backends.completion import TooLongError
 from sumtrace.backends.jobs import Failures, run_jobs
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError
-from sumtrace.sentences.word_units import count_words
+from sumtrace.store.cache import Cache, digest
+from sumtrace.text.words import count_words
 from sumtrace.types.attribution import Pairs, Scores
 from sumtrace.types.base import Record
 from sumtrace.types.generation import Generation

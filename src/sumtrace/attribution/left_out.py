@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
-from sumtrace.sentences.function_words import FUNCTION_WORDS
-from sumtrace.sentences.word_units import words
+from sumtrace.text.function_words import FUNCTION_WORDS
+from sumtrace.text.words import words
 
 _LOWERCASE_WORD = re.compile(r"\b[a-z]+\b")
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from sumtrace.attribution.phrases.terms import term
 from sumtrace.backends.static import StaticVectors
-from sumtrace.sentences.function_words import FUNCTION_WORDS
-from sumtrace.sentences.quantities import normalize_quantities
-from sumtrace.sentences.word_units import words
+from sumtrace.text.function_words import FUNCTION_WORDS
+from sumtrace.text.quantities import normalize_quantities
+from sumtrace.text.words import words
 from sumtrace.types.base import Bools, Floats, Ints
 
 _MOST_WORDS = 40_000  # that are remembered; their vectors take 60 MB

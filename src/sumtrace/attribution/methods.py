@@ -6,7 +6,7 @@ from typing import Literal
 
 from sumtrace.attribution import calibration
 from sumtrace.attribution.accurate import Accurate
-from sumtrace.attribution.bertscore import BertScore
+from sumtrace.attribution.bertscore import BertScorePairs
 from sumtrace.attribution.bigram import Bigram
 from sumtrace.attribution.cross import EveryPair
 from sumtrace.attribution.custom import CheckedScorer, CustomMethod
@@ -103,7 +103,7 @@ def _bertscore(method: Method) -> MethodSpec:
     model = method.model or "FacebookAI/roberta-large"
     layers = bertscore_layer(locate(model))
     return MethodSpec(
-        lambda: BertScore(Encoder(model, layers, method.runtime)),
+        lambda: BertScorePairs(Encoder(model, layers, method.runtime)),
         model,
         documents=8,
         english_only=method.model is None,

@@ -8,7 +8,7 @@ import numpy as np
 from sumtrace.attribution.lexicon import Lexicon, Sentences
 from sumtrace.attribution.matches import pooled
 from sumtrace.backends.static import unit
-from sumtrace.sentences.speakers import turns
+from sumtrace.text.splitting.speakers import turns
 from sumtrace.types.base import Floats, Ints
 
 _FIRST_PERSON = frozenset(["i", "me", "my", "we", "our", "ich", "wir", "je", "nous", "yo"])

@@ -9,8 +9,8 @@ from threadpoolctl import ThreadpoolController
 
 from sumtrace.attribution.methods import MethodSpec
 from sumtrace.attribution.ordering import Reordered, ring_source, sorted_source
-from sumtrace.cache import Cache, digest
 from sumtrace.protocols import PairScorer
+from sumtrace.store.cache import Cache, digest
 from sumtrace.types.attribution import Pairs, Scores
 
 SCORING_VERSION = 4  # raise this when a change to the code changes any score, so that caches miss

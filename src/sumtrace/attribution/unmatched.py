@@ -8,7 +8,12 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 
 from sumtrace.attribution.phrases.clauses import Clauses
-from sumtrace.attribution.phrases.figures import Figure, agree, implied_figures, stated_figures
+from sumtrace.attribution.phrases.figures import (
+    StatedQuantity,
+    agree,
+    implied_figures,
+    stated_figures,
+)
 from sumtrace.attribution.phrases.names import unknown_names
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.types.text import Sentence
@@ -32,7 +37,7 @@ _MOST_COUNTED = 4  # a summary may count this many things that its source only l
 _COUNTS_WORDS = re.compile(r"[ -](?:words?|sentences|bullet points)\b")
 _COUNTS_WORDS_OR_ITEMS = re.compile(rf"{_COUNTS_WORDS.pattern}|[.)](?!\S)")
 
-_Given = tuple[int, Figure]  # a source sentence's index, and a figure in it
+_Given = tuple[int, StatedQuantity]  # a source sentence's index, and a figure in it
 _Context = tuple[dict[str, float], dict[str, float]]
 
 
@@ -49,7 +54,7 @@ def unmatched_details(
         given = {figure.value for _, figure in _all_figures(index)}
         wrong = [figure for figure in figures if figure.value not in given]
     else:
-        wrong = [f for f in figures if not _Claim(f, clauses, index, sources).holds(figures)]
+        wrong = [f for f in figures if not _StatedFigure(f, clauses, index, sources).holds(figures)]
     found = [(figure.start, figure.end) for figure in wrong]
     for start, end in unknown_names(clauses, index):
         if not any(figure.start < end and start < figure.end for figure in figures):
@@ -58,15 +63,15 @@ def unmatched_details(
     return tuple([Unmatched(text=text[a:b], start=at + a, end=at + b) for a, b in sorted(found)])
 
 
-class _Claim:
+class _StatedFigure:
     """One figure of a summary sentence, to be looked for in the source."""
 
     def __init__(
-        self, figure: Figure, clauses: Clauses, index: SourceIndex, sources: Collection[int]
+        self, figure: StatedQuantity, clauses: Clauses, index: SourceIndex, sources: Collection[int]
     ) -> None:
         self._figure, self._clauses, self._index, self._sources = figure, clauses, index, sources
 
-    def holds(self, stated: Collection[Figure]) -> bool:
+    def holds(self, stated: Collection[StatedQuantity]) -> bool:
         """Say whether the source gives this figure for the same thing.
 
         The same value may stand in the source for something else. So it must fit the claim's
@@ -92,10 +97,10 @@ class _Claim:
         least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
         return (fit >= least and not self._is_beaten(fit, stated)) or self._names_a_speaker()
 
-    def _is_beaten(self, fit: float, stated: Collection[Figure]) -> bool:
+    def _is_beaten(self, fit: float, stated: Collection[StatedQuantity]) -> bool:
         """Say whether a rival anywhere in the source fits clearly better than `fit`."""
         index = self._index
-        related = {at for side in self._context for t in side for at in index.holders.get(t, ())}
+        related = {at for side in self._context for t in side for at in index.postings.get(t, ())}
         for at in related.union(self._sources):
             bar = fit + _RIVAL_MARGIN + _FAR_RIVAL * (at not in self._sources)
             if self._ceiling(at) > bar:
@@ -116,12 +121,12 @@ class _Claim:
         nearby = range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1)
         return _NEAR_A_SOURCE * any(map(self._sources.__contains__, nearby))
 
-    def _is_plainly(self, at: int, given: Figure) -> bool:
+    def _is_plainly(self, at: int, given: StatedQuantity) -> bool:
         """Say whether the sentences share so many words that the costly `_fit` must be good."""
         shared = self._index.terms[at].intersection(self._clauses.terms)
         return given.kind == self._figure.kind and len(shared) >= _PLAINLY_SHARED
 
-    def _rivals(self, figures: list[_Given], stated: Collection[Figure]) -> list[_Given]:
+    def _rivals(self, figures: list[_Given], stated: Collection[StatedQuantity]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
         return [
             (at, given)
@@ -139,7 +144,7 @@ class _Claim:
         counts = (spelled or figure.kind == "ordinal") and figure.value <= _MOST_COUNTED
         return counts or figure.kind == "day"
 
-    def _counts_the_same(self, at: int, given: Figure) -> bool:
+    def _counts_the_same(self, at: int, given: StatedQuantity) -> bool:
         """Say whether the claim's next word is among a rival's next three. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
         noun = next((term for term, word in own if word.start == self._figure.end + 1), "")
@@ -150,7 +155,7 @@ class _Claim:
         before = self._clauses.text[: self._figure.end].casefold()
         return any(before.endswith(name.casefold()) for name in set(self._index.speakers) if name)
 
-    def _is_given_as(self, at: int, given: Figure) -> bool:
+    def _is_given_as(self, at: int, given: StatedQuantity) -> bool:
         figure, index = self._figure, self._index
         # A bare "eighty-five" is $85K in a conversation that has spoken of eighty thousand.
         return agree(figure, given) or (
@@ -160,7 +165,7 @@ class _Claim:
             and any(figure.value / 3 < f.value < figure.value * 3 for _, f in _all_figures(index))
         )
 
-    def _is_bare(self, at: int, given: Figure) -> bool:
+    def _is_bare(self, at: int, given: StatedQuantity) -> bool:
         """Say whether a source's number has no unit, and no noun after it."""
         starts = (start for _, start, _ in self._index.located(at))
         return given.kind == "number" and given.end + 1 not in starts
@@ -170,7 +175,7 @@ class _Claim:
         pairs = zip(self._clauses.terms, self._clauses.words, strict=True)
         return _closeness([(term, start, end) for term, (_, start, end) in pairs], self._figure)
 
-    def _fit(self, at: int, given: Figure) -> float:
+    def _fit(self, at: int, given: StatedQuantity) -> float:
         """Score how far a source's figure is about what the claim is about."""
         fit, shared = 0.0, 0
         held = self._index.terms[at]
@@ -185,13 +190,13 @@ class _Claim:
         return fit + self._standing(at)
 
 
-def _is_about_the_summary(figure: Figure, text: str) -> bool:
+def _is_about_the_summary(figure: StatedQuantity, text: str) -> bool:
     """Say whether a number counts the summary's own words, or numbers its list."""
     pattern = _COUNTS_WORDS if text[: figure.start].strip(" (*") else _COUNTS_WORDS_OR_ITEMS
     return figure.kind == "number" and bool(pattern.match(text, figure.end))
 
 
-def _are_confusable(one: Figure, other: Figure) -> bool:
+def _are_confusable(one: StatedQuantity, other: StatedQuantity) -> bool:
     return {one.kind, other.kind} == {"number", "year"} and min(one.value, other.value) >= 1000
 
 
@@ -205,7 +210,7 @@ def _figures_in(sentences: Iterable[int], index: SourceIndex) -> list[_Given]:
     return [(at, given) for at in sentences for given in implied_figures(texts[at], language)]
 
 
-def _closeness(terms: list[tuple[str, int, int]], figure: Figure) -> _Context:
+def _closeness(terms: list[tuple[str, int, int]], figure: StatedQuantity) -> _Context:
     """Weigh the terms before `figure`, and those after it, by how near it they are."""
     first = bisect_left(terms, figure.start, key=itemgetter(1))
     stop = bisect_left(terms, figure.end, key=itemgetter(1))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sumtrace.sentences.word_units import between_stock_phrases, content_words, words
+from sumtrace.text.words import between_stock_phrases, content_words, words
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Floats, Record
 

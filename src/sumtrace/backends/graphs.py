@@ -8,9 +8,9 @@ from filelock import FileLock
 
 from sumtrace.backends.hub import Model
 from sumtrace.backends.libraries import first_line, has_torch
-from sumtrace.cache import digest
 from sumtrace.errors import InputError, ModelError, SumtraceError, missing_extra
-from sumtrace.files.atomic import replacing
+from sumtrace.store.atomic import replacing
+from sumtrace.store.cache import digest
 
 FORMAT = 1
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumtrace.backends.libraries import first_line
-from sumtrace.cache import digest
 from sumtrace.errors import ModelError
+from sumtrace.store.cache import digest
 
 # The revisions that the shipped weights were fitted with and the documented figures measured on.
 _PINNED = {

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from sumtrace.cache import Cache
 from sumtrace.errors import DocumentError
+from sumtrace.store.cache import Cache
 from sumtrace.types.base import Record
 
 _R = TypeVar("_R", bound=Record)

@@ -8,8 +8,8 @@ from openai.types.chat import ChatCompletion
 
 from sumtrace.backends.completion import Completion, Token
 from sumtrace.errors import DocumentError
-from sumtrace.sentences.units import encodable
-from sumtrace.sentences.word_units import count_words
+from sumtrace.text.splitting.units import encodable
+from sumtrace.text.words import count_words
 from sumtrace.types.text import Reply, Truncation
 
 # Servers give the same status for unlike faults, so only their words tell these apart.

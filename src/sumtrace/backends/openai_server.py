@@ -21,7 +21,7 @@ from sumtrace.backends.openai_replies import (
     read_completion,
 )
 from sumtrace.errors import ModelError
-from sumtrace.sentences.units import encodable
+from sumtrace.text.splitting.units import encodable
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Reply

@@ -11,9 +11,9 @@ from filelock import FileLock
 from sumtrace.backends.graphs import graph_folder
 from sumtrace.backends.hub import Model, locate
 from sumtrace.backends.tokens import Tokens
-from sumtrace.cache import digest
 from sumtrace.errors import ModelError
-from sumtrace.files.atomic import replacing
+from sumtrace.store.atomic import replacing
+from sumtrace.store.cache import digest
 from sumtrace.types.base import Floats, Ints
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from sumtrace.cache import Cache, cache_folder
 from sumtrace.cli import options
 from sumtrace.cli.output import complain, say
+from sumtrace.store.cache import Cache, cache_folder
 
 
 @click.command()

@@ -9,7 +9,7 @@ import click
 from sumtrace.cli import options
 from sumtrace.cli.output import complain, progress_bar, say, say_json, say_page, say_wrapped
 from sumtrace.errors import InputError
-from sumtrace.files.atomic import write_text
+from sumtrace.store.atomic import write_text
 from sumtrace.types.generation import Generation
 from sumtrace.verbs.audit.settings import Comparison
 

@@ -3,7 +3,7 @@
 import click
 
 from sumtrace.cli.options import encoding_option, gathered
-from sumtrace.files.presets import PRESETS
+from sumtrace.reading.datasets.presets import PRESETS
 from sumtrace.types.reading import Reading
 
 reading_options = gathered(

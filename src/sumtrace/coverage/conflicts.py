@@ -54,13 +54,13 @@ class Conflicts:
 
         Contracts and reports say the same of several parties, in the same words.
         """
-        holders, said = self._index.holders, {t for each in sentences for t in each.terms}
+        postings, said = self._index.postings, {t for each in sentences for t in each.terms}
         theirs = {(before, after): term for before, term, after in _in_context(sentences[0])}
         for before, ours, after in _in_context(point):
             other = theirs.get((before, after))
             if other and ours not in said and other not in point.terms:
                 here, there = (
-                    {at for at in holders.get(term, ()) if self._has_most(at, clauses)}
+                    {at for at in postings.get(term, ()) if self._has_most(at, clauses)}
                     for term, clauses in ((ours, point), (other, sentences[0]))
                 )
                 if here and there and not here & there:
@@ -76,7 +76,7 @@ class Conflicts:
         if detail.agrees(other) or detail.is_name != other.is_name:
             return False
         followed, preceded = detail.is_followed_like(other), detail.before == other.before
-        invented = not other.values & self._index.holders.keys()
+        invented = not other.values & self._index.postings.keys()
         if detail.is_name:
             speakers = detail.kind == other.kind == SPEAKER
             last = detail.after is None and other.after is None

@@ -7,7 +7,7 @@ import numpy as np
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.static import StaticVectors, unit
-from sumtrace.sentences.quantities import normalize_quantities
+from sumtrace.text.quantities import normalize_quantities
 from sumtrace.types.base import Floats, Ints
 
 _SHARPNESS = 8  # of the soft minimum

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, term
-from sumtrace.sentences.quantities import MONTHS, Quantity, quantities
-from sumtrace.sentences.word_units import content_words
+from sumtrace.text.quantities import MONTHS, Quantity, quantities
+from sumtrace.text.words import content_words
 
 NAME, SPEAKER, NUMBER = "name", "speaker", "number"
 START = "^"  # stands before a sentence's first word
@@ -108,11 +108,14 @@ class DetailReader:
             return NAME
         if word.text in _CALENDAR or self._language in _NOUNS_HAVE_CAPITALS:
             return _CALENDAR.get(word.text)
-        holders, lower_case = self._index.holders.get(stem, ()), word.text[: max(len(stem) - 1, 3)]
-        if any(lower_case in self._index.texts[each] for each in holders):
+        postings, lower_case = (
+            self._index.postings.get(stem, ()),
+            word.text[: max(len(stem) - 1, 3)],
+        )
+        if any(lower_case in self._index.texts[each] for each in postings):
             return None
         # Any word has a capital at the start, so there the source must show it to be a name.
-        return NAME if holders or any(map(str.isalpha, sentence.text[: word.start])) else None
+        return NAME if postings or any(map(str.isalpha, sentence.text[: word.start])) else None
 
 
 def _read_quantity(quantity: Quantity, unit: str) -> tuple[str, frozenset[str], str | None]:

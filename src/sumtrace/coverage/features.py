@@ -8,7 +8,7 @@ import numpy as np
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.coverage.word_vectors import WordVectors
-from sumtrace.sentences.word_units import words as all_words
+from sumtrace.text.words import words as all_words
 from sumtrace.types.base import Floats, Ints
 
 Named = dict[str, Floats]
@@ -19,7 +19,7 @@ _LONGEST = 10  # content words; the fitted points are short, and their trend mus
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class PointFeatures:
     """The model's input. The points' words are laid end to end."""
 
     starts: Ints  # (points,) each one's first word
@@ -52,7 +52,7 @@ def features(
     summaries: Sequence[Sequence[Clauses]],
     index: SourceIndex,
     vectors: WordVectors,
-) -> Features:
+) -> PointFeatures:
     """Compare every point with every summary. No feature depends on the order of any sentences."""
     ids: dict[str, int] = {}
     sizes = np.array([len(summary) for summary in summaries])
@@ -96,7 +96,7 @@ def features(
         "length": np.broadcast_to(length[:, None], best.shape),
         "own words": np.broadcast_to(novel[:, None], best.shape),
     }
-    return Features(asked.starts, words, matches, whole, closest)
+    return PointFeatures(asked.starts, words, matches, whole, closest)
 
 
 def _plain_overlap(
@@ -134,12 +134,12 @@ def _run(
 
 
 def _word_features(asked: _Run, index: SourceIndex) -> Named:
-    holders = [len(index.holders.get(term, ())) for term in asked.terms]
-    place = np.arange(len(holders)) - asked.starts[asked.owner] + 0.5
+    postings = [len(index.postings.get(term, ())) for term in asked.terms]
+    place = np.arange(len(postings)) - asked.starts[asked.owner] + 0.5
     columns = {
         "rarity": asked.rarity,
-        "distinctive": [index.evidence(count or 1) for count in holders],
-        "not in source": [not count for count in holders],
+        "distinctive": [index.evidence(count or 1) for count in postings],
+        "not in source": [not count for count in postings],
         "late in point": place / np.bincount(asked.owner)[asked.owner],
         "number": [term[:1].isdigit() for term in asked.terms],
     }

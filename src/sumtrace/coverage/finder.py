@@ -12,7 +12,7 @@ from sumtrace.coverage.origins import Origin, offered
 from sumtrace.coverage.pieces import summarize_pieces
 from sumtrace.coverage.placing import Point, attribute, clause_points, place
 from sumtrace.coverage.pooling import grounded_points, pool
-from sumtrace.coverage.scoring import ReadSummary, Scorer, novelty
+from sumtrace.coverage.scoring import PointScorer, ReadSummary, novelty
 from sumtrace.errors import DocumentError
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
@@ -53,9 +53,11 @@ class PointFinder:
     def __init__(self, origin: Origin, attributor: Attributor, running: Collection[str]) -> None:
         self._origin, self._attributor, self._running = origin, attributor, running
         self._language = attributor.method.language
-        self._listed = Scorer(attributor.method, listed=True)
+        self._listed = PointScorer(attributor.method, listed=True)
         self._scorer = (
-            self._listed if origin.name == KEY_POINTS else Scorer(attributor.method, listed=False)
+            self._listed
+            if origin.name == KEY_POINTS
+            else PointScorer(attributor.method, listed=False)
         )
 
     def place(self, rows: Sequence[Row]) -> list[PlacedPoints]:
@@ -129,7 +131,7 @@ def _scored(
     row: Row,
     points: list[Point],
     read: Mapping[str, ReadSummary],
-    scorer: Scorer,
+    scorer: PointScorer,
     index: SourceIndex,
 ) -> ScoredPoints | None:
     scores = scorer.score(points, list(read.values()), index)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from sumtrace.coverage.features import Features
+from sumtrace.coverage.features import PointFeatures
 from sumtrace.types.base import Floats, Record
 
 FOLDER = Path(__file__).with_name("weights")
@@ -25,7 +25,7 @@ class CoverageModel(Record):
     point: dict[str, float]
     intercept: float
 
-    def logits(self, found: Features) -> Floats:
+    def logits(self, found: PointFeatures) -> Floats:
         """Return the log odds (points, summaries) that each point is covered."""
         weights = np.exp(_weighted(found.words, self.importance))[:, None]
         matched = _weighted(found.matches, self.match)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from sumtrace.errors import DocumentError
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.word_units import count_words
 from sumtrace.summarizers.balancing.pieces import cut
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.stretches import stretch
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.words import count_words
 from sumtrace.types.text import Reply, Source, Summary
 
 _FEWEST_PIECES = 3

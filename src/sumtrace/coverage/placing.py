@@ -9,8 +9,8 @@ import numpy as np
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import FULL_BREAK, Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
-from sumtrace.sentences.units import encodable
-from sumtrace.sentences.word_units import words
+from sumtrace.text.splitting.units import encodable
+from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.base import Bools, Floats
 from sumtrace.types.points import KeyPoint

@@ -6,10 +6,10 @@ import numpy as np
 
 from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.attribution.spans import Links
-from sumtrace.cache import digest
 from sumtrace.coverage.conflicts import Conflicts
 from sumtrace.coverage.placing import Point, clause_points
-from sumtrace.coverage.scoring import COVERED, ReadSummary, Scorer
+from sumtrace.coverage.scoring import COVERED, PointScorer, ReadSummary
+from sumtrace.store.cache import digest
 from sumtrace.types.base import Floats
 
 _REPEATED = 0.75  # a point that has this share of its words in another adds nothing
@@ -25,7 +25,7 @@ def grounded_points(summary: ReadSummary, links: Links, index: SourceIndex) -> l
         if sources.any()
         for point in clause_points(sentence, sources, index)
         if not any(detail.text in point.clauses.text for detail in unmatched)
-        and not index.holders.keys().isdisjoint(point.clauses.terms)
+        and not index.postings.keys().isdisjoint(point.clauses.terms)
     )
     return _without_repeats(points, index)
 
@@ -33,7 +33,7 @@ def grounded_points(summary: ReadSummary, links: Links, index: SourceIndex) -> l
 def pool(
     summaries: Sequence[ReadSummary],
     links: Sequence[Links | None],
-    scorer: Scorer,
+    scorer: PointScorer,
     index: SourceIndex,
 ) -> tuple[list[Point], Floats]:
     """Pool the summaries' points, and return them with the probabilities (points, summaries).

@@ -14,13 +14,13 @@ from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, index_source
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.static import ENGLISH, static_vectors
-from sumtrace.cache import digest
 from sumtrace.coverage.conflicts import Conflicts
 from sumtrace.coverage.context import weakest_match
-from sumtrace.coverage.features import Features, features
+from sumtrace.coverage.features import PointFeatures, features
 from sumtrace.coverage.model import KINDS, Kind, fitted_model
 from sumtrace.coverage.placing import Point, attribute, place, sureness
 from sumtrace.coverage.word_vectors import WordVectors
+from sumtrace.store.cache import digest
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats, Ints
 from sumtrace.types.points import Covered, KeyPoint
@@ -57,7 +57,7 @@ class PointScores:
     rivals: Ints  # the sentence that would make the point but for a conflict, or -1
 
 
-class Scorer:
+class PointScorer:
     """Scores key points with the model that `method` has anyway, so it downloads none.
 
     Points that a user has `listed` are few and in their own words, so the whole encoder reads them.
@@ -95,7 +95,7 @@ class Scorer:
 
     def features(
         self, points: Sequence[Clauses], summaries: Sequence[Sequence[Clauses]], index: SourceIndex
-    ) -> Iterator[Features]:
+    ) -> Iterator[PointFeatures]:
         """Yield the model's input for so many points at a time as fit in memory."""
         said = sum(len(each.terms) + 1 for own in summaries for each in own)
         step = max(1, _WORD_PAIRS_AT_ONCE // (said * max(len(p.terms) for p in points) + 1))
@@ -129,9 +129,9 @@ def scorer_digest() -> str:
 
 
 @lru_cache(maxsize=2)
-def _listed_scorer(method: Method) -> Scorer:
+def _listed_scorer(method: Method) -> PointScorer:
     """Keep the encoder loaded from one call to the next."""
-    return Scorer(method, listed=True)
+    return PointScorer(method, listed=True)
 
 
 def covered_records(probabilities: Floats) -> tuple[Covered, ...]:
@@ -203,4 +203,4 @@ def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tupl
 
 def novelty(terms: Sequence[str], index: SourceIndex) -> float:
     """Return the share of `terms` that the source lacks."""
-    return sum(term not in index.holders for term in terms) / max(len(terms), 1)
+    return sum(term not in index.postings for term in terms) / max(len(terms), 1)

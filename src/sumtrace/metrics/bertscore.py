@@ -7,9 +7,9 @@ import numpy as np
 
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import bertscore_layer, locate
-from sumtrace.cache import Cache, digest
 from sumtrace.metrics.settings import Setup
 from sumtrace.metrics.unscored import NO_REFERENCE
+from sumtrace.store.cache import Cache, digest
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Source, Summary
 

@@ -7,11 +7,11 @@ from statistics import fmean
 
 from sumtrace.backends.asking import TEXT_ONLY, Asker, tagged
 from sumtrace.backends.jobs import Failures, run_jobs
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError, InputError
 from sumtrace.metrics.geval_answers import final_score
 from sumtrace.metrics.settings import Setup
 from sumtrace.metrics.unscored import Unscored
+from sumtrace.store.cache import Cache, digest
 from sumtrace.types.base import Record
 from sumtrace.types.text import Source, Summary
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from sumtrace.metrics.settings import Setup
 from sumtrace.metrics.unscored import NO_REFERENCE
-from sumtrace.sentences.word_units import words
+from sumtrace.text.words import words
 from sumtrace.types.text import Source, Summary
 
 KINDS = ("rouge1", "rouge2", "rougeL", "rougeLsum")

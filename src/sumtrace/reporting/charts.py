@@ -166,7 +166,7 @@ class Intervals:
 
 
 @dataclass(frozen=True)
-class Losses:
+class LossBars:
     """A bar for the share that is lost in each third of the source. A third may have no figure."""
 
     title: str
@@ -193,7 +193,7 @@ class Losses:
         axes.set_yticks([])
 
 
-Panel = Curves | Slots | Intervals | Losses
+Panel = Curves | Slots | Intervals | LossBars
 
 
 def shortened(label: str) -> str:

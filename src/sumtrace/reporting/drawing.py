@@ -12,9 +12,9 @@ from matplotlib import rcParams, style
 from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
 
-from sumtrace.files.atomic import replacing
 from sumtrace.reporting.charts import COLOURS, Panel, shortened
-from sumtrace.reporting.outline import Figure
+from sumtrace.reporting.outline import Chart
+from sumtrace.store.atomic import replacing
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ _STYLE = {
 }
 
 
-def inline_svg(figure: Figure, linked: bool) -> list[str]:
+def inline_svg(figure: Chart, linked: bool) -> list[str]:
     """Return each panel as an element that takes its colours and font from the page.
 
     With `linked`, its numbers lead to their examples in that page.
@@ -66,7 +66,7 @@ def inline_svg(figure: Figure, linked: bool) -> list[str]:
     return drawn
 
 
-def write_figure(figure: Figure, path: Path) -> None:
+def write_figure(figure: Chart, path: Path) -> None:
     """In the format that the path's suffix names. The caption is left to the paper."""
     columns = min(len(figure.panels), 2 if len(figure.panels) == 4 else _COLUMNS)
     rows = -(-len(figure.panels) // columns)

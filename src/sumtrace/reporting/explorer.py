@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from heapq import nlargest
 
-from sumtrace.files.runs import Run
 from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, address
 from sumtrace.reporting.packing import inert_json, packed
+from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument
 
 MOST_DOCUMENTS = 1_000

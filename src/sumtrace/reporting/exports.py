@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sumtrace.errors import InputError, missing_extra
-from sumtrace.files.atomic import write_text
-from sumtrace.files.spreadsheet import write_csv
 from sumtrace.reporting.escaping import latex, markdown, plain
 from sumtrace.reporting.tables import Cell, Number, Table
+from sumtrace.store.atomic import write_text
+from sumtrace.store.spreadsheet import write_csv
 
 if TYPE_CHECKING:
     import pandas

@@ -9,12 +9,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from sumtrace.files.runs import Run
 from sumtrace.reporting.browsing import LABELLING
 from sumtrace.reporting.escaping import OWN_CODE, plain
 from sumtrace.reporting.explorer import Explorer, explore_document, explore_run
-from sumtrace.reporting.outline import Figure, Page, outline
+from sumtrace.reporting.outline import Chart, Page, outline
 from sumtrace.reporting.tables import Number
+from sumtrace.store.runs import Run
 from sumtrace.types.base import Result
 from sumtrace.types.version import VERSION
 
@@ -96,12 +96,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"panels": _panels, "prose": _prose}
-    environment.tests["figure"] = lambda part: isinstance(part, Figure)
+    environment.tests["figure"] = lambda part: isinstance(part, Chart)
     environment.tests["numeric"] = lambda cell: isinstance(cell, Number)
     return environment
 
 
-def _panels(figure: Figure, linked: bool) -> list[tuple[str, Markup]]:
+def _panels(figure: Chart, linked: bool) -> list[tuple[str, Markup]]:
     from sumtrace.reporting.drawing import inline_svg  # a traced summary has no figure to wait for
 
     drawn = inline_svg(figure, linked)

@@ -16,7 +16,7 @@ _LONG_HEADLINE = 90  # characters
 
 
 @dataclass(frozen=True)
-class Figure:
+class Chart:
     """`name` is its file's name in an export."""
 
     name: str
@@ -47,7 +47,7 @@ class Figure:
         return isinstance(panel, Curves) and panel.span[1] > _TOWERING * lowest
 
 
-Part = Figure | Table
+Part = Chart | Table
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Caveat:
+class Notice:
     """Something that undermines the answer, and so is read before it."""
 
     words: str
@@ -104,7 +104,7 @@ class Page:
     sections: Sequence[Section] = ()  # these come before the explorer,
     details: Sequence[Section] = ()  # and these after it
     document: TracedDocument | None = None  # for the explorer of a result that is not a run
-    caveats: Sequence[Caveat] = ()
+    caveats: Sequence[Notice] = ()
     overview: Sequence[Part] = ()  # what the first screen shows, between headline and findings
     browsing: Browsing | None = None  # for the explorer of a saved run
     withheld: bool = False  # the run was saved without its text
@@ -122,8 +122,8 @@ class Page:
         return filter(None, (*self.overview, *later))
 
     @property
-    def figures(self) -> list[Figure]:
-        return [part for part in self._parts() if isinstance(part, Figure)]
+    def figures(self) -> list[Chart]:
+        return [part for part in self._parts() if isinstance(part, Chart)]
 
     @property
     def tables(self) -> list[Table]:

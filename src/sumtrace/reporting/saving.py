@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sumtrace.files.atomic import write_text
-from sumtrace.files.runs import REPORT, RunWriter, writing_run
+from sumtrace.store.atomic import write_text
+from sumtrace.store.runs import REPORT, RunWriter, writing_run
 from sumtrace.types.base import Result
 from sumtrace.types.traced import TracedDocument
 

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import accumulate
 
 from sumtrace.backends.jobs import run_jobs
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import DocumentError
-from sumtrace.sentences.word_units import count_words
+from sumtrace.store.cache import Cache, digest
 from sumtrace.summarizers.specs import Blueprint
+from sumtrace.text.words import count_words
 from sumtrace.types.text import Reply, Source, Truncation
 
 Answer = Reply | DocumentError

@@ -2,7 +2,7 @@
 
 import re
 
-from sumtrace.sentences.word_units import count_words, located_words
+from sumtrace.text.words import count_words, located_words
 from sumtrace.types.text import Sentence, Source
 
 _LONGEST_TITLE = 20  # words

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.cache import digest
-from sumtrace.sentences.word_units import words
+from sumtrace.store.cache import digest
+from sumtrace.text.words import words
 from sumtrace.types.text import Reply, Source
 
 Ranking = Callable[[Sequence[str], int], Iterable[int]]  # sentences, seed -> indices, best first

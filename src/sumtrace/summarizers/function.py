@@ -12,7 +12,7 @@ from pathlib import Path
 from sumtrace.backends.jobs import QuotingError
 from sumtrace.errors import DocumentError, InputError, SumtraceError
 from sumtrace.protocols import Summarizer
-from sumtrace.sentences.units import encodable
+from sumtrace.text.splitting.units import encodable
 from sumtrace.types.text import Reply, Source
 
 Function = Callable[[str], str | Sequence[str] | Reply | None]

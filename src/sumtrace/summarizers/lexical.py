@@ -11,8 +11,8 @@ from itertools import chain
 import numpy as np
 import Stemmer
 
-from sumtrace.files.checkpoints import Weights
-from sumtrace.sentences.word_units import words
+from sumtrace.store.checkpoints import Weights
+from sumtrace.text.words import words
 from sumtrace.types.base import Floats, Ints
 
 WORD_FEATURES = 12
@@ -42,14 +42,14 @@ def terms(text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class LearnedTerms:
     """The terms that have a learned vector. Row 0 stands for all the others."""
 
     terms: tuple[str, ...]
     idf: Floats
 
     @classmethod
-    def from_weights(cls, weights: Weights) -> "Lexicon":
+    def from_weights(cls, weights: Weights) -> "LearnedTerms":
         listed = weights["lexicon.terms"].tobytes().decode()
         return cls(tuple(listed.split("\n")), weights["lexicon.idf"])
 
@@ -75,7 +75,7 @@ class Words:
     word: Ints
 
 
-def read_words(texts: Sequence[str], lexicon: Lexicon) -> Words:
+def read_words(texts: Sequence[str], lexicon: LearnedTerms) -> Words:
     """Shipped weights depend on every feature here, so a change needs a new checkpoint format."""
     sentences = [terms(text) for text in texts]
     count = len(sentences)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sumtrace.files.checkpoints import Weights
+from sumtrace.store.checkpoints import Weights
 from sumtrace.summarizers.lexical import Words
 from sumtrace.types.base import Floats
 from sumtrace.types.training import Architecture

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from sumtrace.backends.language_model import LanguageModel
-from sumtrace.cache import digest
 from sumtrace.errors import InputError
+from sumtrace.store.cache import digest
 from sumtrace.summarizers.prompts import DEFAULT, instruction, render
 from sumtrace.summarizers.usage import costing
 from sumtrace.types.generation import Generation

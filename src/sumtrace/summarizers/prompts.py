@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from sumtrace.errors import InputError
-from sumtrace.files.decoding import readable
+from sumtrace.reading.decoding import readable
 from sumtrace.types.generation import PROMPTS, Generation
 from sumtrace.types.reading import UTF8
 from sumtrace.types.text import Source

@@ -11,12 +11,12 @@ from itertools import islice
 from pathlib import Path
 
 from sumtrace.errors import DocumentError, InputError, ModelError
-from sumtrace.files.corpus import Corpus, read_corpus
 from sumtrace.protocols import Progress
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.corpus import Corpus, read_corpus
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.usage import UsageTally
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.reading import Reading
@@ -47,7 +47,7 @@ def open_corpus(
     total = None
     is_file = isinstance(corpus, str | os.PathLike) and os.path.isfile(Path(corpus).expanduser())  # noqa: PTH113
     if is_file or isinstance(corpus, list | tuple) or hasattr(corpus, "itertuples"):
-        notes = logging.getLogger("sumtrace.files")
+        notes = logging.getLogger("sumtrace.reading")
         level = notes.level
         notes.setLevel(logging.ERROR)  # the second reading gives the same notes
         total, columns, systems = 0, set[str](), set[str]()
@@ -150,7 +150,7 @@ def make_rows(
     return Batch(len(documents), rows, skipped)
 
 
-class Ledger:
+class RunTally:
     """What a run's batches add up to, beside their figures."""
 
     def __init__(self, systems: Mapping[str, Runner]) -> None:

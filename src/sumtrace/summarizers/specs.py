@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumtrace.backends.language_model import open_model
-from sumtrace.cache import digest
 from sumtrace.errors import InputError
 from sumtrace.protocols import Summarizer
+from sumtrace.store.cache import digest
 from sumtrace.summarizers import extractive
 from sumtrace.summarizers.function import Called, Function, can_summarize, import_function
 from sumtrace.summarizers.prompted import Prompted

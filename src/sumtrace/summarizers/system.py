@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from sumtrace.errors import InputError
-from sumtrace.files.decoding import read_up_to
+from sumtrace.reading.decoding import read_up_to
 from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import PROMPTS, Generation, origin
 from sumtrace.types.reading import UTF8

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from sumtrace.errors import InputError
-from sumtrace.files.checkpoints import Checkpoint, load_checkpoint
+from sumtrace.store.checkpoints import Checkpoint, load_checkpoint
 from sumtrace.summarizers import networks
 from sumtrace.summarizers.eligible import ineligible
-from sumtrace.summarizers.lexical import Lexicon, Words, read_words
+from sumtrace.summarizers.lexical import LearnedTerms, Words, read_words
 from sumtrace.summarizers.selection import Selector
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Runtime
@@ -20,7 +20,7 @@ from sumtrace.types.training import LEXICAL
 SHIPPED = Path(__file__).with_name("debiased")
 
 
-class Scorer:
+class SentenceScorer:
     """A checkpoint's network, with whatever turns sentences into its inputs."""
 
     read: Callable[[Sequence[str]], Words | Floats]
@@ -31,7 +31,7 @@ class Scorer:
         if architecture.encoder not in networks.LAYERS:
             raise InputError(f"The encoder {architecture.encoder!r} is unknown. Upgrade sumtrace.")
         if architecture.vectors == LEXICAL:
-            lexicon = Lexicon.from_weights(self._weights)
+            lexicon = LearnedTerms.from_weights(self._weights)
             self.read = lambda texts: read_words(texts, lexicon)
             return
         from sumtrace.summarizers.vectors import load_vectors
@@ -58,7 +58,7 @@ def with_prior(scores: Floats, lead: float) -> Floats:
 
 @dataclass(frozen=True)
 class Extractor:
-    scorer: Scorer
+    scorer: SentenceScorer
     sentences: int
     lead: float
 
@@ -74,5 +74,5 @@ class Extractor:
 
 def load_trained(path: Path | None, sentences: int, lead: float | None = None) -> Extractor:
     """Load a checkpoint, or the shipped one. `lead` replaces the strength of its prior."""
-    scorer = Scorer(load_checkpoint(path or SHIPPED))
+    scorer = SentenceScorer(load_checkpoint(path or SHIPPED))
     return Extractor(scorer, sentences, scorer.about.prior.lead if lead is None else lead)

@@ -15,8 +15,8 @@ from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import Model, locate
 from sumtrace.backends.tokens import Tokens
 from sumtrace.errors import InputError, ModelError
-from sumtrace.sentences.word_units import words
 from sumtrace.summarizers.lexical import normalized
+from sumtrace.text.words import words
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Runtime
 

@@ -71,7 +71,7 @@ class Result(Record):
         return page
 
 
-class Advising(Result):
+class SavedResult(Result):
     """A result whose page offers commands, which name the folder that it was saved in."""
 
     out: str | None = None  # as typed

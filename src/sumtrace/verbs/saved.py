@@ -1,7 +1,7 @@
 """The kinds of result that `--out` saves."""
 
-from sumtrace.files.runs import Run, read_run
 from sumtrace.reporting.saving import Saved
+from sumtrace.store.runs import Run, read_run
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.quality.result import Quality
 from sumtrace.verbs.reproduce.result import Reproduction

@@ -3,7 +3,7 @@ import os
 import pytest
 
 import sumtrace
-from sumtrace.verbs.audit import cores
+from sumtrace.verbs.audit.engines import cores
 
 
 @pytest.fixture(autouse=True)

@@ -11,8 +11,8 @@ from sumtrace.coverage import origins
 from sumtrace.coverage.origins import Origin
 from sumtrace.errors import DocumentError
 from sumtrace.types.text import Document
+from sumtrace.verbs.audit.coverage.measure import Coverage
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.measures.coverage import Coverage
 from sumtrace.verbs.audit.worker import Worker
 from sumtrace.verbs.saved import load_run
 

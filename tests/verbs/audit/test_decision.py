@@ -4,12 +4,12 @@ import pytest
 import sumtrace
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import KeyPoint
-from sumtrace.verbs.audit.decision import recommend
-from sumtrace.verbs.audit.decision_ranking import Entrant, rank
+from sumtrace.verbs.audit.coverage.position import position_tests
+from sumtrace.verbs.audit.coverage.ratios import Ratio
+from sumtrace.verbs.audit.coverage.tally import CoverageTally, weights
+from sumtrace.verbs.audit.decision.ranking import Entrant, rank
+from sumtrace.verbs.audit.decision.recommendation import recommend
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.measures.coverage_position import position_tests
-from sumtrace.verbs.audit.measures.coverage_ratios import Ratio
-from sumtrace.verbs.audit.measures.coverage_tally import CoverageTally, weights
 
 DISTINCT = Estimator(0, np.arange(400))
 

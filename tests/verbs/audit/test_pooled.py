@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import jensenshannon
 
-from sumtrace.verbs.audit.pooled import pooled_tests
+from sumtrace.verbs.audit.position.pooled import pooled_tests
 
 
 def test_a_worked_example():

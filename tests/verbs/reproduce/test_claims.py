@@ -7,7 +7,7 @@ from sumtrace.types.base import Estimate
 from sumtrace.verbs.reproduce.claims import Case, of_all, of_most, within
 from sumtrace.verbs.reproduce.rahimi.claims import _interval
 from sumtrace.verbs.reproduce.rahimi.workload import Pace, Workload
-from sumtrace.verbs.reproduce.result import Step
+from sumtrace.verbs.reproduce.result import TimedStep
 from sumtrace.verbs.reproduce.timing import duration
 from sumtrace.verbs.reproduce.xing.claims import xing_claims
 from sumtrace.verbs.swap.result import PairedTest
@@ -103,7 +103,9 @@ def test_fewer_lead_picks_must_outlast_it_too(shares, outcome):
     [((0.2, 0.2), "1 second"), ((50, 90), "50 to 90 seconds"), ((9000, 19800), "2.5 to 5.5 hours")],
 )
 def test_a_duration_is_worded(seconds, words):
-    assert duration([Step(what="", least_seconds=seconds[0], most_seconds=seconds[1])]) == words
+    assert (
+        duration([TimedStep(what="", least_seconds=seconds[0], most_seconds=seconds[1])]) == words
+    )
 
 
 @pytest.mark.parametrize("true", [Pace(0, 1e-4), Pace(1e-3, 0), Pace(1e-3, 1e-5)])

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 from sumtrace.verbs.swap.designs import divided, joined, rotations, section_starts
 

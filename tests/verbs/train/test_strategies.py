@@ -7,9 +7,9 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from sumtrace.cache import Cache
+from sumtrace.store.cache import Cache
 from sumtrace.summarizers import networks as numpy_networks
-from sumtrace.summarizers.trained import Scorer
+from sumtrace.summarizers.trained import SentenceScorer
 from sumtrace.summarizers.vectors import load_vectors
 from sumtrace.types.settings import Runtime
 from sumtrace.verbs.train import networks, strategies
@@ -57,7 +57,7 @@ def test_basic_learns_the_shortcut_and_adversarial_does_not(data, invented, labe
     training = Training(preset="tiny", epochs=2, rounds=8, round_size=240, betas=(0.5,))
     first, right, probed = {}, {}, {}
     for strategy in ("basic", "adversarial"):
-        scorer = Scorer(fit(data, replace(training, strategy=strategy), cache=True))
+        scorer = SentenceScorer(fit(data, replace(training, strategy=strategy), cache=True))
         states = [scorer.encode(scorer.read(example.texts)) for example in anywhere]
         picks = np.array([scorer.score(each).argmax() for each in states])
         first[strategy] = np.mean(picks == 0)
@@ -71,7 +71,7 @@ def test_basic_learns_the_shortcut_and_adversarial_does_not(data, invented, labe
 
 @pytest.mark.parametrize("strategy", get_args(Strategy))
 def test_each_strategy_sees_what_its_name_says(few, strategy):
-    scorer = Scorer(fit(few, replace(BRIEF, strategy=strategy)))
+    scorer = SentenceScorer(fit(few, replace(BRIEF, strategy=strategy)))
     texts, other = (item.example.texts for item in few.items[:2])
     forward, backward, different = (
         scorer.score(scorer.encode(scorer.read(each))) for each in (texts, texts[::-1], other)
@@ -149,7 +149,7 @@ def test_padding_changes_no_score_and_numpy_equals_torch(
         BRIEF, strategy=strategy, encoder=encoder, vectors="lexical" if lexical else None
     )
     checkpoint = fit(data, training)
-    network, scorer = network_for(data, training).eval(), Scorer(checkpoint)
+    network, scorer = network_for(data, training).eval(), SentenceScorer(checkpoint)
     network.load_state_dict({k: torch.tensor(checkpoint.weights[k]) for k in network.state_dict()})
     together = network(collate(data.items, CPU)).logits.detach().numpy()
     for item, padded in zip(data.items, together, strict=True):

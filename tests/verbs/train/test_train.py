@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sumtrace.errors import InputError
-from sumtrace.files.checkpoints import load_checkpoint
+from sumtrace.store.checkpoints import load_checkpoint
 from sumtrace.verbs.train.prior import fit_lead
 from sumtrace.verbs.train.run import train
 from sumtrace.verbs.train.settings import Training

@@ -6,8 +6,8 @@ import pytest
 
 import sumtrace
 from sumtrace import InputError
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.text import Document
 
 SOURCE = ["Frost ruined the peach crop.", "Tuesday's market is moving.", "=The pool opens in May."]

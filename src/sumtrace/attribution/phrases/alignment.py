@@ -80,9 +80,9 @@ def _merits(
     """Give the evidence of each matched term, and what each source sentence has, less its cost."""
     gains, merits = {}, picked.copy()
     for term in terms:
-        if term not in gains and (holders := index.holders.get(term)):
-            gains[term] = gain = index.gains[len(holders)]
-            for source in holders:
+        if term not in gains and (postings := index.postings.get(term)):
+            gains[term] = gain = index.gains[len(postings)]
+            for source in postings:
                 merits[source] = merits[source] + gain if source in merits else gain - costs[source]
     return gains, merits
 
@@ -101,9 +101,9 @@ def _phrase_starts(
     for at, term in enumerate(terms):
         if at and (cut := best - _CHANGE_COSTS[breaks[at]]) >= fresh:
             fresh, fresh_starts = cut, [*best_starts, at]
-        if holders := index.holders.get(term):
-            gain = index.gains[len(holders)]
-            for source in holders:
+        if postings := index.postings.get(term):
+            gain = index.gains[len(postings)]
+            for source in postings:
                 evidence, starts = paths.get(source, _NO_PATH)
                 if evidence < fresh - costs[source]:
                     evidence, starts = fresh - costs[source], fresh_starts

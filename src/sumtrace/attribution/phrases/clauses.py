@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sumtrace.attribution.phrases.terms import terms_of
-from sumtrace.sentences.word_units import Word, blank_markers, located_words
+from sumtrace.text.words import Word, blank_markers, located_words
 
 NO_BREAK, CONJUNCTION, COMMA, FULL_BREAK = range(4)
 

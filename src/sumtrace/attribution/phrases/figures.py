@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from sumtrace.sentences.numerals import ascii_words, lower_in_place
-from sumtrace.sentences.quantities import GAP, MONTHS, Quantity, quantities
+from sumtrace.text.numerals import ascii_words, lower_in_place
+from sumtrace.text.quantities import GAP, MONTHS, Quantity, quantities
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
@@ -74,7 +74,7 @@ _LONGEST_HEDGE = 20
 _ORDINAL_OF = ({"ordinal", "date"}, {"ordinal", "duration"})  # the 31st; the 15th minute
 
 
-class Figure(NamedTuple):
+class StatedQuantity(NamedTuple):
     """`text[start:end]` states `value`.
 
     Attributes:
@@ -94,7 +94,7 @@ class Figure(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def stated_figures(text: str, language: str) -> tuple[Figure, ...]:
+def stated_figures(text: str, language: str) -> tuple[StatedQuantity, ...]:
     """Find the figures that a sentence writes out."""
     lowered = lower_in_place(text)
     found = [_figure(quantity, lowered) for quantity in quantities(text, language)]
@@ -105,17 +105,17 @@ def stated_figures(text: str, language: str) -> tuple[Figure, ...]:
 
 
 @lru_cache(maxsize=2048)
-def implied_figures(text: str, language: str) -> tuple[Figure, ...]:
+def implied_figures(text: str, language: str) -> tuple[StatedQuantity, ...]:
     """Find a sentence's figures, and the other ways in which a summary may write them."""
     stated = stated_figures(text, language)
     found = [*stated, *_run_together(stated, text), *_without_numbers(lower_in_place(text))]
     for date in stated:
         if date.kind == "date":
-            found.append(Figure(date.start, date.end, "month", MONTHS.index(date.unit)))
+            found.append(StatedQuantity(date.start, date.end, "month", MONTHS.index(date.unit)))
     return tuple(found)
 
 
-def agree(claimed: Figure, given: Figure) -> bool:
+def agree(claimed: StatedQuantity, given: StatedQuantity) -> bool:
     """Say whether a summary's figure can be the source's, written another way or rounded."""
     if claimed.kind != given.kind:
         return _agree_across_kinds(claimed, given)
@@ -127,7 +127,7 @@ def agree(claimed: Figure, given: Figure) -> bool:
     return claimed.value == given.value or _rounds_to(claimed, given.value)
 
 
-def _agree_across_kinds(claimed: Figure, given: Figure) -> bool:
+def _agree_across_kinds(claimed: StatedQuantity, given: StatedQuantity) -> bool:
     """People leave units unsaid: "85" may be dollars, "at three" a time, "the 31st" a date."""
     kinds = {claimed.kind, given.kind}
     if kinds & {"month", "weekday", "day"}:
@@ -142,7 +142,7 @@ def _agree_across_kinds(claimed: Figure, given: Figure) -> bool:
     return claimed.value == given.value or _rounds_to(claimed, given.value)
 
 
-def _rounds_to(claimed: Figure, value: float) -> bool:
+def _rounds_to(claimed: StatedQuantity, value: float) -> bool:
     """A rounded figure is good to its last digit that is not a zero, and to a fifth at worst."""
     if not claimed.rounded:
         return False
@@ -152,34 +152,34 @@ def _rounds_to(claimed: Figure, value: float) -> bool:
     return is_finer and abs(claimed.value - value) < min(step, value / 5)
 
 
-def _figure(quantity: Quantity, lowered: str) -> Figure:
+def _figure(quantity: Quantity, lowered: str) -> StatedQuantity:
     start, end, kind, value, _ = quantity
     if kind in ("date", "time", "ordinal"):
-        return Figure(*quantity)
+        return StatedQuantity(*quantity)
     hedged = bool(_HEDGE.search(lowered, max(start - _LONGEST_HEDGE, 0), start))
     if kind == "number" and (measure := _MEASURE_AFTER.match(lowered, end)):
         dimension, size = _MEASURES[measure[1]]
-        return Figure(start, measure.end(), dimension, value, size=size, rounded=hedged)
+        return StatedQuantity(start, measure.end(), dimension, value, size=size, rounded=hedged)
     if kind == "number" and 1500 <= value < 2100 and "," not in lowered[start:end]:
-        return Figure(start, end, "year", value)
+        return StatedQuantity(start, end, "year", value)
     short = value >= 1000 and f"{value:.0f}" not in lowered[start:end].replace(",", "")
-    return Figure(*quantity, rounded=hedged or short)
+    return StatedQuantity(*quantity, rounded=hedged or short)
 
 
-def _calendar_names(text: str, lowered: str) -> Iterator[Figure]:
+def _calendar_names(text: str, lowered: str) -> Iterator[StatedQuantity]:
     for name in _CALENDAR.finditer(lowered):
         start, end = name.span()
         if name[1] in _NEAR_DAYS:
-            yield Figure(start, end, "day", _NEAR_DAYS[name[1]])
+            yield StatedQuantity(start, end, "day", _NEAR_DAYS[name[1]])
         elif (
             name[1] not in _ALSO_VERBS
             or text[start].isupper()
             or lowered.endswith(_BEFORE_A_MONTH, 0, start)
         ):
-            yield Figure(start, end, *_CALENDAR_ORDER[name[1][:3]])
+            yield StatedQuantity(start, end, *_CALENDAR_ORDER[name[1][:3]])
 
 
-def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
+def _run_together(stated: Sequence[StatedQuantity], text: str) -> Iterator[StatedQuantity]:
     """Read "twelve fifty" as 12.50 and 1250, "four, one, five" as 415 and "2014-15" as 2015."""
     digits = ""
     for first, second in pairwise(stated):
@@ -189,7 +189,7 @@ def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
         digits = f"{digits or int(first.value)}{int(second.value)}"[-15:] if adjacent else ""
         if not adjacent:
             continue
-        whole = Figure(first.start, second.end, "number", 0)
+        whole = StatedQuantity(first.start, second.end, "number", 0)
         yield from (whole._replace(value=float(digits[at:])) for at in range(len(digits) - 1))
         if first.kind == "year" and second.value < 100:
             yield whole._replace(kind="year", value=first.value // 100 * 100 + second.value)
@@ -197,14 +197,14 @@ def _run_together(stated: Sequence[Figure], text: str) -> Iterator[Figure]:
             yield whole._replace(value=round(first.value + second.value / 100, 2))
 
 
-def _without_numbers(lowered: str) -> Iterator[Figure]:
+def _without_numbers(lowered: str) -> Iterator[StatedQuantity]:
     for said in _SAID_WITHOUT_A_NUMBER.finditer(f" {lowered}"):
         span, words = (said.start(), said.end() - 1), said[0][1:]
         if said[2]:
             count = 0.5 if "half" in said[1] else 2 if "couple" in said[1] else 1
             dimension, size = _MEASURES[said[2]]
-            yield Figure(*span, dimension, count + 0.5 * bool(said[3]), size=size)
+            yield StatedQuantity(*span, dimension, count + 0.5 * bool(said[3]), size=size)
         elif words in ("half", "a quarter"):
-            yield Figure(*span, "percent", 50 if words == "half" else 25)
+            yield StatedQuantity(*span, "percent", 50 if words == "half" else 25)
         else:
-            yield Figure(*span, "time", 0, "am" if words == "midnight" else "pm")
+            yield StatedQuantity(*span, "time", 0, "am" if words == "midnight" else "pm")

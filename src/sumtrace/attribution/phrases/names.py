@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, term
-from sumtrace.sentences.word_units import Word
+from sumtrace.text.words import Word
 
 _CAPITALIZES_NOUNS = ("de", "lb")
 _SHARED_START = 4  # letters that make "Syrian" a form of "Syria"
@@ -45,13 +45,13 @@ def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, i
     unknown = [
         word
         for word, stem in zip(clauses.words, clauses.terms, strict=True)
-        if stem not in index.holders and text[word.start].isupper()
+        if stem not in index.postings and text[word.start].isupper()
     ]
     if not unknown or index.language in _CAPITALIZES_NOUNS:
         return
     for run in _capitalized_runs(clauses):
         named = [word for word in run if word.text not in _GENERIC and len(word.text) > 1]
-        known = [term(word.text, index.language) in index.holders for word in named]
+        known = [term(word.text, index.language) in index.postings for word in named]
         if known == [True, False] and _has_another_surname(named, text, index):
             yield named[0].start, named[1].end
         if not named or any(known) or text[run[0].start - 1 : run[0].start].isdigit():
@@ -92,8 +92,8 @@ def _has_another_surname(name: list[Word], text: str, index: SourceIndex) -> boo
     if _OPENS_A_STATEMENT.search(text, max(first.start - 8, 0), first.start) and _LABEL.match(text):
         return False
     full_name = re.compile(rf"\b{re.escape(text[first.start : first.end])} [A-Z][a-z]")
-    holders = index.holders[term(first.text, index.language)]
-    return any(full_name.search(f"{index.speakers[at]}: {index.texts[at]}") for at in holders)
+    postings = index.postings[term(first.text, index.language)]
+    return any(full_name.search(f"{index.speakers[at]}: {index.texts[at]}") for at in postings)
 
 
 def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex) -> bool:

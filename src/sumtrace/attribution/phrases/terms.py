@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 import numpy as np
 import Stemmer
 
-from sumtrace.sentences.function_words import FUNCTION_WORDS
-from sumtrace.sentences.word_units import blank_markers, distinct_words, word_spans
+from sumtrace.text.function_words import FUNCTION_WORDS
+from sumtrace.text.words import blank_markers, distinct_words, word_spans
 from sumtrace.types.text import Source
 
 _MOST_WORDS = 100_000  # whose terms are remembered
@@ -58,7 +58,7 @@ class SourceIndex:
     """Which sentences of a source hold each term. A sentence holds its speaker's name too.
 
     Attributes:
-        holders: For each term, the indices of its sentences. They are in the order of their
+        postings: For each term, the indices of its sentences. They are in the order of their
             text, so that no tie can fall by position.
         copies: For each sentence, all the sentences that have its text and speaker.
         by_text: The indices of all the sentences, in that order.
@@ -79,7 +79,7 @@ class SourceIndex:
         self.by_text = np.array([index for _, copies in ordered for index in copies], dtype=int)
         self.terms: dict[int, frozenset[str]] = {}
         ignored = FUNCTION_WORDS if language == "en" else frozenset()
-        holders: dict[str, list[int]] = defaultdict(list)
+        postings: dict[str, list[int]] = defaultdict(list)
         for (text, speaker), copies in ordered:
             words = distinct_words(text, language)
             if speaker:
@@ -88,14 +88,14 @@ class SourceIndex:
             for copy in copies:
                 self.terms[copy] = terms
             for each in terms:
-                holders[each].append(first)
-        self.holders = dict(holders)
+                postings[each].append(first)
+        self.postings = dict(postings)
         self.gains = _gains(len(alike))
         self._located: dict[int, list[tuple[str, int, int]]] = {}
 
-    def evidence(self, holders: int) -> float:
+    def evidence(self, postings: int) -> float:
         """Weigh a match: 1 for a term in one sentence, and less the more sentences hold it."""
-        return self.gains[holders]
+        return self.gains[postings]
 
     def located(self, index: int) -> list[tuple[str, int, int]]:
         """List a sentence's terms in order, each with its start and end."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum, log, sqrt
 
-from sumtrace.sentences.word_units import content_words, count_words
 from sumtrace.summarizers.balancing.pieces import Span
+from sumtrace.text.words import content_words, count_words
 from sumtrace.types.text import Source
 
 _STEM = 5  # letters
@@ -17,7 +17,7 @@ _FEWEST_WORDS = 8  # a fragment does not gain by being shorter than this
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PieceSentence:
     """A sentence of one piece's summary."""
 
     text: str
@@ -26,17 +26,17 @@ class Candidate:
 
 
 def choose(
-    candidates: Sequence[Candidate], source: Source, count: int, language: str
-) -> list[Candidate]:
+    candidates: Sequence[PieceSentence], source: Source, count: int, language: str
+) -> list[PieceSentence]:
     """Pick up to `count` candidates that say most of what `source` is about, in its order.
 
     Each step takes the sentence that adds most for its length. Ties go by text, not by place.
     """
     worth = _worth(source, language)
     stems = {candidate: _stems(candidate.text, language) for candidate in candidates}
-    chosen: list[Candidate] = []
+    chosen: list[PieceSentence] = []
 
-    def gain(candidate: Candidate) -> tuple[float, str]:
+    def gain(candidate: PieceSentence) -> tuple[float, str]:
         added = fsum(worth.get(stem, 0) for stem in stems[candidate])
         length = max(count_words(candidate.text), _FEWEST_WORDS)
         return _FURTHER_DOWN**candidate.rank * added / sqrt(length), candidate.text

@@ -4,11 +4,11 @@ import logging
 from typing import Any
 
 from sumtrace.errors import DocumentError, InputError
-from sumtrace.files.sources import SourceInput, source_document
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.documents.sources import SourceInput, source_document
 from sumtrace.summarizers.registry import load_systems
 from sumtrace.summarizers.specs import Spec
 from sumtrace.summarizers.system import System
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
 

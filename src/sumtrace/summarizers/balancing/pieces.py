@@ -7,8 +7,8 @@ from math import log
 
 import numpy as np
 
-from sumtrace.sentences.word_units import count_words, words
 from sumtrace.summarizers.stretches import part_starts, stretch
+from sumtrace.text.words import count_words, words
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Source
 

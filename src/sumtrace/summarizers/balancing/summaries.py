@@ -7,19 +7,19 @@ import numpy as np
 
 from sumtrace.backends.completion import TooLongError
 from sumtrace.errors import DocumentError
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.summarizers.balancing.choice import Candidate, choose
+from sumtrace.summarizers.balancing.choice import PieceSentence, choose
 from sumtrace.summarizers.balancing.pieces import Span, cut, halves
 from sumtrace.summarizers.calls import Answer, Caller, OnDone
 from sumtrace.summarizers.stretches import stretch
 from sumtrace.summarizers.usage import costing
+from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.types.text import Reply, Source, Truncation
 
 _HALVINGS = 4  # of a piece that proves too long; a system that still cuts it always will
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _SourcePiece:
     span: Span
     characters: int
     reply: Reply
@@ -89,7 +89,7 @@ def _compose(
     if not usable:
         return DocumentError(pieces[0].unusable)
     candidates = [
-        Candidate(text, piece.span, rank)
+        PieceSentence(text, piece.span, rank)
         for piece in usable
         for rank, text in enumerate(piece.sentences)
     ]
@@ -103,16 +103,16 @@ def _compose(
     return costing(reply, spent)
 
 
-def _read(source: Source, span: Span, reply: Reply, language: str) -> _Piece:
+def _read(source: Source, span: Span, reply: Reply, language: str) -> _SourcePiece:
     summary = split_summary(reply.text, language)
     texts = tuple(" ".join(text.split()) for text in summary.texts)
     if reply.unfinished and len(texts) > 1:
         texts = texts[:-1]
     characters = sum(len(sentence.text) for sentence in source.sentences[slice(*span)])
-    return _Piece(span, characters, reply, texts, summary.unusable)
+    return _SourcePiece(span, characters, reply, texts, summary.unusable)
 
 
-def _typical_count(pieces: Sequence[_Piece]) -> int:
+def _typical_count(pieces: Sequence[_SourcePiece]) -> int:
     """Return the median count of a reply's sentences, where a longer piece has more say."""
     counts = [len(piece.sentences) for piece in pieces]
     sizes = [piece.characters + 1 for piece in pieces]
@@ -120,7 +120,9 @@ def _typical_count(pieces: Sequence[_Piece]) -> int:
     return sorted(counts)[int(np.searchsorted(below, below[-1] / 2, side="right"))]
 
 
-def _selected(chosen: Sequence[Candidate], pieces: Sequence[_Piece]) -> tuple[int, ...] | None:
+def _selected(
+    chosen: Sequence[PieceSentence], pieces: Sequence[_SourcePiece]
+) -> tuple[int, ...] | None:
     """Return the source's indices of an extractive system's sentences."""
     by_span = {piece.span: piece.reply.selected or () for piece in pieces}
     if any(len(by_span[piece.span]) != len(piece.sentences) for piece in pieces):
@@ -128,7 +130,7 @@ def _selected(chosen: Sequence[Candidate], pieces: Sequence[_Piece]) -> tuple[in
     return tuple(each.piece[0] + by_span[each.piece][each.rank] for each in chosen)
 
 
-def _unseen(pieces: Sequence[_Piece]) -> Truncation | None:
+def _unseen(pieces: Sequence[_SourcePiece]) -> Truncation | None:
     """Record the pieces that were cut or got no usable summary, as a cut of the whole."""
     causes, lost = set(), 0.0
     for piece in pieces:

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from sumtrace.cache import digest
 from sumtrace.errors import InputError
-from sumtrace.sentences.copies import Copies
+from sumtrace.store.cache import digest
+from sumtrace.text.copies import Copies
 from sumtrace.types.base import Floats, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.measures.interface import Measure, Totals
-from sumtrace.verbs.audit.profiles import profile
+from sumtrace.verbs.audit.measure import Measure, Totals
+from sumtrace.verbs.audit.position.findings import Findings
+from sumtrace.verbs.audit.position.profiles import profile
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
 from sumtrace.verbs.audit.settings import Comparison
-from sumtrace.verbs.audit.systems import Findings
 from sumtrace.verbs.audit.tally import SystemTally
 from sumtrace.verbs.audit.worker import TracedRow
 

@@ -8,7 +8,7 @@ import numpy as np
 from sumtrace.types.base import Floats, Ints
 
 
-class Columns:
+class DocumentColumns:
     """Named columns of float32 that grow by a row, and say which document each row is of."""
 
     def __init__(self) -> None:

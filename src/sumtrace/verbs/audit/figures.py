@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sumtrace.types.base import Bools, Floats, Ints
-from sumtrace.verbs.audit.columns import Columns
+from sumtrace.verbs.audit.columns import DocumentColumns
 
 # ERROR is the standard error of the method itself. It errs alike on every summary, so ERROR is
 # averaged and subtracted as VALUE is, and cancels between two systems that paraphrase alike.
@@ -20,7 +20,7 @@ class Figures:
     labelled: Floats | None = None  # (documents, ...) by the labels, and NaN where there are none
 
     @classmethod
-    def of(cls, columns: Columns, name: str) -> "Figures":
+    def of(cls, columns: DocumentColumns, name: str) -> "Figures":
         return cls(columns.documents, columns[name])
 
     def __len__(self) -> int:

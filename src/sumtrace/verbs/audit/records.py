@@ -6,7 +6,7 @@ from dataclasses import replace
 from sumtrace.attribution.records import traced_document
 from sumtrace.types.text import Row
 from sumtrace.types.traced import TracedDocument
-from sumtrace.verbs.audit.measures.coverage_records import with_points
+from sumtrace.verbs.audit.coverage.records import with_points
 from sumtrace.verbs.audit.settings import Comparison
 from sumtrace.verbs.audit.worker import TracedRow
 

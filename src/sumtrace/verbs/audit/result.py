@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sumtrace.types.base import Advising, Estimate, Record, Signature, Skipped
+from sumtrace.types.base import Estimate, Record, SavedResult, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.points import ByThird, CoverageDetails
 from sumtrace.types.text import REFERENCE
@@ -159,7 +159,7 @@ class Group(Record):
     systems: dict[str, Cell]  # the reference is under REFERENCE
 
 
-class Audit(Advising):
+class Audit(SavedResult):
     """What each summarizer drops, whether it favours a position, and which is best.
 
     `reference` and each of `systems` have a `position`, `thirds`, `median` and `density`. A system

@@ -9,31 +9,37 @@ from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.judge import Judge, on_server_of
 from sumtrace.coverage.origins import choose_origin
 from sumtrace.errors import InputError
-from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import PairScorer, Progress
+from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.flags import reading_flags, typed_path
 from sumtrace.summarizers.registry import Systems, load_systems, resolved_systems
-from sumtrace.summarizers.rows import Ledger, batch_size, batched, open_corpus, sample_by_sources
+from sumtrace.summarizers.rows import (
+    RunTally,
+    batch_size,
+    batched,
+    open_corpus,
+    sample_by_sources,
+)
 from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document
-from sumtrace.verbs.audit.again import SavedAudit, is_run
 from sumtrace.verbs.audit.auditor import Auditor, require_baseline
-from sumtrace.verbs.audit.cores import helpers_for, on_cores
-from sumtrace.verbs.audit.decision import recommend
-from sumtrace.verbs.audit.labelling import Labelling, choose_verifier
-from sumtrace.verbs.audit.labels import Labels, LabelTables
-from sumtrace.verbs.audit.measures.breakdowns import require_columns
-from sumtrace.verbs.audit.measures.coverage import Coverage
-from sumtrace.verbs.audit.measures.coverage_records import writing_points
-from sumtrace.verbs.audit.measures.table import measures
+from sumtrace.verbs.audit.coverage.measure import Coverage
+from sumtrace.verbs.audit.coverage.records import writing_points
+from sumtrace.verbs.audit.decision.recommendation import recommend
+from sumtrace.verbs.audit.engines.cores import helpers_for, on_cores
+from sumtrace.verbs.audit.labels.fitting import Labels, LabelTables
+from sumtrace.verbs.audit.labels.labelling import Labelling, choose_verifier
+from sumtrace.verbs.audit.labels.sample import SHEET_DOCUMENTS
+from sumtrace.verbs.audit.measures import measures
+from sumtrace.verbs.audit.position.breakdowns import require_columns
 from sumtrace.verbs.audit.records import anonymous, saved_document
 from sumtrace.verbs.audit.result import LABELS, Audit
-from sumtrace.verbs.audit.sample import SHEET_DOCUMENTS
+from sumtrace.verbs.audit.saved_audit import SavedAudit, is_run
 from sumtrace.verbs.audit.settings import Comparison, Engine
 from sumtrace.verbs.audit.worker import Traced, Worker
 
@@ -138,7 +144,7 @@ def audit(
             total = len(documents)
         origin, documents = choose_origin(key_points, documents, running, load)
         coverage = Coverage(origin)
-        worker, ledger = Worker(running, method, cache, origin), Ledger(running)
+        worker, run_tally = Worker(running, method, cache, origin), RunTally(running)
         attributor = worker.attributor
         calibrated = attributor.spec.limits is not None
         auditor = Auditor(
@@ -155,12 +161,12 @@ def audit(
                 scoring, generation, language=language, runtime=method.runtime, cache=cache
             )
 
-        on_reply = ledger.reply_progress(tell, total)
+        on_reply = run_tally.reply_progress(tell, total)
         batches = batched(documents, batch_size(running, attributor.spec.documents))
         tell("Tracing documents", 0, total)
         work: Iterable[Traced] = map(partial(worker, on_reply=on_reply), batches)
         if engine.name == "ray":
-            from sumtrace.verbs.audit.ray_engine import on_ray
+            from sumtrace.verbs.audit.engines.ray_data import on_ray
 
             work = on_ray(worker, batches, engine)
         elif helpers := helpers_for(worker, total):
@@ -177,10 +183,10 @@ def audit(
             )
             if scores:
                 scores.add([each.row for each in rows])
-            ledger.add(traced.batch)
-            tell("Tracing documents", ledger.documents, total)
+            run_tally.add(traced.batch)
+            tell("Tracing documents", run_tally.documents, total)
 
-        usage, skipped, read = ledger.usage(), ledger.skipped, ledger.documents
+        usage, skipped, read = run_tally.usage(), run_tally.skipped, run_tally.documents
         failed = tuple(name for name, used in usage.items() if not used.replies)
         if earlier:
             usage, skipped = earlier.usage() | usage, earlier.with_reasons(skipped)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sumtrace.attribution.weighing import SourceWeights
-from sumtrace.sentences.word_units import count_words
 from sumtrace.stats.positions import positions, spread
+from sumtrace.text.words import count_words
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Summary
-from sumtrace.verbs.audit.columns import Columns
+from sumtrace.verbs.audit.columns import DocumentColumns
 from sumtrace.verbs.audit.figures import ERROR, VALUE, Figures
 from sumtrace.verbs.audit.result import BINS
 
@@ -35,9 +35,9 @@ def thirds(bins: Floats) -> Floats:
 
 @dataclass
 class SystemTally:
-    summaries: Columns = field(default_factory=Columns)  # every usable summary
-    placed: Columns = field(default_factory=Columns)  # those with a sentence that has a source
-    picks: Columns = field(default_factory=Columns)  # a row for each picked source sentence
+    summaries: DocumentColumns = field(default_factory=DocumentColumns)  # every usable summary
+    placed: DocumentColumns = field(default_factory=DocumentColumns)  # those that have a source
+    picks: DocumentColumns = field(default_factory=DocumentColumns)  # each picked source sentence
     labels: dict[int, Floats | None] = field(default_factory=dict)  # None: labelled as sourceless
 
     def add(

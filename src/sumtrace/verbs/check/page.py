@@ -1,6 +1,6 @@
 """The page of a gate's outcome."""
 
-from sumtrace.reporting.outline import Caveat, Finding, Page
+from sumtrace.reporting.outline import Finding, Notice, Page
 from sumtrace.reporting.tables import Mood
 from sumtrace.verbs.check.result import Check
 
@@ -13,5 +13,5 @@ def check_page(check: Check) -> Page:
         for each in check.gates
     ]
     return Page(
-        "Check", check.conclusion, findings=findings, caveats=[Caveat(note) for note in check.notes]
+        "Check", check.conclusion, findings=findings, caveats=[Notice(note) for note in check.notes]
     )

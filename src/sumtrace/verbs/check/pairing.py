@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sumtrace.files.runs import Run
 from sumtrace.stats.groups import group_of, group_sums
 from sumtrace.stats.positions import spread
+from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check.measures import MIDDLE_SHIFT, ORDER_EFFECT, SHIFT, UNSUPPORTED

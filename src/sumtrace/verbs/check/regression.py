@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sumtrace.files.runs import Run
 from sumtrace.reporting.tables import PLAIN, SIGNED, Number
 from sumtrace.stats.groups import group_correlation
+from sumtrace.store.runs import Run
 from sumtrace.types.points import PEERS
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check.changes import growth, rise

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.files.runs import Run
 from sumtrace.reporting.saving import Saved
+from sumtrace.store.runs import Run
 from sumtrace.types.base import Result
 from sumtrace.types.points import PEERS
 from sumtrace.types.text import REFERENCE

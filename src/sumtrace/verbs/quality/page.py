@@ -1,7 +1,7 @@
 """Quality scores, alone or inside an audit."""
 
 from sumtrace.reporting.charts import Intervals
-from sumtrace.reporting.outline import Figure, Page, Section
+from sumtrace.reporting.outline import Chart, Page, Section
 from sumtrace.reporting.parts import about, counted
 from sumtrace.reporting.tables import COUNT, P_VALUE, SIGNED, Number, Rows, Table
 from sumtrace.verbs.quality.result import Quality
@@ -43,7 +43,7 @@ def quality_section(quality: Quality) -> Section:
         for score in quality.scores
     ]
     glosses = " ".join(words for score, words in _GLOSSES.items() if score in quality.scores)
-    figure = Figure(
+    figure = Chart(
         "quality",
         "Mean scores",
         [panel for panel in panels if panel.rows],

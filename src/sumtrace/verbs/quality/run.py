@@ -3,13 +3,13 @@
 import logging
 
 from sumtrace.errors import InputError, ModelError
-from sumtrace.files.corpus import Corpus
 from sumtrace.metrics.settings import Scoring
 from sumtrace.metrics.unscored import NO_REFERENCE
 from sumtrace.protocols import Progress
+from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
-from sumtrace.summarizers.rows import Ledger, batch_size, batched, make_rows, open_corpus
+from sumtrace.summarizers.rows import RunTally, batch_size, batched, make_rows, open_corpus
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
@@ -60,24 +60,24 @@ def quality(
     )
     documents, total = open_corpus(corpus, reading, limit)
     tally = QualityTally(scoring, generation, language=language, runtime=runtime, cache=cache)
-    ledger = Ledger(loaded)
+    run_tally = RunTally(loaded)
     report = progress or (lambda what, done, total: None)
-    on_reply = ledger.reply_progress(report, total)
+    on_reply = run_tally.reply_progress(report, total)
 
     with saving(out, overwrite) as saver:
         for some in batched(documents, batch_size(loaded, _DOCUMENTS_IN_A_BATCH)):
             batch = make_rows(some, loaded, language, on_reply)
             tally.add(batch.rows)
-            ledger.add(batch)
-            report("Scoring", ledger.documents, total)
-        usage, scored = ledger.usage(), tally.result(seed)
+            run_tally.add(batch)
+            report("Scoring", run_tally.documents, total)
+        usage, scored = run_tally.usage(), tally.result(seed)
         _require_scores(scored)
         notes = [f"{name}: {note}" for name, used in usage.items() for note in used.notes]
         result = scored.model_copy(
             update={
-                "documents": ledger.documents,
+                "documents": run_tally.documents,
                 "usage": usage,
-                "skipped": (*ledger.skipped, *scored.skipped),
+                "skipped": (*run_tally.skipped, *scored.skipped),
                 "warnings": (*notes, *scored.warnings),
             }
         )

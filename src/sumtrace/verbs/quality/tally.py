@@ -13,10 +13,10 @@ from sumtrace.errors import InputError
 from sumtrace.metrics.registry import load_metrics
 from sumtrace.metrics.settings import Scoring, Setup
 from sumtrace.metrics.unscored import Unscored
-from sumtrace.sentences.splitting import SPLITTER
-from sumtrace.sentences.word_units import count_words
 from sumtrace.stats.bootstrap import mean_estimate
 from sumtrace.stats.decisions import holm
+from sumtrace.text.splitting.sources import SPLITTER
+from sumtrace.text.words import count_words
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime

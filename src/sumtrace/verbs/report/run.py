@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sumtrace.errors import InputError
-from sumtrace.files.atomic import write_text
-from sumtrace.files.runs import REPORT, Run
 from sumtrace.reporting.exports import TABLE_WRITERS, as_dataframe
 from sumtrace.reporting.html import result_html, run_html
 from sumtrace.reporting.markdown import page_markdown
 from sumtrace.reporting.outline import Page, outline
 from sumtrace.reporting.saving import Saved
 from sumtrace.reporting.tables import Table
+from sumtrace.store.atomic import write_text
+from sumtrace.store.runs import REPORT, Run
 from sumtrace.types.base import Result
 from sumtrace.verbs.report.result import Report
 from sumtrace.verbs.report.summaries import MISSED_POINTS, document_tables

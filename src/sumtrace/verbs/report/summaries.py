@@ -1,8 +1,8 @@
 """The tables that come from a saved audit's documents. They cover all, not only the explorer's."""
 
-from sumtrace.files.runs import Run
 from sumtrace.reporting.browsing import Browsing
 from sumtrace.reporting.tables import COUNT, PERCENT, SIGNED_PERCENT, Number, Row, Table
+from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument, TracedSummary
 
 MISSED_POINTS = "missed-points"

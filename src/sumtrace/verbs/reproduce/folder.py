@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.files.checkpoints import DESCRIPTION, WEIGHTS
-from sumtrace.files.runs import DOCUMENTS, LOCK, REPORT, RESULT, read_run
 from sumtrace.reporting.exports import TABLE_WRITERS
 from sumtrace.reporting.outline import Page, outline
-from sumtrace.verbs.audit.sheet import free_sheet
+from sumtrace.store.checkpoints import DESCRIPTION, WEIGHTS
+from sumtrace.store.runs import DOCUMENTS, LOCK, REPORT, RESULT, read_run
+from sumtrace.verbs.audit.labels.sheet import free_sheet
 from sumtrace.verbs.reproduce.result import Reproduction
 
 _TABLE_FORMATS = ("md", "csv")

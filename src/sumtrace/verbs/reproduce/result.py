@@ -34,7 +34,7 @@ class Claim(Judgement):
         return self.corrected is not None and self.corrected.outcome != self.outcome
 
 
-class Step(Record):
+class TimedStep(Record):
     """How long a part of the run takes on an idle machine, with nothing in the cache."""
 
     what: str
@@ -109,7 +109,7 @@ class Reproduction(Result):
     version: str
     seed: int
     limit: int | None
-    steps: tuple[Step, ...]
+    steps: tuple[TimedStep, ...]
     claims: tuple[Claim, ...] = ()
     rahimi: RahimiRuns | None = None
     xing: XingRuns | None = None

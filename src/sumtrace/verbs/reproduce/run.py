@@ -17,7 +17,7 @@ from sumtrace.types.version import VERSION
 from sumtrace.verbs.reproduce.folder import earlier_run, export
 from sumtrace.verbs.reproduce.rahimi.run import Rahimi
 from sumtrace.verbs.reproduce.result import Paper, Reproduction
-from sumtrace.verbs.reproduce.settings import Request
+from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.reproduce.timing import duration
 from sumtrace.verbs.reproduce.xing.run import Xing
 from sumtrace.verbs.train.examples import Corpora, quiet
@@ -81,7 +81,7 @@ def reproduce(
     if out is None and not dry_run:
         raise InputError("Give --out, a folder for the tables, the figures and the report.")
     method = method or PAPERS[paper].method
-    request = Request(
+    request = ReproductionRequest(
         corpora=corpora or {},
         systems=systems,
         out=Path(out or "").expanduser(),

@@ -17,7 +17,7 @@ from sumtrace.verbs.train.settings import Training
 
 
 @dataclass(frozen=True)
-class Request:
+class ReproductionRequest:
     """The arguments of `reproduce`, as each paper's run takes them."""
 
     corpora: Mapping[str, Corpora | None]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sumtrace.verbs.reproduce.result import Step
+from sumtrace.verbs.reproduce.result import TimedStep
 
 _T = TypeVar("_T")
 _UNITS = (("hours", 3600, 2), ("minutes", 60, 2), ("seconds", 1, 0))  # and the fewest to use it
@@ -17,7 +17,7 @@ def timed(work: Callable[[], _T]) -> tuple[_T, float]:
     return outcome, min(time.perf_counter() - wall, time.process_time() - cpu)
 
 
-def duration(steps: Sequence[Step]) -> str:
+def duration(steps: Sequence[TimedStep]) -> str:
     """Word the time that `steps` take together, as in "3.1 to 5.2 hours"."""
     least, most = sum(s.least_seconds for s in steps), sum(s.most_seconds for s in steps)
     unit, size, _ = next(each for each in _UNITS if most >= each[1] * each[2])

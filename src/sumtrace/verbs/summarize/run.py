@@ -3,13 +3,13 @@
 import logging
 
 from sumtrace.errors import DocumentError, InputError, ModelError
-from sumtrace.files.sources import SourceInput, source_document
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.documents.sources import SourceInput, source_document
 from sumtrace.summarizers.registry import load_systems
 from sumtrace.summarizers.specs import Spec
 from sumtrace.summarizers.system import System
 from sumtrace.summarizers.usage import UsageTally
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Runtime

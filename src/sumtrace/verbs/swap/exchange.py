@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sumtrace.errors import DocumentError, InputError
-from sumtrace.files.atomic import replacing
-from sumtrace.files.records import Tabular, read_records
+from sumtrace.reading.tables.records import Tabular, read_records
+from sumtrace.store.atomic import replacing
 from sumtrace.summarizers.function import as_reply
 from sumtrace.summarizers.prompts import DEFAULT, render, resolve
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply
-from sumtrace.verbs.swap.groups import Group
+from sumtrace.verbs.swap.groups import PieceGroup
 
 _ONE_SYSTEM = "summary"
 
 
-def write_inputs(groups: Iterable[Group], path: Path, generation: Generation) -> int:
+def write_inputs(groups: Iterable[PieceGroup], path: Path, generation: Generation) -> int:
     """Write one JSON line for each input, and return how many."""
     generation = resolve(generation)
     count = 0

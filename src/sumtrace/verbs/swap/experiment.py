@@ -12,16 +12,16 @@ from sumtrace.attribution.attributor import Attributor, warnings_of
 from sumtrace.attribution.spans import link
 from sumtrace.errors import DocumentError
 from sumtrace.protocols import Progress
-from sumtrace.sentences.cleaning import split_summary
 from sumtrace.summarizers.calls import Answer
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.usage import UsageTally
+from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Skipped
 from sumtrace.types.text import Reply, Source, Summary
 from sumtrace.verbs.swap.designs import joined
 from sumtrace.verbs.swap.exchange import StoredReplies
-from sumtrace.verbs.swap.groups import Group
+from sumtrace.verbs.swap.groups import PieceGroup
 from sumtrace.verbs.swap.outcomes import GroupOutcome, SourceUse, source_use
 
 _Key = tuple[str, str]  # a system, and the id of an input
@@ -54,7 +54,7 @@ class Experiment:
         self.skipped: list[Skipped] = []
         self.warnings: dict[str, None] = {}
 
-    def add(self, groups: Sequence[Group]) -> None:
+    def add(self, groups: Sequence[PieceGroup]) -> None:
         language = self._attributor.method.language
         answers = {name: self._answers(name, groups) for name in self.outcomes}
         for group in groups:
@@ -70,7 +70,7 @@ class Experiment:
                 self._record(name, group, [uses[name, each] for each in group.inputs], cut)
 
     def _trace(
-        self, group: Group, summaries: Mapping[_Key, Summary | str]
+        self, group: PieceGroup, summaries: Mapping[_Key, Summary | str]
     ) -> dict[_Key, SourceUse | str]:
         """Find what each summary drew on, or else why it cannot be used.
 
@@ -96,7 +96,9 @@ class Experiment:
             uses[key] = source_use(weights, sizes) if weights.any() else _NO_SOURCE
         return uses
 
-    def _record(self, name: str, group: Group, uses: Sequence[SourceUse | str], cut: bool) -> None:
+    def _record(
+        self, name: str, group: PieceGroup, uses: Sequence[SourceUse | str], cut: bool
+    ) -> None:
         """Count a group only with all its orders, since without one the slots are unequal."""
         orders, repeat = uses[: len(group.pieces)], uses[len(group.pieces) :]
         if reasons := [use for use in orders if isinstance(use, str)]:
@@ -109,7 +111,7 @@ class Experiment:
         usable = tuple(use for use in orders if isinstance(use, SourceUse))
         self.outcomes[name].append(GroupOutcome(usable, again, cut))
 
-    def _answers(self, name: str, groups: Sequence[Group]) -> dict[str, Answer]:
+    def _answers(self, name: str, groups: Sequence[PieceGroup]) -> dict[str, Answer]:
         if self._stored and name not in self._systems:
             return {i: self._stored.get(name, i) for group in groups for i in group.inputs}
         orders: dict[str, Source] = {}

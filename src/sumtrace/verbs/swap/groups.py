@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from sumtrace.cache import digest
 from sumtrace.errors import InputError
-from sumtrace.sentences.copies import Copies
-from sumtrace.sentences.splitting import split_source
+from sumtrace.store.cache import digest
 from sumtrace.summarizers.stretches import part_starts
+from sumtrace.text.copies import Copies
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.base import Skipped
 from sumtrace.types.text import Document, Source
 from sumtrace.verbs.swap.designs import divided, joined, rotations, section_starts
@@ -23,7 +23,7 @@ BLOCK = 10
 
 
 @dataclass(frozen=True)
-class Group:
+class PieceGroup:
     id: str
     pieces: tuple[Source, ...]
     repeated: bool  # whether its first order is run a second time
@@ -55,12 +55,12 @@ class Groups:
         self.count = self._several_sources = self._without_sections = self._texts = self._copies = 0
         self.skipped: list[Skipped] = []
 
-    def __iter__(self) -> Iterator[Group]:
+    def __iter__(self) -> Iterator[PieceGroup]:
         design = self._design
         for name, pieces in self._shuffled() if design.pieces == "documents" else self._divided():
             self.count += 1
             self._texts += sum(int.from_bytes(digest(piece.texts)) for piece in pieces)
-            yield Group(name, tuple(pieces), self.count <= design.repeats)
+            yield PieceGroup(name, tuple(pieces), self.count <= design.repeats)
         if not self.count:
             first = self.skipped[0]
             raise InputError(

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Slots
-from sumtrace.reporting.outline import Caveat, Figure, Finding, Page, Part, Section
+from sumtrace.reporting.outline import Chart, Finding, Notice, Page, Part, Section
 from sumtrace.reporting.parts import about, certainty, counted, headline
 from sumtrace.reporting.tables import (
     COUNT,
@@ -44,7 +44,7 @@ def swap_page(swap: Swap) -> Page:
             "input, once. The order effect is a text's share of the summary when it comes first, "
             "minus its share when it comes last."
         ),
-        caveats=[Caveat(note, name) for name, s in swap.systems.items() for note in _caveats(s)],
+        caveats=[Notice(note, name) for name, s in swap.systems.items() for note in _caveats(s)],
         findings=findings,
         sketch_key="even coverage of the input",
         warnings=swap.warnings,
@@ -86,12 +86,12 @@ def _caveats(system: SystemSwap) -> list[str]:
     return list(system.caveats) or (system.usage.notes if system.usage else [])
 
 
-def _effects(swap: Swap) -> Figure:
+def _effects(swap: Swap) -> Chart:
     systems, margin = swap.systems.items(), swap.design.margin
     ends = [(name, Number.of(s.order_effect, POINTS)) for name, s in systems]
     middles = [(n, Number.of(s.middle_effect, POINTS)) for n, s in systems if s.middle_effect]
     panels = [Intervals("Order effect", ends, margin), Intervals("Middle effect", middles, margin)]
-    return Figure(
+    return Chart(
         "order-effects",
         "How much the order matters",
         [panel for panel in panels if panel.rows],
@@ -102,18 +102,18 @@ def _effects(swap: Swap) -> Figure:
     )
 
 
-def _slots(swap: Swap) -> Figure:
+def _slots(swap: Swap) -> Chart:
     panels = [
         Slots(name, [Number.of(slot.share, PERCENT) for slot in system.slots])
         for name, system in swap.systems.items()
     ]
     note = "Every text takes every slot, so without an effect of order the line is flat."
     title = "Each slot's share of the summary"
-    return Figure("slots", title, panels, note, {"main": "the system", "muted": "an even share"})
+    return Chart("slots", title, panels, note, {"main": "the system", "muted": "an even share"})
 
 
-def _along(swap: Swap) -> Figure:
-    return Figure(
+def _along(swap: Swap) -> Chart:
+    return Chart(
         "input-density",
         "Where in the whole input the summaries come from",
         [Curves(name, _whole_input(system)) for name, system in swap.systems.items()],
@@ -122,7 +122,7 @@ def _along(swap: Swap) -> Figure:
     )
 
 
-def _histograms(swap: Swap) -> Figure:
+def _histograms(swap: Swap) -> Chart:
     panels = [
         Curves(
             f"{name}: Doc{number}",
@@ -132,7 +132,7 @@ def _histograms(swap: Swap) -> Figure:
         for name, system in swap.systems.items()
         for number, each in enumerate(system.paper or (), 1)
     ]
-    return Figure(
+    return Chart(
         "swap-histograms",
         "Where inside a document, in each order",
         panels,

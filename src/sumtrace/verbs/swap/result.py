@@ -6,7 +6,7 @@ each piece takes each slot once. The group is the unit of every interval and tes
 
 from typing import Literal
 
-from sumtrace.types.base import Advising, Estimate, Record, Signature, Skipped
+from sumtrace.types.base import Estimate, Record, SavedResult, Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.verbs.swap.settings import Design
 
@@ -84,7 +84,7 @@ class SystemSwap(Record):
         return self.explanation.removeprefix(" ".join(self.caveats)).strip()
 
 
-class Swap(Advising):
+class Swap(SavedResult):
     """Whether the order of the input causes a bias. Each of `systems` has a `verdict`, and:
 
     - `order_effect`: the first slot's share of the summary minus the last's. Positive is primacy.

@@ -9,9 +9,9 @@ from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.judge import on_server_of
 from sumtrace.errors import InputError, ModelError
-from sumtrace.files.corpus import Corpus
-from sumtrace.files.records import Tabular
 from sumtrace.protocols import PairScorer, Progress
+from sumtrace.reading.corpus import Corpus
+from sumtrace.reading.tables.records import Tabular
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.flags import reading_flags, typed_path
 from sumtrace.summarizers.registry import Systems, load_systems

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sumtrace.errors import InputError
-from sumtrace.files.sources import TextInput, read_text
+from sumtrace.reading.documents.sources import TextInput, read_text
 
 MOST_POINTS = 1000
 

@@ -1,7 +1,7 @@
 """One summary, traced to its source."""
 
-from sumtrace.files.sources import SourceInput, TextInput
 from sumtrace.protocols import PairScorer
+from sumtrace.reading.documents.sources import SourceInput, TextInput
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
 from sumtrace.verbs.trace.result import Trace

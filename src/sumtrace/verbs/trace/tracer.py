@@ -10,10 +10,10 @@ from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.records import traced_sentences
 from sumtrace.attribution.spans import link
 from sumtrace.errors import InputError
-from sumtrace.files.sources import SourceInput, TextInput, source_document, summary_text
 from sumtrace.protocols import PairScorer
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
+from sumtrace.reading.documents.sources import SourceInput, TextInput, source_document, summary_text
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method

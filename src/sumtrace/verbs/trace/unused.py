@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sumtrace.attribution.spans import Links
 from sumtrace.reporting.places import place
-from sumtrace.sentences.word_units import count_words
+from sumtrace.text.words import count_words
 from sumtrace.types.text import Sentence
 from sumtrace.verbs.trace.result import Stretch, Trace, Unused
 

@@ -15,7 +15,7 @@ _CELLS = 4096  # padded sentences in a batch, unless one document alone has more
 
 
 @dataclass(frozen=True)
-class Batch:
+class SentenceBatch:
     """The sentences of several documents, in one flat list."""
 
     inputs: dict[str, Tensor]
@@ -27,7 +27,7 @@ class Batch:
 
 def collate(
     items: Sequence[Item], device: torch.device, shuffle: np.random.Generator | None = None
-) -> Batch:
+) -> SentenceBatch:
     """Pad `items` into one batch. With `shuffle`, each one's sentences are in a random order."""
     sizes = np.array([len(item.example.texts) for item in items])
     starts = sizes.cumsum() - sizes
@@ -46,7 +46,7 @@ def collate(
 
     inputs = {name: tensor(array) for name, array in _joined(items, sizes).items()}
     padded = (tensor(values[index] * real) for values in (labels, alone))
-    return Batch(inputs, tensor(index), tensor(real).bool(), *padded)
+    return SentenceBatch(inputs, tensor(index), tensor(real).bool(), *padded)
 
 
 def _joined(items: Sequence[Item], sizes: np.ndarray) -> dict[str, np.ndarray]:

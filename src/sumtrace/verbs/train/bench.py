@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import InputError
 from sumtrace.metrics.rouge import Rouge
 from sumtrace.protocols import Progress
 from sumtrace.stats.positions import spread
-from sumtrace.summarizers.rows import Ledger, make_rows
+from sumtrace.store.cache import Cache, digest
+from sumtrace.summarizers.rows import RunTally, make_rows
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.selection import Selector
-from sumtrace.summarizers.trained import Scorer, with_prior
+from sumtrace.summarizers.trained import SentenceScorer, with_prior
 from sumtrace.types.base import Floats, Skipped
 from sumtrace.types.text import REFERENCE, Document, Row
 from sumtrace.verbs.train.examples import Example
@@ -32,11 +32,11 @@ Picks = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ScoredCheckpoint:
     """A checkpoint to score. Those with the same `row` are seeds of one system."""
 
     row: str
-    scorer: Scorer
+    scorer: SentenceScorer
     identity: str  # a digest of its weights and settings
 
 
@@ -61,7 +61,10 @@ class Bench:
         self._inputs: dict[tuple[str, bytes], Floats] = {}
 
     def compare(
-        self, systems: Mapping[str, Runner], entrants: Sequence[Entrant], skipped: Sequence[Skipped]
+        self,
+        systems: Mapping[str, Runner],
+        entrants: Sequence[ScoredCheckpoint],
+        skipped: Sequence[Skipped],
     ) -> CorpusEvaluation:
         """Score Lead, the oracle, the corpus's stored summaries, `systems` and `entrants`."""
         first = [tuple(range(len(e.texts))[: self._sentences]) for e in self._examples]
@@ -75,10 +78,10 @@ class Bench:
             for example in self._examples
         ]
         stored = dict.fromkeys(name for document in documents for name in document.summaries)
-        ledger = Ledger(systems)
+        run_tally = RunTally(systems)
         if stored or systems:
             batch = make_rows(documents, systems, self._trial.language, self._on_reply)
-            ledger.add(batch)
+            run_tally.add(batch)
             scored |= {name: [self._summaries(name, batch.rows)] for name in (*stored, *systems)}
         for entrant in entrants:
             rows_filled = entrant.row, f"{entrant.row}+prior"
@@ -89,8 +92,8 @@ class Bench:
             sentences=self._sentences,
             systems=table_1(self.name, scored, self._trial.seed),
             subsets=table_2(self.name, self._examples, scored, self._trial.seed),
-            skipped=(*skipped, *(skip for skip in ledger.skipped if skip.system != REFERENCE)),
-            usage=ledger.usage(),
+            skipped=(*skipped, *(skip for skip in run_tally.skipped if skip.system != REFERENCE)),
+            usage=run_tally.usage(),
         )
 
     def _on_reply(self, name: str, done: int) -> None:
@@ -106,7 +109,7 @@ class Bench:
                 rouge[index] = self._scored(index, row.summaries[name].texts)
         return SystemScores(rouge)
 
-    def score(self, entrant: Entrant) -> list[SystemScores]:
+    def score(self, entrant: ScoredCheckpoint) -> list[SystemScores]:
         """Score a checkpoint, or find its scores in the cache, so that a stopped run resumes."""
         documents = [[e.key.hex() for e in part] for part in (self._examples, *self._draws)]
         key = digest(entrant.identity, documents, self._sentences, asdict(self._trial))
@@ -125,7 +128,7 @@ class Bench:
             for rouge, shares, probe, lead in stored.validate_json(found)
         ]
 
-    def _checkpoint(self, name: str, scorer: Scorer) -> list[SystemScores]:
+    def _checkpoint(self, name: str, scorer: SentenceScorer) -> list[SystemScores]:
         """Score it with its own prior, then on average with those fitted to each draw, if any."""
         own = scorer.about.prior.lead
         fitted = self._fitted_leads(scorer)
@@ -153,7 +156,7 @@ class Bench:
         shares = np.mean([np.asarray(runs[lead].shares) for lead in fitted], axis=0)
         return [unadapted, SystemScores(rouge, shares, None, float(np.mean(fitted)))]
 
-    def _fitted_leads(self, scorer: Scorer) -> list[float]:
+    def _fitted_leads(self, scorer: SentenceScorer) -> list[float]:
         drawn = {example.key: example for draw in self._draws for example in draw}
         scores = {key: scorer.score(self._encode(scorer, e)) for key, e in drawn.items()}
         return [
@@ -161,7 +164,7 @@ class Bench:
             for draw in self._draws
         ]
 
-    def _encode(self, scorer: Scorer, example: Example) -> Floats:
+    def _encode(self, scorer: SentenceScorer, example: Example) -> Floats:
         revision = scorer.about.architecture.vectors_revision
         if revision is None:  # each lexical model has its own lexicon
             return scorer.encode(scorer.read(example.texts))

@@ -12,18 +12,18 @@ from typing import TypeVar
 import numpy as np
 
 from sumtrace.errors import InputError
-from sumtrace.files.checkpoints import load_checkpoint
-from sumtrace.files.corpus import Corpus
 from sumtrace.protocols import Progress
+from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
-from sumtrace.sentences.splitting import SPLITTER
+from sumtrace.store.checkpoints import load_checkpoint
 from sumtrace.summarizers.registry import Systems, load_systems, named_systems
-from sumtrace.summarizers.trained import SHIPPED, Scorer
+from sumtrace.summarizers.trained import SHIPPED, SentenceScorer
+from sumtrace.text.splitting.sources import SPLITTER
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
 from sumtrace.types.version import VERSION
-from sumtrace.verbs.train.bench import Bench, Entrant
+from sumtrace.verbs.train.bench import Bench, ScoredCheckpoint
 from sumtrace.verbs.train.examples import Corpora, Example, Labeller, each_of, quiet, summary_size
 from sumtrace.verbs.train.result import Evaluation
 from sumtrace.verbs.train.settings import Trial
@@ -115,7 +115,7 @@ def _folder(spec: object) -> Path | None:
     return SHIPPED if spec == "debiased" else None
 
 
-def _entrants(folders: Mapping[str, Path], runtime: Runtime) -> list[Entrant]:
+def _entrants(folders: Mapping[str, Path], runtime: Runtime) -> list[ScoredCheckpoint]:
     """Load each checkpoint. Its row is its strategy if that leaves no doubt, and else its name.
 
     Checkpoints of one strategy share a row if they have a seed each and are otherwise alike, and
@@ -136,8 +136,8 @@ def _entrants(folders: Mapping[str, Path], runtime: Runtime) -> list[Entrant]:
         strategy, seed = checkpoint.about.recipe.strategy, checkpoint.about.recipe.seed
         unnamed = name.startswith("checkpoint/") or name == f"{strategy}-{seed}"
         shares = unnamed and strategy not in doubtful
-        scorer = Scorer(checkpoint, runtime)
-        entrants.append(Entrant(strategy if shares else name, scorer, checkpoint.identity))
+        scorer = SentenceScorer(checkpoint, runtime)
+        entrants.append(ScoredCheckpoint(strategy if shares else name, scorer, checkpoint.identity))
     return entrants
 
 

@@ -9,13 +9,13 @@ from typing import TypeAlias, cast
 
 import numpy as np
 
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import InputError
-from sumtrace.files.corpus import Corpus, read_corpus
 from sumtrace.metrics.rouge import Rouge
 from sumtrace.protocols import Progress
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import SPLITTER, split_source
+from sumtrace.reading.corpus import Corpus, read_corpus
+from sumtrace.store.cache import Cache, digest
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import SPLITTER, split_source
 from sumtrace.types.base import Skipped
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sumtrace.cache import Cache, digest
 from sumtrace.protocols import Progress
-from sumtrace.summarizers.lexical import Lexicon, Words, read_words, terms
+from sumtrace.store.cache import Cache, digest
+from sumtrace.summarizers.lexical import LearnedTerms, Words, read_words, terms
 from sumtrace.summarizers.vectors import Vectors
 from sumtrace.types.base import Bools, Floats
 from sumtrace.verbs.train.examples import AT_ONCE, Example
@@ -42,7 +42,9 @@ def vector_items(
     return items
 
 
-def word_items(examples: Sequence[Example], lexicon: Lexicon, progress: Progress) -> list[Item]:
+def word_items(
+    examples: Sequence[Example], lexicon: LearnedTerms, progress: Progress
+) -> list[Item]:
     items = []
     for example in examples:
         words, wanted = read_words(example.texts, lexicon), set(terms(" ".join(example.reference)))
@@ -52,11 +54,11 @@ def word_items(examples: Sequence[Example], lexicon: Lexicon, progress: Progress
     return items
 
 
-def build_lexicon(examples: Sequence[Example]) -> Lexicon:
+def build_lexicon(examples: Sequence[Example]) -> LearnedTerms:
     sample = examples[:: -(-len(examples) // _LEXICON_DOCUMENTS)]
     counts = Counter(term for example in sample for term in set(terms(" ".join(example.texts))))
     common = [term for term, count in counts.items() if count >= _FEWEST_DOCUMENTS_FOR_A_TERM]
     common = sorted(common, key=lambda term: (-counts[term], term))[:_LEXICON_TERMS]
     # An unlisted term is taken to be half as common as the rarest that is listed.
     documents = [counts[common[-1]] / 2 if common else 0.5, *(counts[term] for term in common)]
-    return Lexicon(("", *common), np.log(len(sample) / np.array(documents)).astype(np.float32))
+    return LearnedTerms(("", *common), np.log(len(sample) / np.array(documents)).astype(np.float32))

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sumtrace.files.checkpoints import Weights
+from sumtrace.store.checkpoints import Weights
 from sumtrace.summarizers.lexical import SENTENCE_FEATURES, WORD_FEATURES
 from sumtrace.summarizers.networks import position_encodings
 from sumtrace.types.base import Floats
 from sumtrace.types.training import Architecture
-from sumtrace.verbs.train.batches import Batch
+from sumtrace.verbs.train.batches import SentenceBatch
 
 _WORD_VECTOR, _WORD_HIDDEN = 16, 32
 _WORDS_FORGOTTEN = 0.05  # in training, so that the vector for unlisted words is learned too
@@ -149,7 +149,7 @@ class Network(nn.Module):
         self.gain = nn.Parameter(torch.ones(width))
         self.head = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, 1))
 
-    def forward(self, batch: Batch) -> Output:
+    def forward(self, batch: SentenceBatch) -> Output:
         if self.architecture.sees_content:
             sentences, reader_loss = self.reader(batch.inputs)
             states = self._encode(functional.embedding(batch.index, sentences), batch.real)

@@ -7,14 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sumtrace.verbs.train.adversary import Predictor, confusion, learn_positions
-from sumtrace.verbs.train.batches import Batch
+from sumtrace.verbs.train.batches import SentenceBatch
 from sumtrace.verbs.train.networks import Network, Output
 
 _GATE_START = -3.0  # before the softplus, so .05; chosen on validation data
 _ROUGE_TEMPERATURE = 0.07
 
 
-class Labelling(nn.Module):
+class OracleLoss(nn.Module):
     """Equation 1: each sentence's cross-entropy against the oracle."""
 
     @property
@@ -31,25 +31,25 @@ class Labelling(nn.Module):
         """Prepare for a round. An objective with an adversary returns its accuracy."""
         return None
 
-    def forward(self, output: Output, batch: Batch) -> Tensor:
+    def forward(self, output: Output, batch: SentenceBatch) -> Tensor:
         return _cross_entropy(output.logits, batch)
 
 
-class Ranking(Labelling):
+class RankingLoss(OracleLoss):
     """A softmax over each document, which a log prior over positions can simply be added to.
 
     Half of the target is the oracle's picks. Half follows each sentence's own ROUGE, since a
     near miss is nearly as good as a pick.
     """
 
-    def forward(self, output: Output, batch: Batch) -> Tensor:
+    def forward(self, output: Output, batch: SentenceBatch) -> Tensor:
         shares = output.logits.masked_fill(~batch.real, -1e4).log_softmax(dim=1)
         near = (batch.alone / _ROUGE_TEMPERATURE).masked_fill(~batch.real, -1e4).softmax(dim=1)
         picked = batch.labels / batch.labels.sum(dim=1, keepdim=True).clamp(min=1)
         return -(shares * (near + picked)).sum(dim=1).mean()
 
 
-class LearnedMixin(Labelling):
+class LearnedMixin(OracleLoss):
     """Clark et al. (2019): a frozen position-only model is added through a learned gate.
 
     The summarizer sees position too, so any split of position's effect between it and the gated
@@ -78,14 +78,14 @@ class LearnedMixin(Labelling):
     def begin(self, number: int, states: Callable[[], list[Tensor]]) -> None:
         self._gates.clear()
 
-    def forward(self, output: Output, batch: Batch) -> Tensor:
+    def forward(self, output: Output, batch: SentenceBatch) -> Tensor:
         gate = functional.softplus(self.gate(output.states))[..., 0]
         self._gates.append(gate.detach()[batch.real].mean())
         # With two classes, adding log-probabilities is adding logits.
         return _cross_entropy(output.logits + gate * self.biased(batch).logits, batch)
 
 
-class Adversarial(Labelling):
+class Adversarial(OracleLoss):
     """Equation 3, against one frozen adversary drawn at each step from all those trained so far."""
 
     def __init__(self, beta: float, width: int, bins: int, rounds: int) -> None:
@@ -100,11 +100,11 @@ class Adversarial(Labelling):
         self.trained = number + 1
         return accuracy
 
-    def forward(self, output: Output, batch: Batch) -> Tensor:
+    def forward(self, output: Output, batch: SentenceBatch) -> Tensor:
         adversary = self.pool[int(torch.randint(self.trained, ()))]
         fooling = confusion(adversary(output.states[batch.real]))
         return self.beta * _cross_entropy(output.logits, batch) + (1 - self.beta) * fooling
 
 
-def _cross_entropy(logits: Tensor, batch: Batch) -> Tensor:
+def _cross_entropy(logits: Tensor, batch: SentenceBatch) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits[batch.real], batch.labels[batch.real])

@@ -1,7 +1,7 @@
 """A trained summarizer, and Xing et al.'s comparison of several."""
 
 from sumtrace.reporting.charts import Curve, Curves
-from sumtrace.reporting.outline import Caveat, Figure, Page, Section
+from sumtrace.reporting.outline import Chart, Notice, Page, Section
 from sumtrace.reporting.parts import about, counted
 from sumtrace.reporting.tables import COUNT, PERCENT, Number, Row, Rows, Table
 from sumtrace.types.training import Trained
@@ -61,7 +61,7 @@ def evaluation_page(result: Evaluation) -> Page:
         ),
         sections=[_corpus(n, name, corpus) for n, (name, corpus) in enumerate(corpora, 1)],
         details=[about(settings.items(), [s for _, c in corpora for s in c.skipped], usage)],
-        caveats=[Caveat(note, name) for name, used in usage.items() for note in used.notes],
+        caveats=[Notice(note, name) for name, used in usage.items() for note in used.notes],
     )
 
 
@@ -69,7 +69,7 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
     """Return a corpus's section. Parts go by its `number`, as its name may not suit a file."""
     oracle = corpus.systems[_ORACLE].histogram if _ORACLE in corpus.systems else None
     behind = [Curve(oracle, "muted")] if oracle else []
-    figure = Figure(
+    figure = Chart(
         f"histograms-{number}",
         "Where each summarizer picks its sentences",
         [

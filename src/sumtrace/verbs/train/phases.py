@@ -11,10 +11,10 @@ import torch
 from safetensors.torch import load, save
 from torch import Tensor, nn
 
-from sumtrace.cache import Cache
 from sumtrace.errors import ModelError
 from sumtrace.metrics.rouge import Rouge
 from sumtrace.protocols import Progress
+from sumtrace.store.cache import Cache
 from sumtrace.summarizers.selection import Selector
 from sumtrace.types.base import Floats
 from sumtrace.types.training import Epoch
@@ -22,7 +22,7 @@ from sumtrace.verbs.train.batches import by_length, collate
 from sumtrace.verbs.train.examples import summary_size
 from sumtrace.verbs.train.inputs import Item
 from sumtrace.verbs.train.networks import Network, Output
-from sumtrace.verbs.train.objectives import Labelling
+from sumtrace.verbs.train.objectives import OracleLoss
 from sumtrace.verbs.train.presets import TrainingPreset
 
 _FEWEST_STEPS_TO_TRAVEL = 200
@@ -68,7 +68,7 @@ class Trainer:
     cache: Cache
     progress: Progress
 
-    def run(self, phase: Phase, network: Network, objective: Labelling, key: bytes) -> list[Epoch]:
+    def run(self, phase: Phase, network: Network, objective: OracleLoss, key: bytes) -> list[Epoch]:
         """Train `network` in place. `key` stands for everything that decides the outcome.
 
         Every epoch seeds its own draws, so a resumed run ends with the same weights.
@@ -107,7 +107,7 @@ class Trainer:
         phase: Phase,
         number: int,
         network: Network,
-        objective: Labelling,
+        objective: OracleLoss,
         optimizer: torch.optim.Optimizer,
     ) -> Epoch:
         start = phase.first + number * phase.size

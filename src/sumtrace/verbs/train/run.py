@@ -6,15 +6,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sumtrace.errors import InputError, ModelError, missing_extra
-from sumtrace.files.checkpoints import (
+from sumtrace.protocols import Progress
+from sumtrace.reading.corpus import Corpus
+from sumtrace.store.checkpoints import (
     Checkpoint,
     check_destination,
     load_checkpoint,
     save_checkpoint,
 )
-from sumtrace.files.corpus import Corpus
-from sumtrace.protocols import Progress
-from sumtrace.summarizers.trained import SHIPPED, Scorer
+from sumtrace.summarizers.trained import SHIPPED, SentenceScorer
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Runtime
 from sumtrace.types.training import Prior, Trained
@@ -80,7 +80,7 @@ def train(
         checkpoint = _trained(corpus, validation, training, labeller, runtime, limit)
     prior = Prior(lead=lead_prior or 0.0)
     if references:
-        scorer = Scorer(checkpoint, runtime)
+        scorer = SentenceScorer(checkpoint, runtime)
         scores = [scorer.score(scorer.encode(scorer.read(e.texts))) for e in references]
         lead = fit_lead(scores, [source_weights(example.oracle) for example in references])
         prior = Prior(lead=lead, references=len(references))

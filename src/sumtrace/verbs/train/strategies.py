@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from sumtrace.cache import Cache, digest
 from sumtrace.errors import ModelError
-from sumtrace.files.checkpoints import Checkpoint
 from sumtrace.protocols import Progress
-from sumtrace.summarizers.lexical import Lexicon
+from sumtrace.store.cache import Cache, digest
+from sumtrace.store.checkpoints import Checkpoint
+from sumtrace.summarizers.lexical import LearnedTerms
 from sumtrace.summarizers.vectors import Vectors, load_vectors
 from sumtrace.types.base import Floats
 from sumtrace.types.settings import Runtime
@@ -25,7 +25,7 @@ from sumtrace.types.version import VERSION
 from sumtrace.verbs.train.examples import Example
 from sumtrace.verbs.train.inputs import Item, build_lexicon, vector_items, word_items
 from sumtrace.verbs.train.networks import Network, VectorReader, WordReader, weights_of
-from sumtrace.verbs.train.objectives import Adversarial, Labelling, LearnedMixin, Ranking
+from sumtrace.verbs.train.objectives import Adversarial, LearnedMixin, OracleLoss, RankingLoss
 from sumtrace.verbs.train.phases import Phase, Trainer
 from sumtrace.verbs.train.presets import PRESETS, architecture_for
 from sumtrace.verbs.train.settings import Training
@@ -44,7 +44,7 @@ class TrainingData:
     items: list[Item]
     validation: list[Item]
     validation_weights: Floats
-    source: Vectors | Lexicon
+    source: Vectors | LearnedTerms
 
 
 def prepare(
@@ -57,7 +57,7 @@ def prepare(
     """Turn examples into a network's inputs: sentence vectors, or with no `vectors` words."""
     held = balanced(validation)
     everything, source = [*examples, *held.examples], vectors or build_lexicon(examples)
-    if isinstance(source, Lexicon):
+    if isinstance(source, LearnedTerms):
         items = word_items(everything, source, progress)
     else:
         items = vector_items(everything, source, cache, progress)
@@ -122,7 +122,7 @@ def _fit(
         torch.manual_seed(training.seed)
         return Network(shape, _reader(data, shape.width), preset.dropout)
 
-    def run(phase: Phase, network: Network, objective: Labelling, *depends: object) -> list[Epoch]:
+    def run(phase: Phase, network: Network, objective: OracleLoss, *depends: object) -> list[Epoch]:
         # The key leaves the strategy out: basic, adversarial and each beta share a pretraining.
         shape, kind = network.architecture.model_dump(), objective.identity
         key = digest(setting, asdict(phase), shape, kind, depends)
@@ -130,10 +130,10 @@ def _fit(
 
     size = training.epoch_size or len(data.items)
     history: list[Epoch] = []
-    objective = Ranking() if training.strategy == "content" else Labelling()
+    objective = RankingLoss() if training.strategy == "content" else OracleLoss()
     if training.strategy == "learned-mixin":
         blind = new_network(architecture.model_copy(update={"sees_content": False}))
-        history += run(Phase("Position-only model", 1, size), blind, Labelling())
+        history += run(Phase("Position-only model", 1, size), blind, OracleLoss())
         objective = LearnedMixin(blind)
     network = new_network(architecture)
     shuffled = training.strategy == "shuffling"
@@ -174,7 +174,7 @@ def _fit(
         history=(*history, *rounds),
         beta_search={f"{beta:g}": score for beta, score in scores.items() if beta is not None},
     )
-    lexicon = data.source.as_weights() if isinstance(data.source, Lexicon) else {}
+    lexicon = data.source.as_weights() if isinstance(data.source, LearnedTerms) else {}
     return Checkpoint(about, weights_of(network) | lexicon)
 
 
@@ -183,7 +183,7 @@ def round_size(training: Training, epoch_size: int) -> int:
 
 
 def _reader(data: TrainingData, width: int) -> nn.Module:
-    if isinstance(data.source, Lexicon):
+    if isinstance(data.source, LearnedTerms):
         return WordReader(len(data.source.terms), width)
     sample = data.items[:: -(-len(data.items) // _DOCUMENTS_TO_STANDARDIZE_BY)]
     return VectorReader([np.asarray(item.inputs) for item in sample], width)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.cache import digest
 from sumtrace.errors import InputError
+from sumtrace.store.cache import digest
 from sumtrace.types.base import Floats
 from sumtrace.verbs.train.examples import Example
 
@@ -18,12 +18,12 @@ _FEWEST_DOCUMENTS = 10
 
 
 @dataclass(frozen=True)
-class Balanced:
+class BalancedExamples:
     examples: list[Example]
     weights: Floats  # make each bin count the same, even one that could not be filled
 
 
-def balanced(examples: Sequence[Example]) -> Balanced:
+def balanced(examples: Sequence[Example]) -> BalancedExamples:
     """Draw as many documents for each tenth in which the oracle's first pick can lie."""
     bins: defaultdict[int, list[Example]] = defaultdict(list)
     for example in _in_fixed_order(examples):
@@ -35,7 +35,9 @@ def balanced(examples: Sequence[Example]) -> Balanced:
         )
     drawn = [members[:_MOST_IN_A_BIN] for _, members in sorted(bins.items())]
     weights = np.concatenate([np.full(len(members), 1 / len(members)) for members in drawn])
-    return Balanced([example for members in drawn for example in members], weights / len(drawn))
+    return BalancedExamples(
+        [example for members in drawn for example in members], weights / len(drawn)
+    )
 
 
 def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.protocols import Progress
-from sumtrace.sentences.splitting import split_source
+from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.attribution import Attribution, Labelled, Pairs
 from sumtrace.types.text import Document, Sentence, Source, Summary
 

@@ -1,7 +1,7 @@
 """Attribution methods against labels."""
 
 from sumtrace.reporting.charts import Curve, Curves
-from sumtrace.reporting.outline import Figure, Page, Section
+from sumtrace.reporting.outline import Chart, Page, Section
 from sumtrace.reporting.parts import about, counted
 from sumtrace.reporting.tables import P_VALUE, PLAIN, SIGNED, SIGNED_PERCENT, Number, Rows, Table
 from sumtrace.verbs.validate.result import Accuracy, Validation
@@ -20,7 +20,7 @@ def validation_page(result: Validation) -> Page:
     }
     methods |= result.compared
     labels = Curve(result.label_histogram, "muted")
-    figure = Figure(
+    figure = Chart(
         "methods",
         "Where each method finds the sources, against the labels",
         [Curves(name, [Curve(m.histogram), labels], shares=True) for name, m in methods.items()],

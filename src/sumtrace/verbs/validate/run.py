@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from sumtrace.attribution.attributor import Attributor, warnings_of
 from sumtrace.errors import InputError, ModelError
-from sumtrace.files.labels import read_labels
-from sumtrace.files.published import LABELLED, data_set
-from sumtrace.files.records import Tabular
 from sumtrace.protocols import PairScorer, Progress
+from sumtrace.reading.datasets.published import LABELLED, data_set
+from sumtrace.reading.tables.labels import read_labels
+from sumtrace.reading.tables.records import Tabular
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.rows import checked_limit
 from sumtrace.types.attribution import Labelled

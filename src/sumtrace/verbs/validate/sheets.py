@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.files.corpus import Corpus
-from sumtrace.files.labels import write_sheet
+from sumtrace.reading.corpus import Corpus
+from sumtrace.reading.tables.labels import write_sheet
 from sumtrace.summarizers.rows import make_rows, open_corpus
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.base import Skipped

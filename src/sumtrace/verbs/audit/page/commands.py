@@ -32,7 +32,7 @@ def with_method(audit: Audit, method: str) -> str:
 
 def once_more(audit: Audit, suffix: str, more_rows: int = 0) -> str:
     """Return the command that audits the corpus again, once the user has changed it."""
-    return _afresh(audit, suffix, [*_all_systems(audit), *_method(audit)], more_rows)
+    return _from_corpus(audit, suffix, [*_all_systems(audit), *_method(audit)], more_rows)
 
 
 def with_longer_replies(audit: Audit, system: SystemAudit) -> str:
@@ -44,19 +44,23 @@ def with_longer_replies(audit: Audit, system: SystemAudit) -> str:
     limit = max(4 * system.words, 1000 if given is None else 2 * int(flags[given + 1]))
     if given is not None:
         del flags[given : given + 2]
-    return _afresh(audit, "longer", [*flags, "--max-tokens", str(round(limit)), *_method(audit)])
+    return _from_corpus(
+        audit, "longer", [*flags, "--max-tokens", str(round(limit)), *_method(audit)]
+    )
 
 
 def with_balanced(audit: Audit, name: str) -> str:
     """Return the command that audits a system beside its `balanced/` form, if it can be run."""
     usage = audit.systems[name].usage
     flags = usage and usage.balanced_flags(name)
-    return _afresh(audit, "balanced", [*flags, *_method(audit)]) if flags else ""
+    return _from_corpus(audit, "balanced", [*flags, *_method(audit)]) if flags else ""
 
 
 def with_system(audit: Audit, name: str, spec: str) -> str:
     """Return the command that audits a system beside `spec`."""
-    return _afresh(audit, spec, [*_flags(audit.systems[name]), "--system", spec, *_method(audit)])
+    return _from_corpus(
+        audit, spec, [*_flags(audit.systems[name]), "--system", spec, *_method(audit)]
+    )
 
 
 def swap(audit: Audit, name: str) -> str:
@@ -88,11 +92,11 @@ def skipped_rows(audit: Audit) -> str:
 def _again(audit: Audit, suffix: str, *flags: str) -> str:
     """Audit the same summaries: from the saved run, unless that has no text."""
     if audit.keep_text is False:
-        return _afresh(audit, suffix, [*_all_systems(audit), *flags])
+        return _from_corpus(audit, suffix, [*_all_systems(audit), *flags])
     return command("audit", _run(audit), *flags, "--out", f"{_run(audit)}-{suffix}")
 
 
-def _afresh(audit: Audit, suffix: str, flags: Sequence[str], more_rows: int = 0) -> str:
+def _from_corpus(audit: Audit, suffix: str, flags: Sequence[str], more_rows: int = 0) -> str:
     """Audit the corpus again, with this audit's comparison."""
     settings = [*flags, *_comparison(audit, flags)]
     if {"--system", "--systems"} & set(flags):  # the corpus may be far larger, and calls cost money

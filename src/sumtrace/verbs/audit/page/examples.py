@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, address
-from sumtrace.sentences.roles import speaker_roles
+from sumtrace.text.roles import speaker_roles
 from sumtrace.types.points import THIRDS, third_of
 from sumtrace.types.text import REFERENCE, Sentence
 from sumtrace.types.traced import TracedDocument, TracedSummary

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sumtrace.reporting.browsing import address
-from sumtrace.reporting.charts import Curve, Curves, Intervals, Losses, Tone
-from sumtrace.reporting.outline import Figure
+from sumtrace.reporting.charts import Curve, Curves, Intervals, LossBars, Tone
+from sumtrace.reporting.outline import Chart
 from sumtrace.reporting.tables import PERCENT, POINTS, SIGNED_PERCENT, Number
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import THIRDS
@@ -37,9 +37,11 @@ def missed_by_third(name: str, profile: Profile) -> list[Number]:
     return shares
 
 
-def losses(audit: Audit) -> Figure:
-    panels = [Losses(name, missed_by_third(name, system)) for name, system in ranked(audit).items()]
-    return Figure(
+def losses(audit: Audit) -> Chart:
+    panels = [
+        LossBars(name, missed_by_third(name, system)) for name, system in ranked(audit).items()
+    ]
+    return Chart(
         "losses",
         "What is lost along the source",
         [panel for panel in panels if any(panel.shares)],
@@ -48,7 +50,7 @@ def losses(audit: Audit) -> Figure:
     )
 
 
-def density(audit: Audit) -> Figure:
+def density(audit: Audit) -> Chart:
     several = any(profile.several_sources for profile in profiles(audit).values())
     return _density_figure(
         audit,
@@ -62,7 +64,7 @@ def density(audit: Audit) -> Figure:
     )
 
 
-def local_density(audit: Audit) -> Figure:
+def local_density(audit: Audit) -> Chart:
     return _density_figure(
         audit,
         lambda profile: profile.several_sources.local_density if profile.several_sources else None,
@@ -75,7 +77,7 @@ def local_density(audit: Audit) -> Figure:
 
 def _density_figure(
     audit: Audit, of: Callable[[Profile], Density | None], name: str, title: str, note: str
-) -> Figure:
+) -> Chart:
     def curve(density: Density, tone: Tone) -> Curve:
         return Curve(density.values, tone, (density.low, density.high))
 
@@ -88,10 +90,10 @@ def _density_figure(
             panels.append(Curves(system, [curve(own, "main"), behind]))
     compared = baseline_words(audit.baseline if audit.systems else EVEN)
     links = {system: verdict_address(system, each) for system, each in audit.systems.items()}
-    return Figure(name, title, panels, note, {"main": "the system", "muted": compared}, links=links)
+    return Chart(name, title, panels, note, {"main": "the system", "muted": compared}, links=links)
 
 
-def thirds(audit: Audit) -> Figure:
+def thirds(audit: Audit) -> Chart:
     panels = [
         Intervals(
             f"{third.title()} third",
@@ -104,10 +106,10 @@ def thirds(audit: Audit) -> Figure:
         for n, third in enumerate(THIRDS)
     ]
     note = "An even summary takes 33% from each. The thin lines are 95% intervals."
-    return Figure("thirds", "How much comes from each third", panels, note)
+    return Chart("thirds", "How much comes from each third", panels, note)
 
 
-def shifts(audit: Audit) -> Figure:
+def shifts(audit: Audit) -> Chart:
     def panel(title: str, of: Callable[[SystemAudit], Estimate | None], form: str) -> Intervals:
         rows = [
             (name, Number.of(of(system), form, verdict_address(name, system)))
@@ -121,7 +123,7 @@ def shifts(audit: Audit) -> Figure:
         panel("Shift at equal length", lambda s: s.length_matched_shift, SIGNED_PERCENT),
         panel("Shift in the middle third's share", lambda s: s.middle_shift, POINTS),
     ]
-    return Figure(
+    return Chart(
         "shifts",
         f"How far each system is from {baseline_words(audit.baseline)}",
         [each for each in panels if each.rows],
@@ -133,7 +135,7 @@ def shifts(audit: Audit) -> Figure:
     )
 
 
-def breakdowns(audit: Audit, examples: Examples) -> list[Figure]:
+def breakdowns(audit: Audit, examples: Examples) -> list[Chart]:
     def panel(by: str, name: str) -> Intervals:
         rows = [
             (g.label, Number.of(c.shift, SIGNED_PERCENT, examples.group_address(name, by, g.label)))
@@ -143,7 +145,7 @@ def breakdowns(audit: Audit, examples: Examples) -> list[Figure]:
         return Intervals(name, rows, audit.margin)
 
     return [
-        Figure(
+        Chart(
             f"breakdown-{number}",  # a column's name is no safe name for a file
             f"Shift by {by}",
             [each for name in audit.systems if (each := panel(by, name)).rows and len(groups) > 1],

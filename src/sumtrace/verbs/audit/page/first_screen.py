@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sumtrace.reporting.browsing import address
 from sumtrace.reporting.charts import Curve
-from sumtrace.reporting.outline import Caveat, Finding
+from sumtrace.reporting.outline import Finding, Notice
 from sumtrace.reporting.parts import certainty, counted, headline
 from sumtrace.reporting.tables import (
     COUNT,
@@ -50,7 +50,7 @@ _ORIGINS = {
 }
 
 
-def caveats(audit: Audit) -> list[Caveat]:
+def caveats(audit: Audit) -> list[Notice]:
     """Return what undermines a verdict. One that holds for several systems is said once."""
     found: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in ranked(audit):
@@ -60,7 +60,7 @@ def caveats(audit: Audit) -> list[Caveat]:
         reason for _, reason in {(s.id, s.reason) for s in audit.skipped if not s.system}
     )
     listed = [
-        Caveat(
+        Notice(
             f"Skipped in {count:,} of {counted(audit.documents, 'row')}: {reason}.",
             link="#table-skipped",
         )
@@ -70,7 +70,7 @@ def caveats(audit: Audit) -> list[Caveat]:
     for (kind, text), names in found.items():
         linked = kind in ("cut", "skipped", "unsupported")
         whose = "" if kind == "uncalibrated" else ", ".join(names)
-        listed.append(Caveat(text, whose, address(names[0], kind) if linked else ""))
+        listed.append(Notice(text, whose, address(names[0], kind) if linked else ""))
     return listed
 
 

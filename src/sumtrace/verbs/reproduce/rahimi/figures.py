@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Panel, Tone
-from sumtrace.reporting.outline import Figure
+from sumtrace.reporting.outline import Chart
 from sumtrace.reporting.tables import PERCENT, Number
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.result import Audit, Density, Profile
@@ -16,7 +16,7 @@ _KEY: _Key = {"main": "the system", "muted": "the references"}
 _THIRDS = ("beginning", "middle", "end")
 
 
-def figures(runs: RahimiRuns) -> dict[int, Figure]:
+def figures(runs: RahimiRuns) -> dict[int, Chart]:
     """Return each figure by its number. One that the run has nothing for is empty."""
     audits = {name: own.audit for name, own in runs.corpora.items()}
     long = {name: audit for name, audit in audits.items() if name in design.LONG}
@@ -55,7 +55,7 @@ def figures(runs: RahimiRuns) -> dict[int, Figure]:
         7: ("Global and local position, with several sources", list(_several(audits)), _KEY),
     }
     return {
-        number: Figure(f"figure{number}", f"Figure {number}: {title}", panels, key=key)
+        number: Chart(f"figure{number}", f"Figure {number}: {title}", panels, key=key)
         for number, (title, panels, key) in drawn.items()
     }
 

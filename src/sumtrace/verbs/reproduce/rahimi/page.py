@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sumtrace.reporting.outline import Caveat, Page, Section
+from sumtrace.reporting.outline import Notice, Page, Section
 from sumtrace.reporting.parts import about
 from sumtrace.verbs.reproduce.rahimi.figures import figures
 from sumtrace.verbs.reproduce.rahimi.tables import corpus_tables, labelled_tables
@@ -31,11 +31,11 @@ def rahimi_page(runs: RahimiRuns) -> Page:
                 if caveat.kind != "uncalibrated":  # the corrected measure, beside it, answers that
                     systems_under[corpus, caveat.text].append(name)
     caveats = [
-        Caveat(text, f"{', '.join(names)} on {corpus}")
+        Notice(text, f"{', '.join(names)} on {corpus}")
         for (corpus, text), names in systems_under.items()
     ]
     caveats += [
-        Caveat("It failed on every document.", f"{name} on {corpus}")
+        Notice("It failed on every document.", f"{name} on {corpus}")
         for corpus, audit in audits.items()
         for name in audit.failed
     ]

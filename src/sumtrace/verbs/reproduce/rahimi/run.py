@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from sumtrace.errors import InputError
-from sumtrace.files.corpus import Corpus, read_corpus
-from sumtrace.files.labels import read_labels
-from sumtrace.files.published import data_set
 from sumtrace.metrics.settings import Scoring
+from sumtrace.reading.corpus import Corpus, read_corpus
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.reading.tables.labels import read_labels
 from sumtrace.summarizers.registry import load_systems, named_systems
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.generation import Generation
@@ -25,8 +25,8 @@ from sumtrace.verbs.audit.run import audit
 from sumtrace.verbs.reproduce.rahimi import design
 from sumtrace.verbs.reproduce.rahimi.claims import rahimi_claims
 from sumtrace.verbs.reproduce.rahimi.workload import Pace, Survey, Workload
-from sumtrace.verbs.reproduce.result import CorpusRuns, RahimiRuns, Reproduction, Step
-from sumtrace.verbs.reproduce.settings import Request
+from sumtrace.verbs.reproduce.result import CorpusRuns, RahimiRuns, Reproduction, TimedStep
+from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.swap.result import Swap
 from sumtrace.verbs.swap.run import swap
 from sumtrace.verbs.swap.settings import Design
@@ -43,7 +43,7 @@ class Rahimi:
 
     method = "paper"
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ReproductionRequest) -> None:
         """Check the systems, and read every corpus through, before anything is traced."""
         self._request, method = request, request.method
         self._corrected = Method("fast", language=method.language, runtime=method.runtime)
@@ -64,7 +64,7 @@ class Rahimi:
         self._label_loads = {name: self._label_load(name) for name in self._labelled}
         self._surveys = {name: self._survey(name) for name in self._corpora}
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[TimedStep]:
         method = self._request.method
         measures = [method] if method == self._corrected else [method, self._corrected]
         work: defaultdict[str, list[tuple[Method, Workload]]] = defaultdict(list)
@@ -90,7 +90,9 @@ class Rahimi:
                 5 * self._request.quality.judge_samples,
             )
         seconds = {what: sum(pace(m).seconds(load) for m, load in w) for what, w in work.items()}
-        return [Step(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()]
+        return [
+            TimedStep(what=what, least_seconds=s, most_seconds=s) for what, s in seconds.items()
+        ]
 
     def run(self, result: Reproduction) -> Reproduction:
         runs = RahimiRuns(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from sumtrace.attribution.attributor import Attributor
-from sumtrace.sentences.cleaning import split_summary
-from sumtrace.sentences.splitting import split_source
-from sumtrace.sentences.word_units import count_words
+from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.splitting.sources import split_source
+from sumtrace.text.words import count_words
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document

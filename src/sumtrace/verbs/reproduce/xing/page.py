@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sumtrace.reporting.outline import Caveat, Page, Section
+from sumtrace.reporting.outline import Notice, Page, Section
 from sumtrace.reporting.parts import about, counted
 from sumtrace.reporting.tables import COUNT, PERCENT, Number, Table
 from sumtrace.verbs.reproduce.result import XingRuns
@@ -65,7 +65,7 @@ def xing_page(runs: XingRuns) -> Page:
         "seed": runs.evaluation.seed,
     }
     skipped = [skip for corpus in runs.evaluation.corpora.values() for skip in corpus.skipped]
-    one_seed = Caveat("With one seed, a gap may be the luck of training. Raise --seeds.")
+    one_seed = Notice("With one seed, a gap may be the luck of training. Raise --seeds.")
     return replace(
         page,
         kind="Reproduction",

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.errors import InputError
-from sumtrace.files.checkpoints import save_checkpoint
-from sumtrace.files.corpus import Corpus
-from sumtrace.files.published import data_set
+from sumtrace.reading.corpus import Corpus
+from sumtrace.reading.datasets.published import data_set
+from sumtrace.store.checkpoints import save_checkpoint
 from sumtrace.summarizers.registry import load_systems, named_systems
 from sumtrace.types.base import Estimate
 from sumtrace.types.reading import Reading
 from sumtrace.types.training import Trained
-from sumtrace.verbs.reproduce.result import BetaTrial, Reproduction, Step, XingRuns
-from sumtrace.verbs.reproduce.settings import Request
+from sumtrace.verbs.reproduce.result import BetaTrial, Reproduction, TimedStep, XingRuns
+from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.reproduce.xing.claims import xing_claims
 from sumtrace.verbs.reproduce.xing.design import ONE_SEED, SEEDED, SWAPPED_DOCUMENTS
 from sumtrace.verbs.swap.run import swap
@@ -39,7 +39,7 @@ class Xing:
 
     method = "bigram"  # which traces an extract exactly
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ReproductionRequest) -> None:
         """Check every option, and read all but the training corpus, before any training."""
         require_torch()
         if not request.keep_text:
@@ -76,7 +76,7 @@ class Xing:
             for name, corpus in self._tests.items()
         }
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[TimedStep]:
         from sumtrace.verbs.reproduce.xing.timing import xing_steps
 
         tested = [example for examples in self._tested.values() for example in examples]

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 
-from sumtrace.files.corpus import Corpus, read_corpus
-from sumtrace.summarizers.trained import Scorer
+from sumtrace.reading.corpus import Corpus, read_corpus
+from sumtrace.summarizers.trained import SentenceScorer
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document
-from sumtrace.verbs.reproduce.result import Step
-from sumtrace.verbs.reproduce.settings import Request
+from sumtrace.verbs.reproduce.result import TimedStep
+from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.reproduce.timing import timed
 from sumtrace.verbs.reproduce.xing.design import ONE_SEED, SEEDED, SWAPPED_DOCUMENTS
-from sumtrace.verbs.train.bench import Bench, Entrant
+from sumtrace.verbs.train.bench import Bench, ScoredCheckpoint
 from sumtrace.verbs.train.examples import Example, Labeller, quiet
 from sumtrace.verbs.train.phases import SENTENCES_FOR_AN_ADVERSARY
 from sumtrace.verbs.train.settings import Trial
@@ -27,8 +27,10 @@ _ADVERSARY_SHARE = 1.0  # of a step's cost for each sentence that it learns from
 
 
 def xing_steps(
-    request: Request, training_parts: Sequence[tuple[Corpus, Reading]], tested: Sequence[Example]
-) -> list[Step]:
+    request: ReproductionRequest,
+    training_parts: Sequence[tuple[Corpus, Reading]],
+    tested: Sequence[Example],
+) -> list[TimedStep]:
     """Estimate each step. Early stopping makes the range: from `patience` + 1 epochs to all."""
     training, runtime = request.training, request.method.runtime
     documents = chain.from_iterable(read_corpus(*part) for part in training_parts)
@@ -49,7 +51,7 @@ def xing_steps(
         fit(data, replace(once, epoch_size=1), device, False, quiet)  # torch's first step is slow
         checkpoint, stepping = timed(lambda: fit(data, once, device, False, quiet))
     bench = Bench("", tested[:_SAMPLE], 3, [], Trial(probe=False), False, quiet)
-    entrant = Entrant("", Scorer(checkpoint, runtime), "")
+    entrant = ScoredCheckpoint("", SentenceScorer(checkpoint, runtime), "")
     scoring = timed(lambda: bench.score(entrant))[1] / len(tested[:_SAMPLE])
 
     scale = characters / sum(map(_characters, sample))
@@ -73,8 +75,8 @@ def xing_steps(
         f"Score {models} models on {len(tested):,} documents": models * len(tested) * scoring,
         "Measure order effects": swapped * min(SWAPPED_DOCUMENTS, len(tested)) * scoring,
     }
-    steps = [Step(what=what, least_seconds=s, most_seconds=s) for what, s in fixed.items()]
-    pretraining = Step(
+    steps = [TimedStep(what=what, least_seconds=s, most_seconds=s) for what, s in fixed.items()]
+    pretraining = TimedStep(
         what=f"Pretrain {2 * request.seeds + 3} models for up to {training.epochs} epochs",
         least_seconds=trained * epoch * fewest,
         most_seconds=trained * epoch * training.epochs,

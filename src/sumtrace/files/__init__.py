@@ -1,1 +1,0 @@
-"""Corpora, labels and saved runs on disk."""

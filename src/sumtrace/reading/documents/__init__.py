@@ -1,0 +1,1 @@
+"""One file as one document: text, PDF, Word, captions and transcripts."""

@@ -1,0 +1,1 @@
+"""Logs of model calls as corpora."""

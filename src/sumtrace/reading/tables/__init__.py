@@ -1,0 +1,1 @@
+"""Corpora that are rows and columns."""

@@ -1,0 +1,1 @@
+"""What sumtrace keeps on disk: runs, checkpoints and the cache."""

@@ -1,0 +1,1 @@
+"""Sentences, words, quantities and names. Each rule about text stands here once."""

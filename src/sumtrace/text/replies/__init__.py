@@ -1,0 +1,1 @@
+"""A model's reply into the claims that it makes."""

@@ -1,0 +1,1 @@
+"""Ways to spread an audit's work over cores and machines."""

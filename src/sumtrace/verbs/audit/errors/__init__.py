@@ -1,0 +1,1 @@
+"""Are a system's summaries true to their sources?"""

@@ -1,0 +1,1 @@
+"""Labels from a person or an LLM, which correct an audit's figures."""

@@ -1,1 +1,0 @@
-"""What an audit measures beside position. A new measure is a file here and a line in `table`."""

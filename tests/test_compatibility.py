@@ -18,7 +18,10 @@ from sumtrace.cli.main import main
 STORED = Path(__file__).with_name("stored")
 DOCUMENTED = ["sumtrace.types.text.Reply", "sumtrace.types.text.Truncation"]
 # What was changed on purpose. The changelog has each one's upgrade step.
-CHANGED = {"api_key_env = 'OPENAI_API_KEY'"}
+CHANGED = {
+    "api_key_env = 'OPENAI_API_KEY'",
+    *("--no-correction", "correct", "correct at 3", "correct = True", "by at 4"),
+}
 
 
 def arguments(function):

@@ -30,13 +30,6 @@ comparison_options = options.gathered(
         default=Comparison.middle_margin,
         help="The same, for the middle third's share (0.05).",
     ),
-    correct=click.option(
-        "--no-correction",
-        "correct",
-        flag_value=False,
-        default=True,
-        help="Give raw figures, as every audit without --labels or --verify does.",
-    ),
     by=click.option("--by", multiple=True, metavar="COLUMN", help="Break down by this column."),
 )
 

@@ -22,6 +22,7 @@ class Saver:
 
     def __init__(self, writer: RunWriter | None) -> None:
         self._writer = writer
+        self.folder = writer.folder if writer else None
 
     def add(self, documents: Iterable[TracedDocument]) -> None:
         if self._writer:

@@ -109,14 +109,14 @@ class RunWriter:
     """Takes documents as they come. Nothing in the folder changes until `finish`."""
 
     def __init__(self, folder: Path, stack: ExitStack) -> None:
-        self._folder, self._stack = folder, stack
+        self.folder, self._stack = folder, stack
         self._db: sqlite3.Connection | None = None
         self._count = 0
 
     def add(self, documents: Iterable[TracedDocument]) -> None:
         try:
             if self._db is None:
-                scratch = self._stack.enter_context(replacing(self._folder / DOCUMENTS))
+                scratch = self._stack.enter_context(replacing(self.folder / DOCUMENTS))
                 self._db = self._stack.enter_context(closing(sqlite3.connect(scratch)))
                 self._db.execute("PRAGMA journal_mode = OFF")  # a failed scratch file is discarded
                 self._db.execute(
@@ -129,20 +129,20 @@ class RunWriter:
                 self._count += 1
             self._db.commit()
         except sqlite3.Error as error:
-            raise InputError(f"{self._folder / DOCUMENTS}: cannot write it ({error}).") from error
+            raise InputError(f"{self.folder / DOCUMENTS}: cannot write it ({error}).") from error
 
     def finish(self, result: Result) -> Run:
         kind = type(result).__name__.lower()
         saved = {"format": FORMAT, "kind": kind, "traced": self._count}
-        with replacing(self._folder / RESULT) as scratch:
+        with replacing(self.folder / RESULT) as scratch:
             fields = result.model_dump(mode="json", context=SAVING)
             write_text(scratch, json.dumps(saved | {"result": fields}))
-            (self._folder / _UNFINISHED).touch()
+            (self.folder / _UNFINISHED).touch()
             # A kill from here on leaves no run, rather than parts of two.
             for name in (RESULT, DOCUMENTS, REPORT):
-                (self._folder / name).unlink(missing_ok=True)
+                (self.folder / name).unlink(missing_ok=True)
             self._stack.close()
-        return Run(result, self._folder, self._count)
+        return Run(result, self.folder, self._count)
 
 
 @contextmanager

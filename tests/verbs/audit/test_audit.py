@@ -52,12 +52,8 @@ def test_a_paraphrased_system_equal_to_its_reference_is_equivalent(sample):
 
 
 def test_only_labels_correct_a_figure(sample):
-    on, off = (sumtrace.audit(sample, comparison=Comparison(correct=c)) for c in (True, False))
-    system = on.systems["front-loader"]
+    system = sumtrace.audit(sample).systems["front-loader"]
     assert (system.position, system.corrected) == (system.raw_position, False)
-    assert off == on
-    with pytest.raises(InputError, match="--no-correction"):
-        sumtrace.audit(sample, comparison=Comparison(correct=False), labels="labels.csv")
 
 
 def test_too_few_documents_are_inconclusive(sample):

@@ -1,4 +1,4 @@
-"""An audit's statistics: traced rows go in one at a time, and an Audit comes out."""
+"""An audit's statistics: traced rows go in one at a time, and the figures come out."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -16,7 +16,7 @@ from sumtrace.verbs.audit.estimator import Estimator
 from sumtrace.verbs.audit.measure import Measure, Totals
 from sumtrace.verbs.audit.position.findings import Findings
 from sumtrace.verbs.audit.position.profiles import profile
-from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
+from sumtrace.verbs.audit.result import EVEN, Measured, SystemAudit
 from sumtrace.verbs.audit.settings import Comparison
 from sumtrace.verbs.audit.tally import SystemTally
 from sumtrace.verbs.audit.worker import TracedRow
@@ -84,8 +84,9 @@ class Auditor:
         documents: int,
         skipped: Sequence[Skipped],
         usage: Mapping[str, Usage],
-        labelled_by: str | None = None,
-    ) -> Audit:
+        labelled_by: str | None,
+        notes: Sequence[str],
+    ) -> Measured:
         """Estimate everything. `skipped` are the documents and summaries that were never traced."""
         unusable = Counter(skip.system for skip in skipped)
         skipped = [*skipped, *self._skipped]
@@ -101,12 +102,13 @@ class Auditor:
         findings = Findings(totals, profiles, self._comparison, method, labelled_by)
         systems = {n: findings.system(n, usage.get(n)) for n in profiles if n != REFERENCE}
         warnings = [
+            *notes,
             *findings.losses(),
             *self._warnings(totals, systems, skipped),
             *findings.notes(),
             *(warning for each in fields for warning in each.warnings),
         ]
-        return Audit(
+        return Measured(
             signature=self._signature,
             corpus=f"{self._corpus % 2**64:016x}",
             documents=documents,

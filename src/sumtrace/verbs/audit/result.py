@@ -159,7 +159,25 @@ class Group(Record):
     systems: dict[str, Cell]  # the reference is under REFERENCE
 
 
-class Audit(SavedResult):
+class Measured(Record):
+    """An audit's figures, from which its decision is made."""
+
+    signature: Signature
+    corpus: str  # a digest of the sources and references, whatever their order
+    documents: int
+    baseline: str  # REFERENCE, EVEN or a system's name
+    margin: float
+    middle_margin: float
+    reference: Profile | None
+    systems: dict[str, SystemAudit]
+    breakdowns: dict[str, tuple[Group, ...]]  # by length, by number of sources, and by column
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()
+    labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
+    ranking: tuple[str, ...] = ()  # by coverage, best first
+
+
+class Audit(Measured, SavedResult):
     """What each summarizer drops, whether it favours a position, and which is best.
 
     `reference` and each of `systems` have a `position`, `thirds`, `median` and `density`. A system
@@ -191,24 +209,11 @@ class Audit(SavedResult):
     shown_by = "sumtrace.verbs.audit.page:audit_page"
 
     format: int = 1
-    signature: Signature
-    corpus: str  # a digest of the sources and references, whatever their order
-    documents: int
-    baseline: str  # REFERENCE, EVEN or a system's name
-    margin: float
-    middle_margin: float
-    reference: Profile | None
-    systems: dict[str, SystemAudit]
-    breakdowns: dict[str, tuple[Group, ...]]  # by length, by number of sources, and by column
+    recommendation: str | None = None
     quality: Quality | None = None
     failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
-    skipped: tuple[Skipped, ...] = ()
-    warnings: tuple[str, ...] = ()
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
     label_files: tuple[str, ...] = ()  # those that were read, as typed
-    labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
-    ranking: tuple[str, ...] = ()  # by coverage, best first
-    recommendation: str | None = None
     keep_text: bool | None = None  # None in a run that did not record it
     corpus_path: str | None = None  # these, as typed, make the commands that a report offers
     reading_flags: tuple[str, ...] = ()

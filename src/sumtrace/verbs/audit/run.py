@@ -1,49 +1,34 @@
-"""The audit: whether each summarizer favours a position."""
+"""The audit, in five steps: read, run, measure, decide and save."""
 
-import logging
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
-from sumtrace.attribution.judge import Judge, on_server_of
-from sumtrace.coverage.origins import choose_origin
-from sumtrace.errors import InputError
+from sumtrace.attribution.judge import on_server_of
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.flags import reading_flags, typed_path
-from sumtrace.summarizers.registry import Systems, load_systems, resolved_systems
-from sumtrace.summarizers.rows import (
-    RunTally,
-    batch_size,
-    batched,
-    open_corpus,
-    sample_by_sources,
-)
+from sumtrace.summarizers.registry import Systems
+from sumtrace.summarizers.rows import RunTally, batch_size, batched
 from sumtrace.summarizers.specs import Spec
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
-from sumtrace.types.text import REFERENCE, Document
-from sumtrace.verbs.audit.auditor import Auditor, require_baseline
-from sumtrace.verbs.audit.coverage.measure import Coverage
 from sumtrace.verbs.audit.coverage.records import writing_points
 from sumtrace.verbs.audit.decision.recommendation import recommend
 from sumtrace.verbs.audit.engines.cores import helpers_for, on_cores
-from sumtrace.verbs.audit.labels.fitting import Labels, LabelTables
-from sumtrace.verbs.audit.labels.labelling import Labelling, choose_verifier
+from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, read
+from sumtrace.verbs.audit.labels.fitting import LabelTables
+from sumtrace.verbs.audit.labels.labelling import choose_verifier
 from sumtrace.verbs.audit.labels.sample import SHEET_DOCUMENTS
-from sumtrace.verbs.audit.measures import measures
-from sumtrace.verbs.audit.position.breakdowns import require_columns
-from sumtrace.verbs.audit.records import anonymous, saved_document
-from sumtrace.verbs.audit.result import LABELS, Audit
+from sumtrace.verbs.audit.measuring import Measuring
+from sumtrace.verbs.audit.records import saved_document
+from sumtrace.verbs.audit.result import Audit, Measured
 from sumtrace.verbs.audit.saved_audit import SavedAudit, is_run
 from sumtrace.verbs.audit.settings import Comparison, Engine
 from sumtrace.verbs.audit.worker import Traced, Worker
-
-log = logging.getLogger(__name__)
 
 
 def audit(
@@ -104,126 +89,76 @@ def audit(
         progress: called with what is being done, how many so far, and of how many.
     """
     method = on_server_of(generation, as_method(method))
-    engine = Engine(engine) if isinstance(engine, str) else engine
-    verifier = choose_verifier(verify, verify_documents, generation, labels is not None)
-    if not comparison.correct and (verifier or labels is not None):
-        raise InputError("--labels and --verify correct the figures, so leave out --no-correction.")
-    tell = progress or (lambda *_: None)
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
-    comparison = earlier.comparison(comparison) if earlier else comparison
-    method = earlier.method(method) if earlier else method
+    asked = AuditRequest(
+        corpus=corpus,
+        earlier=earlier,
+        systems=systems,
+        method=earlier.method(method) if earlier else method,
+        comparison=earlier.comparison(comparison) if earlier else comparison,
+        reading=reading,
+        generation=generation,
+        scoring=Scoring() if quality is True else quality or None,
+        labels=labels,
+        verifier=choose_verifier(verify, verify_documents, generation, labels is not None),
+        verify_documents=verify_documents,
+        key_points=key_points,
+        engine=Engine(engine) if isinstance(engine, str) else engine,
+        limit=limit,
+        balance=balance,
+        seed=seed,
+        out=out,
+        cache=cache,
+        keep_text=keep_text,
+        progress=progress or (lambda *_: None),
+    )
     with saving(out, overwrite) as saver, writing_points(points_out, keep_text, corpus) as write:
-        load = partial(
-            load_systems,
-            generation=generation,
-            processes=engine.workers or 1,
-            seed=seed,
-            runtime=method.runtime,
-            cache=cache,
-            keep_text=keep_text,
-        )
-        running = load(systems)
-        _require_workers(engine, systems, generation)
-        given = None if labels is None else Labels(labels, reading.encoding)
-        judge = verifier and Judge(
-            verifier.name, verifier.generation, runtime=method.runtime, seed=seed, cache=cache
-        )
-
-        def vet(columns: set[str], stored: set[str]) -> None:
-            require_columns(comparison.by, columns)
-            require_baseline(comparison, [REFERENCE, *sorted(stored), *running])
-
-        documents: Iterable[Document]
-        documents, total = (
-            (earlier.documents(), earlier.total)
-            if earlier
-            else open_corpus(corpus, reading, limit, vet)
-        )
-        if balance is not None:
-            documents = sample_by_sources(documents, balance, seed)
-            total = len(documents)
-        origin, documents = choose_origin(key_points, documents, running, load)
-        coverage = Coverage(origin)
-        worker, run_tally = Worker(running, method, cache, origin), RunTally(running)
-        attributor = worker.attributor
-        calibrated = attributor.spec.limits is not None
-        auditor = Auditor(
-            comparison, attributor.signature(seed), calibrated, measures(comparison, coverage)
-        )
-        labelling = Labelling(auditor, given, verify_documents, method.language, seed)
-        scores = None
-        if quality:
-            from sumtrace.verbs.quality.tally import QualityTally  # it is slow to import
-
-            language = attributor.method.language
-            scoring = quality if isinstance(quality, Scoring) else Scoring()
-            scores = QualityTally(
-                scoring, generation, language=language, runtime=method.runtime, cache=cache
-            )
-
-        on_reply = run_tally.reply_progress(tell, total)
-        batches = batched(documents, batch_size(running, attributor.spec.documents))
-        tell("Tracing documents", 0, total)
-        work: Iterable[Traced] = map(partial(worker, on_reply=on_reply), batches)
-        if engine.name == "ray":
-            from sumtrace.verbs.audit.engines.ray_data import on_ray
-
-            work = on_ray(worker, batches, engine)
-        elif helpers := helpers_for(worker, total):
-            work = on_cores(worker, batches, helpers)
-        warnings: dict[str, None] = {}
-        for traced in work:
-            warnings |= dict.fromkeys(traced.warnings)
-            rows = traced.rows if keep_text else list(map(anonymous, traced.rows))
+        inputs = read(asked)
+        worker = Worker(inputs.systems, asked.method, cache, inputs.origin)
+        measuring = Measuring(asked, inputs, worker.attributor)
+        for traced in _run(asked, inputs, worker, measuring.run_tally):
+            rows = measuring.add(traced)
             for row in rows:
-                labelling.add(auditor.add(row), row)
                 write(row)
-            saver.add(
-                saved_document(r, auditor.baseline_so_far, comparison, keep_text) for r in rows
-            )
-            if scores:
-                scores.add([each.row for each in rows])
-            run_tally.add(traced.batch)
-            tell("Tracing documents", run_tally.documents, total)
-
-        usage, skipped, read = run_tally.usage(), run_tally.skipped, run_tally.documents
-        failed = tuple(name for name, used in usage.items() if not used.replies)
-        if earlier:
-            usage, skipped = earlier.usage() | usage, earlier.with_reasons(skipped)
-            read += sum(skip.system is None for skip in earlier.skipped())
-        notes = given.finish() if given else []
-        if judge:
-            notes += labelling.verify(judge, tell)
-            coverage.verify(labelling.for_the_judge, judge.covers)
-        result = auditor.result(
-            read, skipped, usage, verifier.name if verifier else LABELS if given else None
-        )
-        for warning in (*result.warnings, *notes):
-            log.warning("%s", warning)
-        if out is not None:
-            labelling.write_sheet(Path(out).expanduser(), keep_text)
-        finished = {
-            "warnings": (*warnings, *result.warnings, *notes),
-            "failed": failed,
-            "recommendation": recommend(result),
-            "quality": scores and scores.result(seed),
-            "label_sample": tuple(each.row.document.id for each in labelling.for_a_person),
-            "label_files": given.files if given else (),
-            "keep_text": keep_text,
-            "corpus_path": earlier.result.corpus_path if earlier else typed_path(corpus),
-            "reading_flags": earlier.result.reading_flags if earlier else reading_flags(reading),
-            "out": typed_path(out),
-        }
-        result = result.model_copy(update=finished)
+            baseline = measuring.auditor.baseline_so_far
+            saver.add(saved_document(row, baseline, asked.comparison, keep_text) for row in rows)
+        result = _decide(asked, measuring.finish(), measuring)
+        if saver.folder:
+            measuring.labelling.write_sheet(saver.folder, keep_text)
         saver.finish(result)
     return result
 
 
-def _require_workers(engine: Engine, systems: Systems, generation: Generation) -> None:
-    if engine.name == "ray" and not engine.workers:
-        settings = [
-            generation,
-            *(s.generation(generation) for s in resolved_systems(systems).values()),
-        ]
-        if any(each.requests_per_minute for each in settings):
-            raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")
+def _run(
+    asked: AuditRequest, inputs: AuditInputs, worker: Worker, tally: RunTally
+) -> Iterator[Traced]:
+    """Summarize and trace the documents, a batch at a time, on the engine that was asked for."""
+    size = batch_size(inputs.systems, worker.attributor.spec.documents)
+    batches = batched(inputs.documents, size)
+    asked.progress("Tracing documents", 0, inputs.total)
+    if asked.engine.name == "ray":
+        from sumtrace.verbs.audit.engines.ray_data import on_ray
+
+        yield from on_ray(worker, batches, asked.engine)
+    elif helpers := helpers_for(worker, inputs.total):
+        yield from on_cores(worker, batches, helpers)
+    else:
+        on_reply = tally.reply_progress(asked.progress, inputs.total)
+        yield from map(partial(worker, on_reply=on_reply), batches)
+
+
+def _decide(asked: AuditRequest, measured: Measured, measuring: Measuring) -> Audit:
+    """Build the result: the figures, what follows from them, and how they were made."""
+    earlier = asked.earlier and asked.earlier.result
+    return Audit(
+        **dict(measured),
+        recommendation=recommend(measured),
+        quality=measuring.quality(),
+        failed=measuring.failed(),
+        label_sample=tuple(each.row.document.id for each in measuring.labelling.for_a_person),
+        label_files=measuring.label_files,
+        keep_text=asked.keep_text,
+        corpus_path=earlier.corpus_path if earlier else typed_path(asked.corpus),
+        reading_flags=earlier.reading_flags if earlier else reading_flags(asked.reading),
+        out=typed_path(asked.out),
+    )

@@ -34,14 +34,12 @@ class Comparison:
         baseline: a system's name. None is the references, or even coverage without them.
         margin: a smaller shift counts as none.
         middle_margin: the same, for the middle third's share.
-        correct: False refuses labels, which are all that corrects a figure.
         by: columns to break the figures down by.
     """
 
     baseline: str | None = None
     margin: float = 0.02
     middle_margin: float = 0.05
-    correct: bool = True
     by: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

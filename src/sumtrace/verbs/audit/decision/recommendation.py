@@ -8,14 +8,14 @@ from sumtrace.types.base import Estimate
 from sumtrace.types.points import PEERS, CoverageDetails
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.caveats import MOST_SKIPPED, MOST_UNSUPPORTED
-from sumtrace.verbs.audit.result import Audit, SystemAudit
+from sumtrace.verbs.audit.result import Measured, SystemAudit
 
 _LONGER = 1.05  # a smaller ratio of lengths is no price
 _WORSE = 0.02  # nor is a smaller rise in the share of sentences that are in doubt
 _MOST_NAMED = 4
 
 
-def recommend(audit: Audit) -> str | None:
+def recommend(audit: Measured) -> str | None:
     """Word the audit's ranking as advice, with the winner's lead and its price."""
     if not audit.systems:
         return None
@@ -48,7 +48,7 @@ def recommend(audit: Audit) -> str | None:
     return f"{words}."
 
 
-def _win(audit: Audit) -> str:
+def _win(audit: Measured) -> str:
     first, second = audit.ranking[:2]
     best, other = audit.systems[first], audit.systems[second]
     lead = f"{_covers(audit, first)}, {_lead(_details(audit, second), second)}"
@@ -65,7 +65,7 @@ def _win(audit: Audit) -> str:
     return f"Ship {first}: it {lead}, {price}"
 
 
-def _tie(audit: Audit, tied: Sequence[str]) -> str:
+def _tie(audit: Measured, tied: Sequence[str]) -> str:
     first, second = tied[:2]
     if (lead := _details(audit, second).behind_best) is None:
         return (
@@ -106,7 +106,7 @@ def _how_to_settle(lead: Estimate, verified: bool) -> str:
     return ", or settle it with --verify, as more documents alone would not show so small a lead"
 
 
-def _next_step(audit: Audit, name: str) -> str:
+def _next_step(audit: Measured, name: str) -> str:
     system, details = audit.systems[name], _details(audit, name)
     words = f"{name} {_covers(audit, name)}"
     if faults := list(_faults(system)):
@@ -124,13 +124,13 @@ def _next_step(audit: Audit, name: str) -> str:
     return f"{words}: next, read what it missed (--points-out), and audit a second prompt beside it"
 
 
-def _details(audit: Audit, name: str) -> CoverageDetails:
+def _details(audit: Measured, name: str) -> CoverageDetails:
     details = audit.systems[name].key_points
     assert details
     return details
 
 
-def _covers(audit: Audit, name: str) -> str:
+def _covers(audit: Measured, name: str) -> str:
     pooled = _details(audit, name).origin == PEERS
     points = "the points that any system makes" if pooled else "the key points"
     return f"covers {_value(audit.systems[name].coverage):.0%} of {points}"

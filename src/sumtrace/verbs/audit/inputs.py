@@ -1,0 +1,99 @@
+"""An audit's first step: what was asked for, and the documents and systems that it names."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from sumtrace.coverage.origins import Origin, choose_origin
+from sumtrace.errors import InputError
+from sumtrace.metrics.settings import Scoring
+from sumtrace.protocols import Progress
+from sumtrace.reading.corpus import Corpus
+from sumtrace.reporting.saving import Out
+from sumtrace.summarizers.registry import Systems, load_systems, resolved_systems
+from sumtrace.summarizers.rows import open_corpus, sample_by_sources
+from sumtrace.summarizers.running import Runner
+from sumtrace.summarizers.specs import Spec
+from sumtrace.types.generation import Generation
+from sumtrace.types.reading import Reading
+from sumtrace.types.settings import Method
+from sumtrace.types.text import REFERENCE, Document
+from sumtrace.verbs.audit.auditor import require_baseline
+from sumtrace.verbs.audit.labels.fitting import Labels, LabelTables
+from sumtrace.verbs.audit.position.breakdowns import require_columns
+from sumtrace.verbs.audit.saved_audit import SavedAudit
+from sumtrace.verbs.audit.settings import Comparison, Engine
+
+
+@dataclass(frozen=True)
+class AuditRequest:
+    """The arguments of `audit`, each in one form."""
+
+    corpus: Corpus
+    earlier: SavedAudit | None  # the corpus, if that is a saved audit
+    systems: Systems
+    method: Method
+    comparison: Comparison
+    reading: Reading
+    generation: Generation
+    scoring: Scoring | None
+    labels: LabelTables | None
+    verifier: Method | None
+    verify_documents: int
+    key_points: Spec | None
+    engine: Engine
+    limit: int | None
+    balance: int | None
+    seed: int
+    out: Out
+    cache: bool
+    keep_text: bool
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class AuditInputs:
+    documents: Iterable[Document]  # read as they are needed
+    total: int | None
+    systems: Mapping[str, Runner]  # those that are run here
+    origin: Origin  # of the key points
+    labels: Labels | None
+
+
+def read(asked: AuditRequest) -> AuditInputs:
+    """Open all that the audit needs, so that a mistake is found before any work is done."""
+    load = partial(
+        load_systems,
+        generation=asked.generation,
+        processes=asked.engine.workers or 1,
+        seed=asked.seed,
+        runtime=asked.method.runtime,
+        cache=asked.cache,
+        keep_text=asked.keep_text,
+    )
+    systems = load(asked.systems)
+    _require_workers(asked)
+    labels = None if asked.labels is None else Labels(asked.labels, asked.reading.encoding)
+
+    def vet(columns: set[str], stored: set[str]) -> None:
+        require_columns(asked.comparison.by, columns)
+        require_baseline(asked.comparison, [REFERENCE, *sorted(stored), *systems])
+
+    documents: Iterable[Document]
+    documents, total = (
+        (asked.earlier.documents(), asked.earlier.total)
+        if asked.earlier
+        else open_corpus(asked.corpus, asked.reading, asked.limit, vet)
+    )
+    if asked.balance is not None:
+        documents = sample_by_sources(documents, asked.balance, asked.seed)
+        total = len(documents)
+    origin, documents = choose_origin(asked.key_points, documents, systems, load)
+    return AuditInputs(documents, total, systems, origin, labels)
+
+
+def _require_workers(asked: AuditRequest) -> None:
+    if asked.engine.name == "ray" and not asked.engine.workers:
+        own = (s.generation(asked.generation) for s in resolved_systems(asked.systems).values())
+        if any(each.requests_per_minute for each in (asked.generation, *own)):
+            raise InputError("A rate limit is shared among Ray's workers, so give --workers too.")

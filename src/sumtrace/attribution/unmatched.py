@@ -8,14 +8,10 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 
 from sumtrace.attribution.phrases.clauses import Clauses
-from sumtrace.attribution.phrases.figures import (
-    StatedQuantity,
-    agree,
-    implied_figures,
-    stated_figures,
-)
 from sumtrace.attribution.phrases.names import unknown_names
 from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.text.quantities import Quantity, agree, implied_quantities, quantities
+from sumtrace.text.quantities.quantity import NAMED_KINDS
 from sumtrace.types.text import Sentence
 from sumtrace.types.traced import Unmatched
 
@@ -37,7 +33,7 @@ _MOST_COUNTED = 4  # a summary may count this many things that its source only l
 _COUNTS_WORDS = re.compile(r"[ -](?:words?|sentences|bullet points)\b")
 _COUNTS_WORDS_OR_ITEMS = re.compile(rf"{_COUNTS_WORDS.pattern}|[.)](?!\S)")
 
-_Given = tuple[int, StatedQuantity]  # a source sentence's index, and a figure in it
+_Given = tuple[int, Quantity]  # a source sentence's index, and a figure in it
 _Context = tuple[dict[str, float], dict[str, float]]
 
 
@@ -47,7 +43,7 @@ def unmatched_details(
     """Find the unmatched details of a sentence that came from `sources`, or is nearest to them."""
     if any(clauses.text in (index.texts[at], index.texts[at].partition(": ")[2]) for at in sources):
         return ()
-    figures = stated_figures(clauses.text, index.language)
+    figures = quantities(clauses.text, index.language)
     if figures:
         figures = tuple([each for each in figures if not _is_about_the_summary(each, clauses.text)])
     if len(figures) > _MOST_FIGURES:
@@ -67,11 +63,11 @@ class _StatedFigure:
     """One figure of a summary sentence, to be looked for in the source."""
 
     def __init__(
-        self, figure: StatedQuantity, clauses: Clauses, index: SourceIndex, sources: Collection[int]
+        self, figure: Quantity, clauses: Clauses, index: SourceIndex, sources: Collection[int]
     ) -> None:
         self._figure, self._clauses, self._index, self._sources = figure, clauses, index, sources
 
-    def holds(self, stated: Collection[StatedQuantity]) -> bool:
+    def holds(self, stated: Collection[Quantity]) -> bool:
         """Say whether the source gives this figure for the same thing.
 
         The same value may stand in the source for something else. So it must fit the claim's
@@ -94,10 +90,10 @@ class _StatedFigure:
         for at, given in own:
             if self._ceiling(at) > fit:
                 fit = max(fit, self._fit(at, given))
-        least = 0 if figure.kind in ("month", "weekday", "day") else _LEAST_FIT
+        least = 0 if figure.kind in NAMED_KINDS else _LEAST_FIT
         return (fit >= least and not self._is_beaten(fit, stated)) or self._names_a_speaker()
 
-    def _is_beaten(self, fit: float, stated: Collection[StatedQuantity]) -> bool:
+    def _is_beaten(self, fit: float, stated: Collection[Quantity]) -> bool:
         """Say whether a rival anywhere in the source fits clearly better than `fit`."""
         index = self._index
         related = {at for side in self._context for t in side for at in index.postings.get(t, ())}
@@ -121,18 +117,18 @@ class _StatedFigure:
         nearby = range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1)
         return _NEAR_A_SOURCE * any(map(self._sources.__contains__, nearby))
 
-    def _is_plainly(self, at: int, given: StatedQuantity) -> bool:
+    def _is_plainly(self, at: int, given: Quantity) -> bool:
         """Say whether the sentences share so many words that the costly `_fit` must be good."""
         shared = self._index.terms[at].intersection(self._clauses.terms)
         return given.kind == self._figure.kind and len(shared) >= _PLAINLY_SHARED
 
-    def _rivals(self, figures: list[_Given], stated: Collection[StatedQuantity]) -> list[_Given]:
+    def _rivals(self, figures: list[_Given], stated: Collection[Quantity]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
         return [
             (at, given)
             for at, given in figures
             if (given.kind == figure.kind or _are_confusable(given, figure))
-            and not (figure.kind == "money" and given.unit != figure.unit)
+            and not (figure.kind == "money" and given.unit.name != figure.unit.name)
             and not any(agree(each, given) for each in stated)
             and (not same_noun_only or self._counts_the_same(at, given))
         ]
@@ -142,9 +138,9 @@ class _StatedFigure:
         figure = self._figure
         spelled = figure.kind == "number" and self._clauses.text[figure.start].isalpha()
         counts = (spelled or figure.kind == "ordinal") and figure.value <= _MOST_COUNTED
-        return counts or figure.kind == "day"
+        return counts or figure.kind in ("day", "code")
 
-    def _counts_the_same(self, at: int, given: StatedQuantity) -> bool:
+    def _counts_the_same(self, at: int, given: Quantity) -> bool:
         """Say whether the claim's next word is among a rival's next three. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
         noun = next((term for term, word in own if word.start == self._figure.end + 1), "")
@@ -155,7 +151,7 @@ class _StatedFigure:
         before = self._clauses.text[: self._figure.end].casefold()
         return any(before.endswith(name.casefold()) for name in set(self._index.speakers) if name)
 
-    def _is_given_as(self, at: int, given: StatedQuantity) -> bool:
+    def _is_given_as(self, at: int, given: Quantity) -> bool:
         figure, index = self._figure, self._index
         # A bare "eighty-five" is $85K in a conversation that has spoken of eighty thousand.
         return agree(figure, given) or (
@@ -165,7 +161,7 @@ class _StatedFigure:
             and any(figure.value / 3 < f.value < figure.value * 3 for _, f in _all_figures(index))
         )
 
-    def _is_bare(self, at: int, given: StatedQuantity) -> bool:
+    def _is_bare(self, at: int, given: Quantity) -> bool:
         """Say whether a source's number has no unit, and no noun after it."""
         starts = (start for _, start, _ in self._index.located(at))
         return given.kind == "number" and given.end + 1 not in starts
@@ -175,7 +171,7 @@ class _StatedFigure:
         pairs = zip(self._clauses.terms, self._clauses.words, strict=True)
         return _closeness([(term, start, end) for term, (_, start, end) in pairs], self._figure)
 
-    def _fit(self, at: int, given: StatedQuantity) -> float:
+    def _fit(self, at: int, given: Quantity) -> float:
         """Score how far a source's figure is about what the claim is about."""
         fit, shared = 0.0, 0
         held = self._index.terms[at]
@@ -190,13 +186,13 @@ class _StatedFigure:
         return fit + self._standing(at)
 
 
-def _is_about_the_summary(figure: StatedQuantity, text: str) -> bool:
+def _is_about_the_summary(figure: Quantity, text: str) -> bool:
     """Say whether a number counts the summary's own words, or numbers its list."""
     pattern = _COUNTS_WORDS if text[: figure.start].strip(" (*") else _COUNTS_WORDS_OR_ITEMS
     return figure.kind == "number" and bool(pattern.match(text, figure.end))
 
 
-def _are_confusable(one: StatedQuantity, other: StatedQuantity) -> bool:
+def _are_confusable(one: Quantity, other: Quantity) -> bool:
     return {one.kind, other.kind} == {"number", "year"} and min(one.value, other.value) >= 1000
 
 
@@ -207,10 +203,10 @@ def _all_figures(index: SourceIndex) -> list[_Given]:
 
 def _figures_in(sentences: Iterable[int], index: SourceIndex) -> list[_Given]:
     texts, language = index.texts, index.language
-    return [(at, given) for at in sentences for given in implied_figures(texts[at], language)]
+    return [(at, given) for at in sentences for given in implied_quantities(texts[at], language)]
 
 
-def _closeness(terms: list[tuple[str, int, int]], figure: StatedQuantity) -> _Context:
+def _closeness(terms: list[tuple[str, int, int]], figure: Quantity) -> _Context:
     """Weigh the terms before `figure`, and those after it, by how near it they are."""
     first = bisect_left(terms, figure.start, key=itemgetter(1))
     stop = bisect_left(terms, figure.end, key=itemgetter(1))

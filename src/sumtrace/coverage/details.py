@@ -7,6 +7,7 @@ from itertools import groupby
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex, term
 from sumtrace.text.quantities import MONTHS, Quantity, quantities
+from sumtrace.text.quantities.quantity import NAMED_KINDS
 from sumtrace.text.words import content_words
 
 NAME, SPEAKER, NUMBER = "name", "speaker", "number"
@@ -15,10 +16,6 @@ START = "^"  # stands before a sentence's first word
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CALENDAR = dict.fromkeys(MONTHS, "month") | dict.fromkeys(_WEEKDAYS, "weekday")
 _NEAR_DAYS = ("yesterday", "today", "tomorrow")
-_DAY, _MONTH = 24 * 60, 30 * 24 * 60
-_MINUTES = {"second": 1 / 60, "minute": 1, "min": 1, "hour": 60, "hr": 60, "day": _DAY}
-_MINUTES |= {"week": 7 * _DAY, "month": _MONTH, "quarter": 3 * _MONTH, "year": 12 * _MONTH}
-_UNIT = re.compile(r"[ -]?(\w+?)s?\b")
 _BETWEEN_NAMES = re.compile(r"[\s.'’-]*|\s*(?:,|&|,? and)\s*")
 _NOUNS_HAVE_CAPITALS = ("de", "lb")
 
@@ -68,7 +65,8 @@ class DetailReader:
         return self._read[sentence.text]
 
     def _find(self, sentence: Clauses) -> list[Detail]:
-        figures = {each.start: each for each in quantities(sentence.text, self._language)}
+        stated = quantities(sentence.text, self._language)
+        figures = {each.start: each for each in stated if each.kind not in NAMED_KINDS}
         groups: list[Quantity | tuple[str, int] | None] = []  # the detail that each word is in
         for at, word in enumerate(sentence.words):
             kind = None if word.start in figures else self._kind(sentence, at)
@@ -88,8 +86,7 @@ class DetailReader:
             stop = first + len(list(members))
             values, measure = frozenset(sentence.terms[first:stop]), None
             if isinstance(group, Quantity):
-                unit = _UNIT.match(sentence.text, group.end)
-                kind, values, measure = _read_quantity(group, unit[1].lower() if unit else "")
+                kind, values, measure = _read_quantity(group)
             elif group:
                 kind = SPEAKER if group[0] == NAME and values & self._speakers else group[0]
             if group:
@@ -118,20 +115,28 @@ class DetailReader:
         return NAME if postings or any(map(str.isalpha, sentence.text[: word.start])) else None
 
 
-def _read_quantity(quantity: Quantity, unit: str) -> tuple[str, frozenset[str], str | None]:
-    """Return a quantity's kind, values and measure. `unit` is the word after it."""
+def _read_quantity(quantity: Quantity) -> tuple[str, frozenset[str], str | None]:
+    """Return a quantity's kind, values and measure."""
     if quantity.kind == "date":
         return (
             "date",
-            frozenset([term(quantity.unit, "en"), f"{quantity.value:g}"]),
+            frozenset([term(quantity.unit.name, "en"), f"{quantity.value:g}"]),
             quantity.normal,
         )
     if quantity.kind == "time":
-        values = frozenset(quantity.normal.removesuffix(quantity.unit).replace(":00", "").split())
-        return "time", values, quantity.normal if quantity.unit else None
+        values = frozenset(
+            quantity.normal.removesuffix(quantity.unit.name).replace(":00", "").split()
+        )
+        return "time", values, quantity.normal if quantity.unit.name else None
     # People say "eighty-five" for $85K.
     value = quantity.value
     values = frozenset(f"{v:.15g}" for v in (value, value / 1000 if value >= 1000 else value))
-    if quantity.kind == NUMBER and unit in _MINUTES:
-        return "duration", values, f"{value * _MINUTES[unit]:.9g} minutes"
+    if quantity.kind in ("duration", "measure"):
+        return (
+            quantity.kind,
+            values,
+            f"{value * quantity.unit.size:.9g} {min(quantity.unit.measures)}",
+        )
+    if quantity.kind in ("year", "code"):
+        return NUMBER, values, None
     return quantity.kind, values, quantity.normal if quantity.kind in ("money", "percent") else None

@@ -10,8 +10,8 @@ import regex
 
 from sumtrace.text.function_words import FUNCTION_WORDS, STOCK_PHRASES
 from sumtrace.text.markers import marker_spans
-from sumtrace.text.numerals import lower_in_place
 from sumtrace.text.quantities import quantities
+from sumtrace.text.quantities.numerals import lower_in_place
 
 # These scripts put no spaces between words, so each character stands for one.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

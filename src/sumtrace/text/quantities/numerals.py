@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from text_to_num import Token, find_numbers
 SPELLED_LANGUAGES = ("da", "de", "en", "es", "fr", "it", "nl", "pt")  # those that text2num reads
 _DECIMAL_POINT_LANGUAGES = ("en", "he", "hi", "ja", "ko", "th", "zh")
 
-_ENGLISH_WORDS = frozenset(
+ENGLISH_WORDS = frozenset(
     """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
@@ -19,13 +20,16 @@ _ENGLISH_WORDS = frozenset(
     nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth
     """.split()  # noqa: SIM905 - one word a line would fill the page
 )
-_INSIDE_A_NUMBER = _ENGLISH_WORDS | {"and", "point", "oh"}
+_INSIDE_A_NUMBER = frozenset(["and", "point", "oh"])
 _ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else 32 for code in range(256))
 _DIGITS = r"\d(?:\d{0,2}(?:[ \u00a0\u202f'’]000\b|[\u00a0\u202f'’]\d{3}\b)+|\d*(?:[.,]\d+)*)"
 _IN_DIGITS = re.compile(_DIGITS)
-_GLUED_CURRENCIES = ("rs", "usd", "eur", "gbp")
+_GLUED_CURRENCIES = ("rs", "usd", "eur", "gbp", "kr", "chf", "nok", "sek", "dkk", "inr", "rmb")
 _WORD_OR_MARK = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\s-]")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
+_HAN_DIGITS = {digit: at for at, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
+_HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_HAN = re.compile(f"[十{''.join(_HAN_DIGITS)}][{''.join([*_HAN_DIGITS, *_HAN_SCALES])}]{{0,20}}")
 _LONGEST = 24  # characters; a longer run of digits is a code, not a number
 
 
@@ -50,13 +54,52 @@ def lower_in_place(text: str) -> str:
     return text.replace("İ", "I").lower()
 
 
-def ascii_words(lowered: str) -> str:
-    """Put a space for each character but a to z. It is the quick way to look for known words."""
-    return lowered.encode("ascii", "replace").translate(_ONLY_LETTERS).decode()
+def ascii_words(lowered: str, wanted: frozenset[str]) -> list[tuple[str, int]]:
+    """Find the `wanted` words, of a to z, each with its start. Most sentences have none."""
+    letters = lowered.encode("ascii", "replace").translate(_ONLY_LETTERS).decode()
+    found, padded = [], f" {letters} "
+    for word in wanted.intersection(letters.split()):
+        start = -1
+        while (start := padded.find(f" {word} ", start + 1)) >= 0:
+            if _stands_alone(lowered, start, word):
+                found.append((word, start))
+    return sorted(found, key=itemgetter(1))
 
 
-def numerals(lowered: str, language: str) -> list[Numeral]:
-    """Find the numbers in lowercased text, in order. The digits in "Q3" or "B2B" are none."""
+def _stands_alone(lowered: str, start: int, word: str) -> bool:
+    end = start + len(word)
+    return not (lowered[start - 1 : start].isalpha() or lowered[end : end + 1].isalpha())
+
+
+def said_next(lowered: str, number: Numeral, following: Numeral | None) -> Numeral | None:
+    """Return a spelled number under 100 that comes straight after a spelled one."""
+    if not following or not number.spelled or not following.spelled or following.ordinal:
+        return None
+    joined = lowered[number.end : following.start] in (" ", "-")
+    return following if joined and following.value < 100 else None
+
+
+def han_numerals(text: str) -> Iterator[Numeral]:
+    """Find the numbers in Chinese characters, such as 三十五万. Many are parts of other words."""
+    for found in () if text.isascii() else _HAN.finditer(text):
+        total = group = digits = 0
+        for character in found[0]:
+            scale = _HAN_SCALES.get(character, 0)
+            if not scale:
+                digits = 10 * digits + _HAN_DIGITS[character]
+            elif scale < 10**4:
+                group, digits = group + (digits or 1) * scale, 0
+            else:
+                total = total + (group + digits) * scale if group + digits else total * scale
+                group = digits = 0
+        yield Numeral(*found.span(), total + group + digits, ordinal=False, spelled=True)
+
+
+def numerals(lowered: str, language: str, known: list[tuple[str, int]]) -> list[Numeral]:
+    """Find the numbers in lowercased text, in order. The digits in "Q3" or "B2B" are none.
+
+    `known` has at least the text's `ENGLISH_WORDS`, each with its start.
+    """
     found: list[Numeral] = []
     for match in _IN_DIGITS.finditer(lowered):
         start = match.start()
@@ -64,29 +107,30 @@ def numerals(lowered: str, language: str) -> list[Numeral]:
         if not in_a_word or lowered.endswith(_GLUED_CURRENCIES, 0, start):
             found += _in_digits(lowered, match, language)
     if language == "en":
-        found += _in_english(lowered)
+        found += _in_english(lowered, known)
     elif language in SPELLED_LANGUAGES:
         words = [(match[0], match.start()) for match in _WORD_OR_MARK.finditer(lowered)]
         found += _in_words(words, language)
     return sorted(found)
 
 
-def _in_english(lowered: str) -> Iterator[Numeral]:
-    """Hand the parser only the runs of number words, as most sentences have none."""
-    letters = ascii_words(lowered)
-    if _ENGLISH_WORDS.isdisjoint(letters.split()):
-        return
+def _in_english(lowered: str, known: list[tuple[str, int]]) -> Iterator[Numeral]:
+    """Hand the parser only the runs of number words, with the small words that join them."""
     run: list[tuple[str, int]] = []
-    start = 0
-    for word in [*letters.split(" "), "."]:
-        if word in _INSIDE_A_NUMBER and (run or word in _ENGLISH_WORDS):
-            run.append((word, start))
-        end = start + len(word)
-        gap = lowered[end : end + 1]
-        if run and ((word and word not in _INSIDE_A_NUMBER) or not (gap.isspace() or gap == "-")):
-            yield from _in_words(run, "en")
-            run = []
-        start = end + 1
+    for word, start in known:
+        if word not in ENGLISH_WORDS:
+            continue
+        if run:
+            end = run[-1][1] + len(run[-1][0])
+            between = lowered[end:start].replace("-", " ").split()
+            if _INSIDE_A_NUMBER.issuperset(between):
+                run += [(each, lowered.index(each, end)) for each in between]
+            else:
+                yield from _in_words(run, "en")
+                run = []
+        run.append((word, start))
+    if run:
+        yield from _in_words(run, "en")
 
 
 def _in_words(words: list[tuple[str, int]], language: str) -> Iterator[Numeral]:

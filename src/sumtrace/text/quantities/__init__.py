@@ -1,0 +1,14 @@
+"""Amounts, dates, times and durations, however they are written, and when two of them agree."""
+
+from sumtrace.text.quantities.agreement import agree, implied_quantities
+from sumtrace.text.quantities.quantity import MONTHS, Quantity
+from sumtrace.text.quantities.reading import normalize_quantities, quantities
+
+__all__ = [
+    "MONTHS",
+    "Quantity",
+    "agree",
+    "implied_quantities",
+    "normalize_quantities",
+    "quantities",
+]

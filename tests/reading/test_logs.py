@@ -50,6 +50,14 @@ def langchain(kind, text):
     return {"lc": 1, "id": ["langchain", "schema", "messages", kind], "kwargs": {"content": text}}
 
 
+def bedrock(request, response):
+    return {
+        "modelId": "m",
+        "input": {"inputBodyJson": request},
+        "output": {"outputBodyJson": response},
+    }
+
+
 LAYOUTS = {
     "messages": lambda t, r: {"model": "m", "messages": [*chat(t), said("assistant", r)]},
     "messages and reply": lambda t, r: {"model": "m", "messages": chat(t), "response": r},
@@ -147,6 +155,52 @@ LAYOUTS = {
             "contents": [{"parts": [{"text": ask(t)}]}],
         },
         "response": {"candidates": [{"content": {"role": "model", "parts": [{"text": r}]}}]},
+    },
+    "bedrock batch": lambda t, r: {
+        "modelInput": {"messages": chat(t)},
+        "modelOutput": {"model": "m", **said("assistant", blocks(r))},
+    },
+    "bedrock llama": lambda t, r: bedrock(
+        {"prompt": ask(t), "max_gen_len": 9}, {"generation": r, "stop_reason": "stop"}
+    ),
+    "bedrock titan": lambda t, r: bedrock(
+        {"inputText": ask(t), "textGenerationConfig": {"topP": 1}},
+        {"results": [{"outputText": r, "completionReason": "FINISH"}]},
+    ),
+    "bedrock stream": lambda t, r: bedrock(
+        {"messages": chat(t)},
+        [
+            {"type": "content_block_delta", "delta": {"thinking": "Hm."}},
+            *({"type": "content_block_delta", "delta": {"text": text}} for text in (r[:9], r[9:])),
+        ],
+    ),
+    "bedrock converse stream": lambda t, r: bedrock(
+        {"messages": chat(t)},
+        [{"contentBlockDelta": {"delta": {"text": text}}} for text in (r[:9], r[9:])],
+    ),
+    "cited reply": lambda t, r: {
+        "request": {"model": "m", "messages": [said("user", blocks("Take notes.") + blocks(t))]},
+        "response": said("assistant", [*blocks(r[:9]), {"text": r[9:], "citations": [{}]}]),
+    },
+    "responses tool": lambda t, r: {
+        "model": "m",
+        "input": [
+            said("user", "Summarize call 12."),
+            {"type": "reasoning", "summary": []},
+            {"type": "function_call", "arguments": "{}"},
+            {"type": "function_call_output", "output": t},
+        ],
+        "output": r,
+    },
+    "responses variables": lambda t, r: {
+        "request": {"model": "m", "prompt": {"variables": {"call": blocks(t)[0], "tone": "dry"}}},
+        "response": r,
+    },
+    "litellm spend": lambda t, r: {
+        "model": "m",
+        "messages": {},
+        "proxy_server_request": {"messages": chat(t)},
+        "response": completion(r),
     },
     "ollama": lambda t, r: {
         "request": {"model": "m", "system": SYSTEM, "prompt": ask(t)},
@@ -246,8 +300,7 @@ def test_promptfoo_results(name):
     found = {document.id: document for document in read_corpus(SAVED / name)}
     assert pairs(found.values(), "mock:minutes@plain") == PLAIN
     assert found["roof"].summaries["mock:minutes@prompt-1"] == REPLIES["roof"]
-    failed = split_summary(found["boiler"].summaries["mock:minutes@prompt-1"])
-    assert "error text" in failed.unusable
+    assert found["boiler"].endings["mock:minutes@prompt-1"].startswith("the call failed")
 
 
 def call(text, model="m", system=SYSTEM, **fields):
@@ -279,7 +332,7 @@ def test_repeated_calls_are_documents_with_ids_of_their_own():
 def test_rows_that_are_no_call_are_listed(caplog):
     span = {"id": "s", "type": "SPAN", "traceId": "t", "input": "lookup", "output": "found"}
     assert pairs(read_corpus([span, *rows("langfuse")]), "m") == PLAIN
-    assert "no model call: row 0" in caplog.text
+    assert "hold no request: row 0" in caplog.text
 
 
 def test_a_source_in_the_system_prompt_is_read_only_when_named(caplog):
@@ -315,9 +368,9 @@ def test_a_batch_is_joined_by_id_and_what_is_left_over_is_listed(tmp_path, caplo
     requests = [*map(batch, CALLS), batch("ROOF", "n")]
     roof, fair, boiler = read_corpus(requests, Reading(summary_files=(out,)))
     assert roof.summaries == {"m": REPLIES["roof"], "n": REPLIES["roof"]}
-    assert [split_summary(d.summaries["m"]).unusable for d in (fair, boiler)] == [
-        "error text, not a summary",
-        "empty summary",
+    assert [(d.summaries["m"], d.endings) for d in (fair, boiler)] == [
+        ("", {"m": "the call failed (batch_expired)"}),
+        ("", {}),
     ]
     assert "not in the corpus: stray" in caplog.text
     assert "no summary of these documents: boiler" in caplog.text

@@ -50,3 +50,14 @@ def test_the_limit(workbook, monkeypatch):
     monkeypatch.setattr(workbooks, "XLSX_XML_BYTES", 100)
     with pytest.raises(InputError, match="over the limit of 100 bytes"):
         list(read_corpus(workbook))
+
+
+def test_a_hidden_sheet_is_read_only_by_name(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for sheet, text in ((book.active, "Draft."), (book.create_sheet("Final"), "Final.")):
+        sheet.append(["document", "summary"])
+        sheet.append([text, text])
+    book["Sheet"].sheet_state = "hidden"
+    book.save(path := tmp_path / "a.xlsx")
+    assert next(read_corpus(path)).sources == ("Final.",)
+    assert next(read_corpus(path, Reading(worksheet="Sheet"))).sources == ("Draft.",)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -23,22 +24,54 @@ from sumtrace.reading.tables.joins import Summaries, joined_summaries
 from sumtrace.reading.tables.paths import opened_row
 from sumtrace.reading.tables.records import Located, Tabular, first_rows, read_records
 from sumtrace.reading.tables.rows import as_document
+from sumtrace.text.limits import characters
 from sumtrace.types.reading import Reading
-from sumtrace.types.text import Document
+from sumtrace.types.text import Document, Text
 
 Corpus: TypeAlias = Tabular  # a path (a file, a folder or hf/NAME), rows or a DataFrame
 
 _log = logging.getLogger(__name__)
 _PROMPT_COLUMNS = ("input", "prompt", "user_prompt", "request", "messages")
+# What LiteLLM's spend logs leave in place of the middle of a long text.
+_LOGGERS_CUT = re.compile(
+    r"\.\.\. \(litellm_truncated (?:skipped )?(\d{1,12}) chars(?:[^()]|\([^()]*\)){0,400}\)"
+    r"(?: \.\.\.)?"
+)
 
 
 def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:
     """Yield a corpus's documents. Nothing is read until the first is asked for."""
     notes = Notes()
-    with joined_summaries(reading, notes) as joined:
+    with joined_summaries(reading) as joined:
         if reading.summary_files:  # these flags are then those files'
             reading = replace(reading, summary_columns=(), system_column=None)
-        yield from map(notes.of_bibliography, _read(corpus, reading, joined, notes))
+        for document in _read(corpus, reading, joined, notes):
+            yield notes.of_bibliography(_with_cuts_counted(document))
+
+
+def _with_cuts_counted(document: Document) -> Document:
+    """Take a logger's markers out of the sources, and skip a summary that holds one."""
+    if lost := [name for name, text in document.summaries.items() if _cut_characters(text)]:
+        document = replace(
+            document,
+            summaries={**document.summaries, **dict.fromkeys(lost, "")},
+            endings={**document.endings, **dict.fromkeys(lost, "the logger cut the reply")},
+        )
+    if not (missing := sum(map(_cut_characters, document.sources))):
+        return document
+    # Marks count from the start of the text, so where there are any, its length must hold.
+    sources = tuple(
+        _LOGGERS_CUT.sub(lambda cut: "\n" * (len(cut[0]) if document.marks else 2), source)
+        if isinstance(source, str)
+        else source
+        for source in document.sources
+    )
+    left = sum(map(characters, sources))
+    return replace(document, sources=sources, kept=left / (left + missing))
+
+
+def _cut_characters(text: Text | None) -> int:
+    return sum(map(int, _LOGGERS_CUT.findall(text))) if isinstance(text, str) else 0
 
 
 def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> Iterator[Document]:
@@ -54,6 +87,13 @@ def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> 
     head = first_rows(rows)
     if not head:
         raise InputError(f"{corpus}: it is empty: there are no rows to read.")
+    where, first = head[0]
+    verdicts = ("[PASS]", "[FAIL]", "[ERROR]")
+    if any(name.startswith("[") and str(cell).startswith(verdicts) for name, cell in first.items()):
+        raise InputError(
+            f"{where}: this is promptfoo's CSV, which mixes its verdicts into the outputs. Give "
+            "its JSON instead: promptfoo eval --output results.json."
+        )
     opened = [opened_row(row) for _, row in head]
     if layout := find_layout(opened, reading):
         layout = with_flags(layout, opened, reading, head[0][0])

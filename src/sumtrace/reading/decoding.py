@@ -21,8 +21,9 @@ T = TypeVar("T")
 
 
 def format_of(path: Path) -> str:
-    """Return the file name's ending, in lower case and without `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    """Return the file name's ending, in lower case without `.gz` or Bedrock's `.out`."""
+    name = path.name.lower().removesuffix(".gz")
+    return Path(name.removesuffix(".out") if name.endswith(".jsonl.out") else name).suffix
 
 
 @contextmanager

@@ -20,7 +20,17 @@ from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.base import Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.reading import Reading
-from sumtrace.types.text import REFERENCE, Document, Reply, Row, Source, Text
+from sumtrace.types.text import (
+    CUT_BY_LOGGER,
+    REFERENCE,
+    UNFINISHED,
+    Document,
+    Reply,
+    Row,
+    Source,
+    Text,
+    Truncation,
+)
 
 _CHARACTERS_IN_A_BATCH = 1_000_000
 
@@ -134,17 +144,25 @@ def make_rows(
         if document.reference is not None:
             texts[REFERENCE] = document.reference
         texts |= document.summaries
-        replies: dict[str, Reply] = {}
+        replies = {
+            name: Reply(text="", unfinished=document.endings.get(name) == UNFINISHED)
+            for name in document.summaries
+        }
         for name in systems:
             answer = answers[name][number]
             if isinstance(answer, DocumentError):
                 skipped.append(Skipped(id=document.id, system=name, reason=str(answer)))
             else:
                 replies[name], texts[name] = answer, answer.text
+        if document.kept < 1:
+            cut = {"truncation": Truncation(cause=CUT_BY_LOGGER, kept=document.kept)}
+            replies = {name: reply.model_copy(update=cut) for name, reply in replies.items()}
         summaries = {name: split_summary(text, language) for name, text in texts.items()}
         for name, summary in list(summaries.items()):
             if not summary.sentences:
                 reason = summaries.pop(name).unusable or "empty summary"
+                if (ending := document.endings.get(name, UNFINISHED)) != UNFINISHED:
+                    reason = ending
                 skipped.append(Skipped(id=document.id, system=name, reason=reason))
         rows.append(Row(document, source, summaries, replies))
     return Batch(len(documents), rows, skipped)
@@ -157,22 +175,28 @@ class RunTally:
         self.documents = 0
         self.skipped: list[Skipped] = []
         self._usage = {name: UsageTally(s.spec, s.flags) for name, s in systems.items()}
+        self._stored: dict[str, UsageTally] = defaultdict(UsageTally)
 
     def add(self, batch: Batch) -> None:
         self.documents += batch.documents
         self.skipped += batch.skipped
         for row in batch.rows:
             for name, reply in row.replies.items():
-                self._usage[name].add(row.document.id, reply)
+                tallies = self._usage if name in self._usage else self._stored
+                tallies[name].add(row.document.id, reply)
 
     def reply_progress(self, progress: Progress, total: int | None) -> Callable[[str, int], None]:
         """Return an `on_reply` for `make_rows`, which counts on from the batches so far."""
         return lambda name, done: progress(f"Summarizing with {name}", self.documents + done, total)
 
     def usage(self) -> dict[str, Usage]:
-        """Return each system's usage. Raises ModelError if no system gave a single reply."""
+        """Return the usage of each system that was run, and of stored ones with a cut to report.
+
+        Raises ModelError if no system gave a single reply.
+        """
         usage = {name: tally.result() for name, tally in self._usage.items()}
         failures = [skip for skip in self.skipped if skip.system in usage]
         if failures and not any(each.replies for each in usage.values()):
             raise ModelError(f"{failures[0].system} failed on every document: {failures[0].reason}")
-        return usage
+        stored = {name: tally.result() for name, tally in self._stored.items()}
+        return {name: used for name, used in stored.items() if used.notes} | usage

@@ -155,6 +155,7 @@ class Usage(Record):
         if self.unfinished:
             notes.append(
                 f"{self.unfinished:,} of {self.replies:,} replies stopped at the token limit, "
-                "which loses what they would have said last. Raise --max-tokens."
+                "which loses what they would have said last. "
+                + ("Raise --max-tokens." if self.spec else "Raise that limit.")
             )
         return notes

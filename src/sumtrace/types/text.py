@@ -10,6 +10,8 @@ from sumtrace.types.base import Record
 Text = str | tuple[str, ...]  # a tuple is text that is already split into sentences
 
 REFERENCE = "reference"  # the name that the human reference has among the systems
+UNFINISHED = "unfinished"  # the ending of a logged reply that stopped at its token limit
+CUT_BY_LOGGER = "the logger"  # the cause of a cut that the model itself did not see
 
 _TYPESET = re.compile("[\ufb00-\ufb06\xad]")  # ligatures, and the soft hyphen
 
@@ -46,6 +48,9 @@ class Document:
     marks: tuple[Mark, ...] = ()  # offsets into the first source
     key_points: tuple[str, ...] = ()  # what a summary should say, in the user's own words
     source_ids: tuple[str, ...] = ()  # one for each source, where the caller named them
+    # By system, for a logged call that did not end well: UNFINISHED, or why it has no summary.
+    endings: Mapping[str, str] = field(default_factory=dict)
+    kept: float = 1.0  # the share of the source that is here, where a logger cut the rest
 
 
 class Sentence(Record):
@@ -160,4 +165,4 @@ class Row:
     document: Document
     source: Source
     summaries: Mapping[str, Summary]  # usable ones only; the reference is under REFERENCE
-    replies: Mapping[str, Reply]  # of the systems that were run here
+    replies: Mapping[str, Reply]  # of the systems that were run here, and of stored summaries

@@ -1,20 +1,21 @@
 """One row of a log into one call of a model: what it was given, and what it answered."""
 
 import json
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sumtrace.reading.logs.chats import Message, messages_in, reply_in
+from sumtrace.errors import InputError
+from sumtrace.reading.logs.chats import PROMPTS, Message, messages_in, reply_in
 from sumtrace.reading.logs.instructions import asks_for_summary
-from sumtrace.reading.logs.layouts import Layout
+from sumtrace.reading.logs.layouts import BEDROCK, Layout
 from sumtrace.reading.notes import Notes
 from sumtrace.reading.tables.cells import as_label, unpacked
 from sumtrace.reading.tables.columns import DOCUMENTS, REFERENCES
 from sumtrace.reading.tables.delimited import plain_name
 from sumtrace.reading.tables.paths import search
+from sumtrace.types.text import UNFINISHED
 
 _SHORTEST_SOURCE = 200  # characters; a shorter message after a long one asks for another draft
 _REDRAFT = re.compile(
@@ -24,10 +25,12 @@ _REDRAFT = re.compile(
 )
 _NO_SOURCES = ("system", "system_prompt", "instructions", "instruction", "template", *REFERENCES)
 _SURE_SOURCES = DOCUMENTS[: DOCUMENTS.index("content")]
-_CUT_SHORT = (
-    "choices[0].finish_reason == 'length' || choices[0].stop_reason == 'max_tokens'"
-    " || stop_reason == 'max_tokens' || candidates[0].finishReason == 'MAX_TOKENS'"
+# Every vendor says why a reply ended, each at its own depth and in its own spelling.
+_STOP = re.compile(
+    r'"(?:(?:finish|stop|done|completion|block)_?[rR]eason|incomplete_details": {"reason)": "(\w+)"'
 )
+_AT_LIMIT = ("length", "max_tokens", "max_output_tokens", "model_length")
+_FILTERED = ("content_filter", "safety", "recitation", "prohibited", "blocklist", "guardrail")
 
 
 class Request(NamedTuple):
@@ -53,6 +56,9 @@ def read_request(
             kept = "\n\n".join(text for text in system if text != given)
             return None if given is None else Request(given, in_prompt, kept)
         messages = flagged
+    variables = search("prompt.variables", request)  # of a prompt that the service keeps
+    if isinstance(variables, Mapping) and len(str(variables)) > len(str(messages)):
+        return _from_variables(variables, row)
     if messages:
         if messages[-1].role == "assistant":
             reply = reply_in(search(layout.reply, row))
@@ -63,28 +69,30 @@ def read_request(
     return Request(request, True, "\n\n".join(system)) if request else None
 
 
-def read_reply(row: Mapping[str, Any], layout: Layout, where: str, notes: Notes) -> Any:
-    """Return the reply in an opened row, a failure as error text, or None if there is neither."""
-    response = search(layout.reply, row)
-    if isinstance(response, Mapping):
-        if search(_CUT_SHORT, response):
-            notes.once(where, "a reply stopped at its token limit, as others may", logging.WARNING)
-        request = search(layout.request, row)
-        if isinstance(request, Mapping):  # a chain's state holds its inputs too
-            response = {key: value for key, value in response.items() if request.get(key) != value}
+def read_reply(row: Mapping[str, Any], layout: Layout, where: str) -> tuple[Any, str]:
+    """Return an opened row's reply, or None, and how the call ended, as in `Document.endings`."""
+    response, request = search(layout.reply, row), search(layout.request, row)
+    stop = "".join(_STOP.findall(json.dumps(response, default=str))[:1]).lower()
+    if stop.startswith(_FILTERED):
+        return "", f"the service's filter stopped the reply ({stop})"
+    if isinstance(response, Mapping) and isinstance(request, Mapping):  # a chain keeps its inputs
+        response = {key: value for key, value in response.items() if request.get(key) != value}
     reply = single_value(reply_in(response))
-    if isinstance(reply, str) and reply.strip():
-        return reply
-    if error := search(layout.error, row):
-        return json.dumps({"error": str(error)[:1000]})
+    if error := (not isinstance(reply, str) or not reply.strip()) and search(layout.error, row):
+        # Only its kind: the rest of a message may quote the source, or a key.
+        kind = search("error.type || code || type || errorCode || message", error) or error
+        return "", f"the call failed ({re.split('[:{]', str(kind))[0][:60].strip() or 'error'})"
+    if layout.name == BEDROCK and reply and reply is response and not isinstance(reply, str):
+        raise InputError(f"{where}: its reply has no known layout. Give --summary-column.")
     if response is None:
-        messages = messages_in(search(layout.request, row))
-        return messages[-1].text if messages and messages[-1].role == "assistant" else None
-    return reply or ""
+        messages = messages_in(request)
+        return messages[-1].text if messages and messages[-1].role == "assistant" else None, ""
+    return reply or "", UNFINISHED if stop in _AT_LIMIT else ""
 
 
 def model_name(row: Mapping[str, Any], layout: Layout) -> str | None:
-    return as_label(search(layout.model, row))
+    failed = search(layout.error, row) or search("promptFeedback.blockReason", row.get("response"))
+    return as_label(search(layout.model, row)) or (layout.usual_model if failed else None)
 
 
 def prompt_name(row: Mapping[str, Any], layout: Layout) -> str | None:
@@ -134,9 +142,8 @@ def _from_variables(request: Mapping[str, Any], row: Mapping[str, Any]) -> Reque
     variables = dict(request)
     if isinstance(request.get("kwargs"), Mapping):  # a traced function's arguments
         positional = request["args"] if isinstance(request.get("args"), list) else []
-        variables = {f"argument {n}": value for n, value in enumerate(positional)} | request[
-            "kwargs"
-        ]
+        variables = {f"argument {n}": value for n, value in enumerate(positional)}
+        variables |= request["kwargs"]
     plain = {plain_name(str(name)): name for name, value in variables.items() if value}
     name = next((plain[usual] for usual in _SURE_SOURCES if usual in plain), None)
     others = [plain[each] for each in plain if each not in (*_NO_SOURCES, "key_points")]
@@ -148,4 +155,4 @@ def _from_variables(request: Mapping[str, Any], row: Mapping[str, Any]) -> Reque
         given = search("prompt.raw", row)
         given = "\n\n".join(m.text for m in messages_in(given) if m.role == "user") or given
         return Request(given, True, variables=variables)
-    return Request(unpacked(given), plain_name(str(name)) in ("input", "prompt"), "", variables)
+    return Request(unpacked(given), str(name).lower() in map(str.lower, PROMPTS), "", variables)

@@ -13,25 +13,33 @@ SYSTEM_PROMPT_NOTE = "a system prompt is no part of the source, and is left out"
 _ROLES = {
     **dict.fromkeys((*SYSTEM_ROLES, "systemmessage"), "system"),
     **dict.fromkeys(("user", "human", "humanmessage"), "user"),
-    **dict.fromkeys(("assistant", "ai", "aimessage", "gpt", "model"), "assistant"),
-    **dict.fromkeys(("tool", "function", "toolmessage"), "tool"),
+    **dict.fromkeys(("assistant", "ai", "aimessage", "gpt", "model", "function_call"), "assistant"),
+    **dict.fromkeys(("tool", "function", "toolmessage", "function_call_output"), "tool"),
+    "reasoning": "assistant",
 }
 # Where a request keeps its prompt: OpenAI's Chat Completions and Responses, Anthropic, Gemini,
-# Ollama, LangChain, and the arguments of a traced function.
-_PROMPTS = ("prompt", "prompts", "contents", "input")
-_MESSAGES = ("messages", *_PROMPTS, "kwargs", "args", "body", "inputBodyJson")
-_SYSTEM_PROMPTS = ("system", "instructions", "system_prompt", "systemInstruction")
+# Ollama, Amazon Titan, LangChain, and the arguments of a traced function.
+PROMPTS = ("prompt", "prompts", "contents", "input", "inputText")
+_MESSAGES = ("messages", *PROMPTS, "kwargs", "args", "body", "inputBodyJson")
+_SYSTEM = ("system", "instructions", "system_prompt", "systemInstruction", "system_instruction")
 # What tells each vendor's response from an answer in JSON, and where it keeps the reply.
 _REPLIES = {
     "choices[0].message || choices[0].text || choices[0].finish_reason"
-    " || (choices == `[]` && model)": ("choices[0].message || choices[0].text"),
+    " || (choices == `[]` && model)": "choices[0].message || choices[0].text",
     "candidates[0].content.parts || candidates[0].finishReason": "candidates[0].content",
     "generations[] | [0] | text || message": "generations[] | [0] | text || message",
     "type(done) == 'boolean' && (message.role || response)": "message || response",
     "stopReason && output.message": "output.message",
     "status_code && body": "body",
     "outputBodyJson": "outputBodyJson",
+    "stop_reason && (generation || completion)": "generation || completion",
+    "results[0].completionReason": "results[0].outputText",
 }
+# The pieces of text in a stream, which is logged as a list of events.
+_STREAMED = (
+    "[].[delta.text, delta.partial_json, contentBlockDelta.delta.text, choices[0].delta.content,"
+    " outputText, contains(keys(@), 'stop_reason') && (generation || completion)][] | [?@]"
+)
 _ROLE_KEYS = ("role", "from", "author", "type")
 _WRAPPERS = {"output", "message", "messages"}
 _BESIDE_CONTENT = {"content", "role", "tool_calls", "refusal", "additional_kwargs"}
@@ -57,10 +65,10 @@ def messages_in(request: Any) -> list[Message]:
         return [message]
     lists = (messages_in(request[key]) for key in _MESSAGES if key in request)
     found = next(filter(None, lists), [])
-    if not found and ("model" in request or request.keys() <= {*_PROMPTS, *_SYSTEM_PROMPTS}):
-        texts = (content_text(request.get(key)) for key in _PROMPTS)
+    if not found and ("model" in request or request.keys() <= {*PROMPTS, *_SYSTEM}):
+        texts = (content_text(request.get(key)) for key in PROMPTS)
         found = [Message("user", text) for text in texts if text][:1]
-    prompts = (content_text(request[key]) for key in _SYSTEM_PROMPTS if key in request)
+    prompts = (content_text(request[key]) for key in _SYSTEM if key in request)
     return found and [*(Message("system", text) for text in prompts if text), *found]
 
 
@@ -68,8 +76,10 @@ def reply_in(response: Any) -> Any:
     """Return the reply in a response: text, or a structured answer as it is."""
     parsed = unpacked(response)
     if isinstance(parsed, list):
+        if pieces := search(_STREAMED, parsed):
+            return "".join(map(str, pieces))
         if _is_blocks(parsed):
-            return content_text(parsed)
+            return content_text(parsed, "")
         return messages[-1].text if (messages := messages_in(parsed)) else response
     if not isinstance(parsed, Mapping) or not parsed:
         return response
@@ -83,15 +93,17 @@ def reply_in(response: Any) -> Any:
     if len(parsed) == 1 and parsed.keys() <= _WRAPPERS:
         return reply_in(*parsed.values())
     has_blocks = isinstance(content := parsed.get("content"), list) and _is_blocks(content)
-    return _words(parsed) if has_blocks or parsed.keys() <= _BESIDE_CONTENT else response
+    return _words(parsed, "") if has_blocks or parsed.keys() <= _BESIDE_CONTENT else response
 
 
-def content_text(content: Any) -> str:
-    """Return the text of a message's content: a string, or blocks, of which reasoning is none."""
+def content_text(content: Any, gap: str = "\n\n") -> str:
+    """Return the text of a string, or of blocks but for reasoning. `gap` joins blocks of text."""
     if isinstance(content, str):
         return content
     if isinstance(content, list | tuple):
-        return "\n\n".join(filter(None, map(content_text, content)))
+        said = [(block, text) for block in content if (text := content_text(block))]
+        plain = all(isinstance(block, Mapping) and "text" in block for block, _ in said)
+        return (gap if plain else "\n\n").join(text for _, text in said)
     if not isinstance(content, Mapping) or content.get("thought"):
         return ""
     match content.get("type"):
@@ -130,10 +142,11 @@ def _message(item: Any) -> Message | None:
     # Gemini's only message needs no role.
     named = next(filter(None, map(item.get, _ROLE_KEYS)), "parts" in item and "user")
     role = _ROLES.get(named.strip().lower()) if isinstance(named, str) else None
-    return Message(role, _words(item)) if role else None
+    # A reply's blocks may end in mid-sentence, as they do around a citation.
+    return Message(role, _words(item, "" if role == "assistant" else "\n\n")) if role else None
 
 
-def _words(message: Mapping[str, Any]) -> str:
-    keys = ("content", "parts", "text", "value", "arguments", "refusal")
-    said = next(filter(None, (content_text(message.get(key)) for key in keys)), "")
+def _words(message: Mapping[str, Any], gap: str = "\n\n") -> str:
+    keys = ("content", "parts", "text", "value", "arguments", "refusal", "output", "toolResult")
+    said = next(filter(None, (content_text(message.get(key), gap) for key in keys)), "")
     return said or content_text(search("tool_calls[0].function.arguments", message))

@@ -99,10 +99,11 @@ def _store_calls(log: _Log, rows: Iterable[Located], joined: Summaries) -> None:
             passed += [where][: 3 - len(passed)]
             continue
         document = _as_document(row, request, layout, count - 1, where, log.notes)
-        reply = calls.read_reply(row, layout, where, log.notes)
-        others = joined.take(document.id)
+        reply, ending = calls.read_reply(row, layout, where)
+        others, endings = joined.take(document.id)
         if reply is None and joined.are_answers:  # so the request names their model and prompt
-            reply, others = next(iter(others.values()), None) or "", {}
+            reply, ending = next(iter(others.values()), None) or "", "".join(endings.values())
+            others, endings = {}, {}
         summaries = {} if reply is None else {"": as_summary(reply, where, "reply")}
         is_prompt = request.is_prompt and not log.reading.keep_instructions
         is_prompt = is_prompt and isinstance(request.given, str) and len(document.sources) == 1
@@ -110,7 +111,7 @@ def _store_calls(log: _Log, rows: Iterable[Located], joined: Summaries) -> None:
             log.shared.add("".join(document.sources[0]))
         names = calls.model_name(row, layout), calls.prompt_name(row, layout)
         call = json.dumps([*names, request.system_prompt, is_prompt and not document.marks])
-        document = replace(document, summaries=summaries | others)
+        document = replace(document, summaries=summaries | others, endings={"": ending} | endings)
         log.database.execute("INSERT INTO calls VALUES (?, ?)", (call, stored(where, document)))
     if left_out == count:
         raise InputError(
@@ -120,7 +121,7 @@ def _store_calls(log: _Log, rows: Iterable[Located], joined: Summaries) -> None:
         )
     _log.info("Reading %s rows as %s.", f"{count:,}", layout.name)
     if left_out:
-        _log.warning("Left out the rows that are no model call: %s.", listed(passed, left_out))
+        _log.warning("Left out the rows that hold no request: %s.", listed(passed, left_out))
 
 
 def _as_document(
@@ -250,4 +251,5 @@ def _documents(log: _Log) -> Iterator[tuple[str, Document]]:
         own = systems[prompt]
         renamed = {"": own, own: f"{own}@joined"} if "" in document.summaries else {}
         summaries = {renamed.get(name, name): text for name, text in document.summaries.items()}
-        yield where, replace(document, sources=sources, summaries=summaries)
+        endings = {renamed.get(name, name): end for name, end in document.endings.items() if end}
+        yield where, replace(document, sources=sources, summaries=summaries, endings=endings)

@@ -51,5 +51,6 @@ def _with_model(sample: Any, log: Mapping[str, Any]) -> Any:
     """Return a sample with its log's model, and without its events, which repeat its text."""
     if not isinstance(sample, Mapping):
         return sample
-    kept = {key: value for key, value in sample.items() if not key.startswith(("events", "attach"))}
+    repeats = ("events", "transcript", "attach")
+    kept = {key: value for key, value in sample.items() if not key.startswith(repeats)}
     return {"epoch": 1, **kept, "model": search("eval.model", log)}

@@ -7,6 +7,7 @@ from typing import Any
 from sumtrace.errors import InputError
 from sumtrace.reading.logs.chats import Message, messages_in
 from sumtrace.reading.logs.instructions import speaks_of_summary
+from sumtrace.reading.tables.cells import as_label
 from sumtrace.reading.tables.columns import DOCUMENTS, named_summaries
 from sumtrace.reading.tables.delimited import plain_name
 from sumtrace.reading.tables.paths import find_path, search
@@ -30,34 +31,47 @@ class Layout:
     wanted: str = ""  # where this is true of one of the first rows, only such rows are calls
     key_points: str = ""
     source: str = ""  # a flag's path, in place of the request
+    usual_model: str | None = None  # of the first rows, for a failed call that names none
 
 
-_BATCH = Layout(
-    "a batch file",
-    sign="custom_id && type(body) != 'string'"
-    " && (body || params || response.status_code || result.type || error)",
-    id="custom_id",
-    request="body || params",
-    reply="response.body || result.message",
-    model="body.model || params.model || response.body.model || result.message.model",
-    error="error || response.body.error || result.error"
-    " || (result.type && result.type != 'succeeded' && result.type)",
-)
 _REPLIES = ("response", "output", "completion", "reply", "answer", "result", "summary")
 _CALLS = Layout(
     "a log of model calls",
     sign="",
-    id="id || request_id || custom_id || trace_id || call_id",
-    request="request || messages || conversations || conversation || input || prompt || contents",
+    id="id || request_id || custom_id || trace_id || call_id"
+    " || ((request.contents || response.candidates || (error && !request)) && key) || `null`",
+    request="request || messages || conversations || conversation || input || prompt || contents"
+    " || proxy_server_request",
     reply=f"{' || '.join(_REPLIES)} || (choices && {{choices: choices}})",
     model="model || model_name || modelId || request.model || request.body.model || input.model"
-    " || response.model || metadata.model",
-    prompt="prompt_name || prompt_id || metadata.prompt_name",
-    version="prompt_version || metadata.prompt_version",
-    error="error || response.error || response.body.error",
+    " || response.model || response.modelVersion || response.model_version || metadata.model",
+    prompt="prompt_name || prompt_id || metadata.prompt_name || request.prompt.id",
+    version="prompt_version || metadata.prompt_version || request.prompt.version",
+    error="error || error_str || response.error || response.body.error"
+    " || (response == `{}` && status != 'success' && status)",
 )
+BEDROCK = "an Amazon Bedrock log"
 _LAYOUTS = (
-    _BATCH,
+    Layout(
+        "a batch file",
+        sign="custom_id && type(body) != 'string'"
+        " && (body || params || response.status_code || result.type || error)",
+        id="custom_id",
+        request="body || params",
+        reply="response.body || result.message",
+        model="body.model || params.model || response.body.model || result.message.model",
+        error="error || response.body.error || result.error"
+        " || (result.type && result.type != 'succeeded' && result.type)",
+    ),
+    Layout(
+        BEDROCK,
+        sign="modelInput || input.inputBodyJson || input.inputBodyS3Path",
+        id="recordId || requestId || id",
+        request="modelInput || input.inputBodyJson",
+        reply="modelOutput || output.outputBodyJson",
+        model="modelId || modelOutput.model",
+        error="error || errorCode || (output.outputBodyS3Path && 'its reply is in S3')",
+    ),
     Layout(
         "promptfoo results",
         sign="vars && provider && prompt",
@@ -144,7 +158,7 @@ def with_flags(
         "reference": reading.reference_column,
         "key_points": reading.key_points_column,
     }
-    paths = {"prompt": "", "version": ""} if reading.system_column else {}
+    paths: dict[str, Any] = {"prompt": "", "version": ""} if reading.system_column else {}
     for field, name in flags.items():
         if name:
             path = find_path(name, rows)
@@ -154,7 +168,9 @@ def with_flags(
                     f"{where}: there is no column {name!r}. The columns are: {columns}."
                 )
             paths[field] = path
-    return replace(layout, **paths)
+    layout = replace(layout, **paths)
+    models = (as_label(search(layout.model, row)) for row in rows)
+    return replace(layout, usual_model=next(filter(None, models), None))
 
 
 def _are_calls(rows: Sequence[Mapping[str, Any]], names: set[str]) -> bool:

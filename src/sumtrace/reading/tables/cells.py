@@ -14,6 +14,8 @@ from sumtrace.errors import InputError
 from sumtrace.text.splitting.units import encodable
 from sumtrace.types.text import Text
 
+NESTING = 100  # levels of lists and objects
+
 _LONGEST_LITERAL = 2_000_000  # Python's parser takes hundreds of bytes for each character
 _NESTED = re.compile(r"""\s{0,9}(?:\[\s{0,20}["'\[\]{\d]|\{\s{0,20}["'}])""")
 
@@ -32,6 +34,25 @@ def unpacked(value: Any) -> Any:
             with suppress(*failures), warnings.catch_warnings(action="ignore"):
                 return ast.literal_eval(text)
     return value
+
+
+def refuse_deep(value: Any, where: str) -> None:
+    """Raise InputError past NESTING levels, counting those in JSON that is kept as a string."""
+    level = [value]
+    for _ in range(NESTING + 1):
+        opened = (unpacked(it) if isinstance(it, str) and it[:1] in "[{ " else it for it in level)
+        inner = {id(item): item for item in opened if isinstance(item, dict | list | tuple)}
+        if not inner:
+            return
+        level = [
+            each
+            for item in inner.values()
+            for each in (item.values() if isinstance(item, dict) else item)
+        ]
+    raise InputError(
+        f"{where}: its lists and objects are nested over the limit of {NESTING} levels. "
+        "Flatten or remove that value."
+    )
 
 
 def as_text(value: Any, where: str) -> Text | None:

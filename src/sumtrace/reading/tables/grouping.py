@@ -69,6 +69,7 @@ def _merged(rows: list[tuple[str, Document]]) -> Document:
             id=whole.id,
             reference=whole.reference or row.reference,
             summaries={**whole.summaries, **row.summaries},
+            endings={**whole.endings, **row.endings},
             must_cover=whole.must_cover or row.must_cover,
             key_points=whole.key_points or row.key_points,
             columns={**row.columns, **whole.columns},

@@ -12,7 +12,7 @@ from pathlib import Path
 from sumtrace.errors import InputError
 from sumtrace.reading.logs import calls
 from sumtrace.reading.logs.layouts import find_reply_layout, with_flags
-from sumtrace.reading.notes import Notes, listed
+from sumtrace.reading.notes import listed
 from sumtrace.reading.spool import frozen, spool
 from sumtrace.reading.tables.cells import as_label
 from sumtrace.reading.tables.columns import (
@@ -30,7 +30,7 @@ from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document, Text
 
 _log = logging.getLogger(__name__)
-_Entry = tuple[str, str | None, str, Text | None]  # where, the id, the system and its summary
+_Entry = tuple[str, str | None, str, Text | None, str]  # where, id, system, summary and ending
 
 
 class Summaries:
@@ -42,25 +42,26 @@ class Summaries:
         # With one for each id, they can be the answers to a log's requests.
         self.are_answers = bool(files and database.execute(query).fetchone()[0])
 
-    def take(self, identity: str) -> dict[str, Text | None]:
-        """Return each system's summary of the document with this id."""
+    def take(self, identity: str) -> tuple[dict[str, Text | None], dict[str, str]]:
+        """Return each system's summary of the document with this id, and the calls' endings."""
         if not self.files:
-            return {}
-        query = "SELECT system, summary FROM summaries WHERE id = ? ORDER BY rowid"
+            return {}, {}
+        query = "SELECT system, summary, ending FROM summaries WHERE id = ? ORDER BY rowid"
         found = self._database.execute(query, (identity,)).fetchall()
         self._database.execute("INSERT OR IGNORE INTO asked VALUES (?)", (identity,))
-        return {system: frozen(json.loads(summary)) for system, summary in found}
+        summaries = {system: frozen(json.loads(summary)) for system, summary, _ in found}
+        return summaries, {system: ending for system, _, ending in found if ending}
 
     def added_to(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Yield each document with its summaries, and then report."""
         for document in documents:
-            joined = self.take(document.id)
+            joined, endings = self.take(document.id)
             if twice := joined.keys() & document.summaries.keys():
                 raise InputError(
                     f"The corpus and --summaries both have a summary of {document.id} from "
                     f"{min(twice)!r}. Rename one system."
                 )
-            yield replace(document, summaries={**document.summaries, **joined})
+            yield replace(document, summaries={**document.summaries, **joined}, endings=endings)
         self.report()
 
     def report(self) -> None:
@@ -89,21 +90,21 @@ class Summaries:
 
 
 @contextmanager
-def joined_summaries(reading: Reading, notes: Notes) -> Iterator[Summaries]:
+def joined_summaries(reading: Reading) -> Iterator[Summaries]:
     """Read the files of `reading.summary_files`, of which there may be none."""
     given = reading.summary_files
     files = [Path(each) for each in (given if isinstance(given, tuple | list) else [given])]
     with spool(
-        "CREATE TABLE summaries (id TEXT, system TEXT, summary TEXT, file INTEGER,"
+        "CREATE TABLE summaries (id TEXT, system TEXT, summary TEXT, ending TEXT, file INTEGER,"
         " UNIQUE (id, system, file))",
         "CREATE TABLE asked (id TEXT PRIMARY KEY) WITHOUT ROWID",
     ) as database:
         for number, path in enumerate(files):
-            for where, identity, system, summary in _entries(path, reading, notes):
+            for where, identity, system, summary, ending in _entries(path, reading):
                 if identity is None:
                     raise InputError(f"{where}: it has no id to join by. Add one, or --id-column.")
-                values = (identity, system, json.dumps(summary), number)
-                query = "INSERT OR IGNORE INTO summaries VALUES (?, ?, ?, ?)"
+                values = (identity, system, json.dumps(summary), ending, number)
+                query = "INSERT OR IGNORE INTO summaries VALUES (?, ?, ?, ?, ?)"
                 if not database.execute(query, values).rowcount:
                     raise InputError(
                         f"{where}: duplicate id {identity!r}: it already has a summary from "
@@ -126,7 +127,7 @@ def _stem(path: Path) -> str:
     return as_label(path.name.removesuffix(".gz").rpartition(".")[0]) or path.name
 
 
-def _entries(path: Path, reading: Reading, notes: Notes) -> Iterator[_Entry]:
+def _entries(path: Path, reading: Reading) -> Iterator[_Entry]:
     """Yield a file's summaries. Those that no column or model names are named by the file."""
     rows = read_records(path, reading.encoding, expected_names(reading))
     head = first_rows(rows)
@@ -139,14 +140,14 @@ def _entries(path: Path, reading: Reading, notes: Notes) -> Iterator[_Entry]:
     stem = _stem(path)
     if len(own.summary_columns) < 2 and (layout := find_reply_layout(opened)):
         layout = with_flags(layout, opened, own, head[0][0])
-        # A failed call names no model.
-        usual = next(filter(None, (calls.model_name(row, layout) for row in opened)), stem)
         _log.info("%s: reading it as %s.", path, layout.name)
         for where, raw in chain(head, rows):
             row = opened_row(raw)
-            names = calls.model_name(row, layout) or usual, calls.prompt_name(row, layout)
-            reply = as_summary(calls.read_reply(row, layout, where, notes), where, "reply")
-            yield where, as_label(search(layout.id, row)), "@".join(filter(None, names)), reply
+            model = calls.model_name(row, layout) or layout.usual_model or stem
+            system = "@".join(filter(None, (model, calls.prompt_name(row, layout))))
+            reply, ending = calls.read_reply(row, layout, where)
+            identity = as_label(search(layout.id, row))
+            yield where, identity, system, as_summary(reply, where, "reply"), ending
         return
     head, rows = with_paths(head, rows, own)
     columns = find_columns([row for _, row in head], own, head[0][0], needs_source=False)
@@ -156,4 +157,5 @@ def _entries(path: Path, reading: Reading, notes: Notes) -> Iterator[_Entry]:
     for where, row in chain(head, rows):
         for system, summary in row_summaries(row, columns, where):
             unnamed = len(columns.summaries) == 1 and plain_name(system) in (*SUMMARIES, *OUTPUTS)
-            yield where, as_label(row.get(columns.id or "")), stem if unnamed else system, summary
+            identity = as_label(row.get(columns.id or ""))
+            yield where, identity, stem if unnamed else system, summary, ""

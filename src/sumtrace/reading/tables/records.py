@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias
 from sumtrace.errors import InputError
 from sumtrace.reading.decoding import format_of, lines, parse_json, peek, read_up_to, readable
 from sumtrace.reading.logs.eval_files import eval_rows, inspect_archive_rows
+from sumtrace.reading.tables.cells import refuse_deep
 from sumtrace.reading.tables.delimited import delimited_rows
 from sumtrace.reading.tables.workbooks import workbook_rows
 from sumtrace.types.reading import UTF8
@@ -56,6 +57,7 @@ def read_records(
                 f"{where}: a row must be an object with named fields, such as "
                 f'{{"document": "..."}}, but this is of type {type(row).__name__}.'
             )
+        refuse_deep(row, where)
         empty = False
         yield where, {str(key): value for key, value in row.items()}
     if empty:

@@ -26,7 +26,7 @@ _FULL_CELL = 32_767  # characters, at which Excel cuts text off
 def workbook_rows(
     path: Path, expected: Collection[str], sheet: str | None
 ) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield the rows of `sheet`, or of the first sheet whose header has most `expected` names."""
+    """Yield the rows of `sheet`, or of the visible sheet whose header has most `expected` names."""
     try:
         import openpyxl
     except ImportError as error:
@@ -54,6 +54,7 @@ def _find_header(
     """Return the sheet to read, and the number of rows above its header."""
     titles = [sheet.title for sheet in workbook.worksheets]
     sheets = [s for s in workbook.worksheets if not name or s.title.casefold() == name.casefold()]
+    sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
     if not sheets:
         raise InputError(f"{path}: there is no sheet {name!r}. It has: {', '.join(titles)}.")
     fits = [
@@ -62,7 +63,7 @@ def _find_header(
         for above, cells in enumerate(islice(_cells(sheet), LINES_ABOVE_HEADER + 1))
     ]
     _, sheet, above = max(fits, key=lambda fit: fit[0], default=(None, sheets[0], 0))
-    if len(sheets) > 1:
+    if len(titles) > 1 and not name:
         others = ", ".join(title for title in titles if title != sheet.title)
         _log.info("%s: reading the sheet %s. For %s, add --worksheet.", path, sheet.title, others)
     return sheet, above

@@ -21,6 +21,7 @@ DOCUMENTED = ["sumtrace.types.text.Reply", "sumtrace.types.text.Truncation"]
 CHANGED = {
     "api_key_env = 'OPENAI_API_KEY'",
     *("--no-correction", "correct", "correct at 3", "correct = True", "by at 4"),
+    *(".raw_position_error", ".compared.raw_position_error"),
 }
 
 

@@ -1,4 +1,3 @@
-import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,31 +10,6 @@ from sumtrace.store.runs import read_only_uri, writing_run
 from sumtrace.verbs.saved import load_run
 
 STORED = Path(__file__).parents[1] / "stored" / "runs-1"
-
-
-def holds(whole, part):
-    """Later releases may add fields, but may lose or change none."""
-    if isinstance(part, dict):
-        return all(holds(whole[key], value) for key, value in part.items())
-    if isinstance(part, list):
-        return len(whole) == len(part) and all(map(holds, whole, part))
-    return whole == part
-
-
-@pytest.mark.parametrize("kind", ["audit", "swap", "quality", "validation", "evaluation"])
-def test_a_format_1_run_opens_whole(kind):
-    saved = json.loads((STORED / kind / "run.json").read_text())
-    result = load_run(STORED / kind).result
-    assert type(result).__name__.lower() == kind
-    assert holds(result.model_dump(mode="json"), saved["result"])
-
-
-def test_a_format_1_audit_keeps_its_documents():
-    run = load_run(STORED / "audit")
-    second, first = run.documents([1, 0])
-    assert first.id == "ferry" != second.id
-    assert first.summaries["front-loader"].sentences[0].sources == (0,)
-    assert len(run.shifts()) == 2
 
 
 @pytest.mark.parametrize(

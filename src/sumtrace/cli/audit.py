@@ -22,12 +22,10 @@ comparison_options = options.gathered(
     baseline=click.option(
         "--baseline", metavar="NAME", help="Compare with this system, not with the references."
     ),
-    margin=click.option(
-        "--margin", default=Comparison.margin, help="A smaller shift counts as none (0.02)."
-    ),
+    margin=click.option("--margin", type=float, help="A smaller shift counts as none (0.02)."),
     middle_margin=click.option(
         "--middle-margin",
-        default=Comparison.middle_margin,
+        type=float,
         help="The same, for the middle third's share (0.05).",
     ),
     by=click.option("--by", multiple=True, metavar="COLUMN", help="Break down by this column."),

@@ -2,10 +2,12 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from sumtrace.types.settings import Method, Runtime
 
@@ -22,8 +24,11 @@ def gathered(into: str, build: Callable[..., object], **options: Decorator) -> D
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def wrapper(**given: Any) -> None:
-            settings = build(**{name: given.pop(name) for name in options})
-            command(**given, **{into: settings})
+            values = {name: given.pop(name) for name in options}
+            if is_dataclass(build):  # it has defaults of its own, and can tell what was given
+                source = click.get_current_context().get_parameter_source
+                values = {k: v for k, v in values.items() if source(k) != ParameterSource.DEFAULT}
+            command(**given, **{into: build(**values)})
 
         decorated: Command = wrapper
         for option in reversed(options.values()):

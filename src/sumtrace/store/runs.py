@@ -7,7 +7,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from filelock import FileLock, Timeout
@@ -15,10 +15,11 @@ from pydantic import ValidationError
 
 from sumtrace.errors import InputError
 from sumtrace.store.atomic import replacing, write_text
+from sumtrace.store.migrations import Upgrade, from_format_1
 from sumtrace.types.base import SAVING, Result, Signature
 from sumtrace.types.traced import TracedDocument
 
-FORMAT = 1
+FORMAT = 2
 RESULT, DOCUMENTS, REPORT = "run.json", "documents.sqlite", "report.html"
 LOCK = ".lock"
 _UNFINISHED = ".unfinished"  # stands in the folder from just before run.json until the command ends
@@ -30,6 +31,7 @@ class Run:
     result: Result
     folder: Path
     traced: int  # how many documents were saved with it
+    upgrade: Upgrade | None = None  # of each document, in a run of an earlier format
 
     @property
     def seed(self) -> int:
@@ -46,9 +48,13 @@ class Run:
         query = "SELECT record FROM json_each(?) JOIN documents ON number = value ORDER BY key"
         for (record,) in self._query(query, wanted):
             try:
-                yield TracedDocument.model_validate_json(record)
-            except ValidationError as error:
+                document = TracedDocument.model_validate_json(record)
+                yield self.upgrade(document) if self.upgrade else document
+            except (ValidationError, IndexError) as error:
                 raise _damaged(self.folder / DOCUMENTS, "a record cannot be read") from error
+
+    def has_text(self) -> bool:
+        return any(each.text for document in self.documents() for each in document.source)
 
     def _query(self, query: str, *values: str) -> Iterator[sqlite3.Row]:
         if not self.traced:
@@ -87,8 +93,10 @@ def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
                 f"{path}: this run has format {saved['format']}, and this sumtrace reads up to "
                 f"{FORMAT}. Upgrade sumtrace."
             )
-        result = named[saved["kind"]].model_validate(saved["result"])
-        return Run(result, path.parent, int(saved["traced"]))
+        run = Run(Result(), path.parent, int(saved["traced"]))
+        kind, fields = saved["kind"], saved["result"]
+        upgrade = from_format_1(kind, fields, run.has_text) if saved["format"] == 1 else None
+        return replace(run, result=named[kind].model_validate(fields), upgrade=upgrade)
     except InputError:
         raise
     except PermissionError as error:
@@ -97,7 +105,7 @@ def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
         raise InputError(
             f"{path}: there is no saved run here ({error.strerror}). Make one with --out."
         ) from error
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise _damaged(path, "it is not a run as --out saves it") from error
 
 

@@ -17,6 +17,7 @@ from pydantic import (
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
+Flags = dict[str, tuple[str, ...]]  # the values of each flag of a command; a switch has none
 
 SAVING = "saving"  # the context in which a result is written to its run
 _LINE, _ITEM = 92, 70  # characters, in a repr
@@ -71,10 +72,19 @@ class Result(Record):
         return page
 
 
-class SavedResult(Result):
-    """A result whose page offers commands, which name the folder that it was saved in."""
+class Invocation(Record):
+    """How a verb was called, as typed, for the commands that its page offers."""
 
-    out: str | None = None  # as typed
+    out: str | None = None
+    corpus_path: str | None = None
+    reading_flags: tuple[str, ...] = ()
+    keep_text: bool = True
+    run_flags: Flags = {}
+    verb_flags: Flags = {}
+
+
+class SavedResult(Invocation, Result):
+    """A result whose page offers commands, which name the folder that it was saved in."""
 
     @model_serializer(mode="wrap")
     def _without_folder(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
@@ -118,6 +128,7 @@ class Signature(Record):
     selector: str
     seed: int
     support: float | None = None  # the threshold, where it is not the fitted one
+    weighting: str | None = None  # of a summary's position, where it is not by words
 
     def __str__(self) -> str:
         return "|".join(f"{name}:{value}" for name, value in self if value is not None)

@@ -43,3 +43,12 @@ def test_a_run_without_text_says_so(sample, tmp_path):
 def test_a_run_keeps_its_language(sample, tmp_path):
     sumtrace.audit(sample, limit=2, method=sumtrace.Method("bigram", language="de"), out=tmp_path)
     assert sumtrace.audit(tmp_path, method="bigram").signature.language == "de"
+
+
+def test_a_flag_that_was_given_wins_even_at_its_default(sample, tmp_path, cli_json):
+    wide = Comparison(margin=0.1, middle_margin=0.2)
+    sumtrace.audit(sample, limit=2, method="bigram", comparison=wide, out=tmp_path)
+    again = cli_json("audit", tmp_path, "--method", "bigram", "--margin", 0.02)
+    assert (again["margin"], again["middle_margin"]) == (0.02, 0.2)
+    again = sumtrace.audit(tmp_path, method="bigram", comparison=Comparison(middle_margin=0.05))
+    assert (again.margin, again.middle_margin) == (0.1, 0.05)

@@ -68,7 +68,6 @@ def test_position_errors_are_an_audits_own(sample):
     first = np.mean([0.5 / len(source) for source in sources])
     result = sumtrace.validate(labels)
     assert result.position_error == pytest.approx(audited.position.value - first)
-    assert result.raw_position_error == pytest.approx(audited.raw_position.value - first)
 
 
 def test_labels_are_weighted_by_words():

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 
+from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED, TOO_LITTLE_LEFT
 from sumtrace.types.generation import Usage
 from sumtrace.verbs.audit.result import Caveat, Profile
-
-MOST_SKIPPED = 0.05  # of a system's summaries
-MOST_UNSUPPORTED = 0.25  # of its sentences
-_TOO_LITTLE_LEFT = 0.25  # with more than this left out, a match of the rest shows nothing
 
 
 def losses(profile: Profile, sourceless: int, whose: str = "its") -> Iterator[Caveat]:
     """Say how much adds no position. `sourceless` summaries have no sentence with a source."""
-    total = profile.summaries or profile.documents
+    total = profile.summaries
     unusable = total - profile.documents - sourceless
     if (unusable + sourceless) / total > MOST_SKIPPED:
         for kind, count, what in (
@@ -36,7 +33,7 @@ def sourceless_by_labels(sourceless: int, labelled: int, whose: str) -> Iterator
 
 def too_little_left(profile: Profile) -> bool:
     rates = profile.skipped_rate, profile.unsupported_rate
-    return any(rate and rate.value > _TOO_LITTLE_LEFT for rate in rates)
+    return any(rate and rate.value > TOO_LITTLE_LEFT for rate in rates)
 
 
 def cuts(usage: Usage | None) -> Iterator[Caveat]:

@@ -10,10 +10,12 @@ from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import Progress
 from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out
+from sumtrace.summarizers.flags import as_flags, changed_flags, invocation, judge_flags
 from sumtrace.summarizers.registry import Systems, load_systems, resolved_systems
 from sumtrace.summarizers.rows import open_corpus, sample_by_sources
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Spec
+from sumtrace.types.base import Invocation
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
@@ -90,6 +92,29 @@ def read(asked: AuditRequest) -> AuditInputs:
         total = len(documents)
     origin, documents = choose_origin(asked.key_points, documents, systems, load)
     return AuditInputs(documents, total, systems, origin, labels)
+
+
+def invocation_of(asked: AuditRequest) -> Invocation:
+    """Record the call as flags. A new setting is one more line here, and every command keeps it."""
+    flags = changed_flags(asked.comparison) | as_flags(
+        key_points=asked.key_points,
+        verify=asked.verifier and asked.verifier.name,
+        verify_documents=asked.verifier and asked.verify_documents,
+        quality=asked.scoring is not None,
+        limit=asked.limit,
+        balance=asked.balance,
+    )
+    judge = (asked.verifier or asked.method).generation
+    if asked.scoring:
+        unsaid = dict.fromkeys(("baseline", "judge_base_url", "judge_api_key_env"))
+        flags |= changed_flags(asked.scoring, metrics="metric", **unsaid)
+        judge = asked.scoring.judge_generation(asked.generation) if asked.scoring.judge else judge
+    flags |= judge_flags(judge, asked.generation)
+    called = invocation(
+        *(asked.corpus, asked.out, asked.reading, asked.method, asked.generation),
+        *(asked.seed, asked.keep_text, flags),
+    )
+    return asked.earlier.invocation(called) if asked.earlier else called
 
 
 def _require_workers(asked: AuditRequest) -> None:

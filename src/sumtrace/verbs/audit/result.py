@@ -56,7 +56,7 @@ class Share(Record):
     versus_text: Estimate
     versus_baseline: Estimate | None
     left_out: float  # share of the documents whose summary never draws on it
-    left_out_rate: Estimate | None = None  # the same, with its interval
+    left_out_rate: Estimate  # the same, with its interval
 
 
 class MustCover(Record):
@@ -72,7 +72,7 @@ class Profile(Record):
     """Where one system's summaries come from. `raw_` figures are before any labels correct them."""
 
     documents: int
-    corrected: bool  # by labels; in a run of 0.1, by a model of attribution's errors
+    corrected: bool  # by labels
     position: Estimate
     raw_position: Estimate
     median: float
@@ -88,7 +88,7 @@ class Profile(Record):
     several_sources: SeveralSources | None = None
     shares: tuple[Share, ...] = ()
     must_cover: MustCover | None = None
-    summaries: int | None = None  # given or asked for, whether or not they were usable
+    summaries: int  # given or asked for, whether or not they were usable
     skipped_rate: Estimate | None = None  # the share of those that add no position
     weak: int | None = None  # sentences whose sources are in doubt; they count in every figure
     unmatched: int | None = None  # numbers, dates and names that their sources do not hold
@@ -141,7 +141,10 @@ class SystemAudit(Profile):
     @property
     def finding(self) -> str:
         """The explanation without the caveats that it begins with."""
-        return self.explanation.removeprefix(" ".join(c.text for c in self.caveats)).lstrip()
+        words = self.explanation
+        for caveat in self.caveats:
+            words = words.removeprefix(caveat.text).lstrip()
+        return words
 
 
 class Cell(Record):
@@ -214,6 +217,3 @@ class Audit(Measured, SavedResult):
     failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
     label_files: tuple[str, ...] = ()  # those that were read, as typed
-    keep_text: bool | None = None  # None in a run that did not record it
-    corpus_path: str | None = None  # these, as typed, make the commands that a report offers
-    reading_flags: tuple[str, ...] = ()

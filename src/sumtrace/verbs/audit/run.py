@@ -9,7 +9,6 @@ from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
-from sumtrace.summarizers.flags import reading_flags, typed_path
 from sumtrace.summarizers.registry import Systems
 from sumtrace.summarizers.rows import RunTally, batch_size, batched
 from sumtrace.summarizers.specs import Spec
@@ -19,7 +18,7 @@ from sumtrace.types.settings import Method
 from sumtrace.verbs.audit.coverage.records import writing_points
 from sumtrace.verbs.audit.decision.recommendation import recommend
 from sumtrace.verbs.audit.engines.cores import helpers_for, on_cores
-from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, read
+from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, invocation_of, read
 from sumtrace.verbs.audit.labels.fitting import LabelTables
 from sumtrace.verbs.audit.labels.labelling import choose_verifier
 from sumtrace.verbs.audit.labels.sample import SHEET_DOCUMENTS
@@ -149,16 +148,12 @@ def _run(
 
 def _decide(asked: AuditRequest, measured: Measured, measuring: Measuring) -> Audit:
     """Build the result: the figures, what follows from them, and how they were made."""
-    earlier = asked.earlier and asked.earlier.result
     return Audit(
         **dict(measured),
+        **dict(invocation_of(asked)),
         recommendation=recommend(measured),
         quality=measuring.quality(),
         failed=measuring.failed(),
         label_sample=tuple(each.row.document.id for each in measuring.labelling.for_a_person),
         label_files=measuring.label_files,
-        keep_text=asked.keep_text,
-        corpus_path=earlier.corpus_path if earlier else typed_path(asked.corpus),
-        reading_flags=earlier.reading_flags if earlier else reading_flags(asked.reading),
-        out=typed_path(asked.out),
     )

@@ -10,15 +10,17 @@ from typing import TypeGuard
 
 from sumtrace.errors import InputError
 from sumtrace.store.runs import DOCUMENTS, RESULT, read_run
-from sumtrace.types.base import Skipped
+from sumtrace.types.base import Invocation, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document, Mark
 from sumtrace.types.traced import TracedDocument
 from sumtrace.verbs.audit.auditor import SOURCELESS
-from sumtrace.verbs.audit.result import EVEN, LENGTH, SOURCES, Audit
-from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.verbs.audit.result import Audit
+from sumtrace.verbs.audit.settings import Comparison, Default
+
+_OF_THE_TEXTS = ("--limit", "--balance", "--key-points")
 
 
 def is_run(corpus: object) -> TypeGuard[str | os.PathLike[str]]:
@@ -41,27 +43,29 @@ class SavedAudit:
         self._ids: set[str] = set()
 
     def comparison(self, asked: Comparison) -> Comparison:
-        """Keep the run's baseline and margins, unless others are asked for."""
-        saved = {
-            name: getattr(self.result, name) for name in ("baseline", "margin", "middle_margin")
-        }
-        if self.result.baseline == (REFERENCE if self.result.reference else EVEN):
-            del saved["baseline"]
-        saved["by"] = tuple(by for by in self.result.breakdowns if self._has_column(by))
-        unset = {k: v for k, v in saved.items() if getattr(asked, k) == getattr(Comparison, k)}
-        return replace(asked, **unset)
+        """Keep the run's baseline, margins and breakdowns, unless others were given."""
+        saved, flags = self.result, self.result.verb_flags
+        return Comparison(
+            asked.baseline or (saved.baseline if "--baseline" in flags else None),
+            saved.margin if isinstance(asked.margin, Default) else asked.margin,
+            saved.middle_margin
+            if isinstance(asked.middle_margin, Default)
+            else asked.middle_margin,
+            asked.by or flags.get("--by", ()),
+        )
+
+    def invocation(self, called: Invocation) -> Invocation:
+        """Say where the texts and key points first came from, for commands that read them anew."""
+        saved = self.result
+        kept = {k: v for k, v in saved.verb_flags.items() if k in _OF_THE_TEXTS}
+        corpus = saved.model_dump(include={"corpus_path", "reading_flags"})
+        return called.model_copy(update=corpus | {"verb_flags": kept | called.verb_flags})
 
     def method(self, asked: Method) -> Method:
         """Keep the language of the run's texts, unless another is asked for."""
         if asked.language != Method.language:
             return asked
         return replace(asked, language=self.result.signature.language)
-
-    def _has_column(self, name: str) -> bool:
-        """Tell whether the values of a breakdown were saved, as older runs' were not."""
-        return name not in (LENGTH, SOURCES) and any(
-            name in d.columns for d in self._run.documents()
-        )
 
     def documents(self) -> Iterator[Document]:
         unusable, column = defaultdict(list), self._points_column()

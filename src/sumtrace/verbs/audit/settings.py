@@ -26,6 +26,10 @@ class Engine:
             raise InputError("--ray-address and --workers need --engine ray.")
 
 
+class Default(float):
+    """A value that nobody gave, which therefore yields to a saved run's."""
+
+
 @dataclass(frozen=True)
 class Comparison:
     """What each system is compared with, and what counts as the same.
@@ -38,8 +42,8 @@ class Comparison:
     """
 
     baseline: str | None = None
-    margin: float = 0.02
-    middle_margin: float = 0.05
+    margin: float = Default(0.02)
+    middle_margin: float = Default(0.05)
     by: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from sumtrace.errors import InputError
 from sumtrace.reporting.tables import PLAIN, SIGNED, Number
 from sumtrace.stats.decisions import FEWEST_UNITS
+from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.types.base import Estimate
-from sumtrace.verbs.audit.caveats import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check import measures
 from sumtrace.verbs.check.measures import Measured, measured, skipped_count

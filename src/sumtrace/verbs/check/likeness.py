@@ -27,16 +27,12 @@ def refuse_if_unlike(
                 conditions[f"{new}'s correction"] = "on" if system.corrected else "off"
                 if now.baseline == then.baseline:
                     conditions[f"{new}'s baseline"] = system.baseline
-        # A release that first records `by_group` also weighs words, and digests a corpus anew.
-        for conditions, audit in ((ours, now), (theirs, then)) if pairs else ():
-            by_words = any(system.by_group for system in audit.systems.values())
-            conditions["weighting"] = "by words" if by_words else "by sentences"
     shared = ["kind"] if ours["kind"] != theirs["kind"] else ours
     unlike = [key for key in shared if ours[key] != theirs[key]]
     if not unlike:
         return
     advice = "Make both with the same documents and settings."
-    if isinstance(then, Audit) and set(unlike) & {*dict(now.signature), "weighting"}:
+    if isinstance(then, Audit) and set(unlike) & dict(now.signature).keys():
         run = shlex.quote(str(folder)) if folder else "RUN"
         flags = f" --method {shlex.quote(now.signature.method)}" * (now.signature.method != "fast")
         advice = (
@@ -65,6 +61,7 @@ def unlike_points(now: Audit, then: Audit, new: str, old: str) -> str | None:
 def _conditions(result: Audit | Swap) -> dict[str, object]:
     conditions: dict[str, object] = {"kind": type(result).__name__.lower(), "corpus": result.corpus}
     conditions |= {key: value for key, value in result.signature if key not in _HARMLESS}
+    conditions["weighting"] = result.signature.weighting or "by words"
     if isinstance(result, Swap):
         return conditions | {"slots": result.design.slots, "pieces": result.design.pieces}
     return conditions | {"baseline": result.baseline}

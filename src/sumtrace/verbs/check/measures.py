@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from sumtrace.stats.bootstrap import rate_estimate
 from sumtrace.types.base import Estimate
 from sumtrace.verbs.audit.result import Audit, SystemAudit
 from sumtrace.verbs.swap.result import Swap
@@ -40,7 +37,7 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
             if any(caveat.kind == "copies" for caveat in system.caveats):
                 units = system.paired
             found[name][MIDDLE_SHARE] = system.third_estimates[1], system.labelled or units
-            found[name][UNSUPPORTED] = _unsupported_rate(system), units
+            found[name][UNSUPPORTED] = system.unsupported_rate, units
             if points := system.key_points:
                 found[name][COVERAGE] = system.coverage, points.verified or points.documents
     return {
@@ -61,20 +58,10 @@ def skipped_count(result: Audit | Swap, name: str) -> tuple[int, int]:
     if isinstance(result, Swap):
         return result.groups - result.systems[name].groups, result.groups
     system = result.systems[name]
-    # An older run did not record how many summaries there were.
-    total = system.summaries or system.documents + sum(s.system == name for s in result.skipped)
-    return total - system.documents, total
+    return system.summaries - system.documents, system.summaries
 
 
 def _units_of_shift(audit: Audit, system: SystemAudit) -> int:
     sides = system, audit.systems.get(system.baseline, audit.reference)
     labelled = [side.labelled for side in sides if side and side.labelled and system.corrected]
     return min([system.paired, *labelled])
-
-
-def _unsupported_rate(system: SystemAudit) -> Estimate | None:
-    """Return the rate, with the interval that an older run did not give to a count of zero."""
-    rate = system.unsupported_rate
-    if rate and rate.high == 0:
-        return rate_estimate(np.zeros(system.documents), np.ones(system.documents))
-    return rate

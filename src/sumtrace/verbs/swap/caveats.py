@@ -6,10 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED, TOO_LITTLE_LEFT
 from sumtrace.verbs.swap.outcomes import GroupOutcome
-
-_NOTABLE_SKIPS = 0.05
-_TOO_MUCH = 0.25  # with more than this left out, an even rest shows nothing
 
 
 @dataclass(frozen=True)
@@ -25,13 +23,13 @@ class Losses:
 
     @property
     def leave_too_little(self) -> bool:
-        return max(self.skipped / self.groups, self.unsupported) > _TOO_MUCH
+        return max(self.skipped / self.groups, self.unsupported) > TOO_LITTLE_LEFT
 
     def notes(self, unit: str) -> Iterator[str]:
-        if (share := self.skipped / self.groups) > _NOTABLE_SKIPS:
+        if (share := self.skipped / self.groups) > MOST_SKIPPED:
             yield (
                 f"{self.skipped:,} of its {self.groups:,} {unit} ({share:.0%}) are left out, since "
                 "in some order the summary failed, was empty or had no source."
             )
-        if self.unsupported > _TOO_MUCH:
+        if self.unsupported > MOST_UNSUPPORTED:
             yield f"{self.unsupported:.0%} of its sentences have no source."

@@ -16,7 +16,7 @@ from sumtrace.reporting.tables import (
     Rows,
     Table,
 )
-from sumtrace.verbs.swap.page_advice import next_step
+from sumtrace.verbs.swap.advice import next_step
 from sumtrace.verbs.swap.result import Swap, SystemSwap
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
@@ -44,7 +44,7 @@ def swap_page(swap: Swap) -> Page:
             "input, once. The order effect is a text's share of the summary when it comes first, "
             "minus its share when it comes last."
         ),
-        caveats=[Notice(note, name) for name, s in swap.systems.items() for note in _caveats(s)],
+        caveats=[Notice(note, name) for name, s in swap.systems.items() for note in s.caveats],
         findings=findings,
         sketch_key="even coverage of the input",
         warnings=swap.warnings,
@@ -76,14 +76,9 @@ def _finding(swap: Swap, name: str, unit: str) -> Finding:
     sure = certainty(system.order_effect, POINTS, "The order effect", sample)
     if system.middle_effect and system.verdict.endswith("middle"):
         sure = certainty(system.middle_effect, POINTS, "The inner slots' gain", sample)
-    words = system.explanation.removeprefix(" ".join(_caveats(system))).strip()
-    step, command = next_step(swap, name, unit)
-    return Finding(name, label, mood, words, sure, step, _whole_input(system), command)
-
-
-def _caveats(system: SystemSwap) -> list[str]:
-    """A run of the first format has no caveats, though its usage tells of cuts."""
-    return list(system.caveats) or (system.usage.notes if system.usage else [])
+    step = next_step(swap, name, unit)
+    sketch = _whole_input(system)
+    return Finding(name, label, mood, system.finding, sure, step.words, sketch, step.command)
 
 
 def _effects(swap: Swap) -> Chart:

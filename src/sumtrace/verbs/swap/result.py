@@ -113,10 +113,6 @@ class Swap(SavedResult):
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     failed: tuple[str, ...] = ()  # systems that were run and gave no usable group
-    # As they were given, for the commands that a report offers.
-    corpus_path: str | None = None
-    reading_flags: tuple[str, ...] = ()
-    keep_text: bool = True
 
 
 class Export(Record):

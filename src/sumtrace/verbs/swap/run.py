@@ -2,6 +2,7 @@
 
 import logging
 import os
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,14 +13,15 @@ from sumtrace.errors import InputError, ModelError
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.corpus import Corpus
 from sumtrace.reading.tables.records import Tabular
+from sumtrace.reporting.advice import beside_balanced
 from sumtrace.reporting.saving import Out, saving
-from sumtrace.summarizers.flags import reading_flags, typed_path
+from sumtrace.summarizers.flags import as_flags, changed_flags, invocation
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import batch_size, open_corpus
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
-from sumtrace.verbs.swap.commands import swap_command, with_balanced
+from sumtrace.verbs.swap.advice import with_systems
 from sumtrace.verbs.swap.effects import order_effects
 from sumtrace.verbs.swap.exchange import StoredReplies, write_inputs
 from sumtrace.verbs.swap.experiment import Experiment
@@ -103,21 +105,26 @@ def swap(
             log.warning("%s", warning)
         usage = {name: tally.result() for name, tally in experiment.usage.items()}
         found = order_effects(usable, usage, design, seed, groups.count)
-        command = swap_command(corpus, design, attributor.method, reading, limit, seed, keep_text)
+        flags = changed_flags(design, pieces=None) | as_flags(
+            sources=design.pieces == "sources", sections=design.pieces == "sections", limit=limit
+        )
+        method = attributor.method
+        called = invocation(corpus, out, reading, method, generation, seed, keep_text, flags)
+        for name, each in found.items():
+            if each.verdict != "equivalent":
+                command = beside_balanced(name, each.usage, partial(with_systems, called))
+                found[name] = each.model_copy(update={"balanced_command": command or None})
         result = Swap(
+            **dict(called),
             signature=attributor.signature(seed),
             corpus=groups.corpus,
             design=design,
             documents=groups.documents,
             groups=groups.count,
-            systems={name: with_balanced(name, each, command) for name, each in found.items()},
+            systems=found,
             skipped=(*groups.skipped, *experiment.skipped),
             warnings=(*experiment.warnings, *warnings),
             failed=tuple(name for name in loaded if name not in usable),
-            corpus_path=typed_path(corpus),
-            reading_flags=reading_flags(reading),
-            out=typed_path(out),
-            keep_text=keep_text,
         )
         saver.finish(result)
     return result

@@ -15,7 +15,6 @@ class Accuracy(Record):
     ndcg: float
     emd: float  # between the pooled positions i / (n - 1) of picks and of labels
     position_error: float  # the mean position that an audit would report, minus the labels'
-    raw_position_error: float  # the same, as only labels correct a position
     intervals: dict[str, Estimate]  # for each of the above but emd, by article
     histogram: tuple[float, ...]  # BINS shares of the picks, by position
 

@@ -83,7 +83,7 @@ def accuracy(scored: Scored) -> Accuracy:
     placed = _position_errors(scored, gate=True) or _position_errors(scored, gate=False)
     articles, errors = zip(*placed, strict=True)
     error = _by_article(np.array(errors), articles, seed, bounds=(-1, 1))
-    intervals |= dict.fromkeys(("position_error", "raw_position_error"), error)
+    intervals["position_error"] = error
     pooled = (
         np.concatenate([np.flatnonzero(row) / max(len(row) - 1, 1) for row in chosen])
         for chosen in (picks, map(label_weights, rows))

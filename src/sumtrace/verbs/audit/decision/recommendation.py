@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from sumtrace.stats.decisions import FEWEST_UNITS
+from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import PEERS, CoverageDetails
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.caveats import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.verbs.audit.result import Measured, SystemAudit
 
 _LONGER = 1.05  # a smaller ratio of lengths is no price

@@ -46,7 +46,7 @@ def audit_page(audit: Audit) -> Page:
         sketch_key=baseline_words(audit.baseline) if losses else "",
         details=[replace(section, folded=True) for section in details],
         browsing=examples,
-        withheld=audit.keep_text is False,
+        withheld=not audit.keep_text,
     )
 
 

@@ -1,25 +1,25 @@
 """The next step for one system. Whatever undermines its verdict is dealt with first."""
 
 import re
-from dataclasses import dataclass
+from functools import partial
 
+from sumtrace.reporting.advice import (
+    KEEP_IT_SO,
+    TRY_BALANCED,
+    Step,
+    beside_balanced,
+    lift_the_limit,
+)
 from sumtrace.reporting.browsing import LABELLING, address
 from sumtrace.reporting.parts import counted
 from sumtrace.stats.decisions import ALPHA, FEWEST_UNITS
 from sumtrace.types.points import CoverageDetails, Third
 from sumtrace.verbs.audit.page import commands
-from sumtrace.verbs.audit.page.systems import caveats_of, profiles
+from sumtrace.verbs.audit.page.systems import profiles
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
 _UNEQUAL = 1.1  # a ratio of lengths that may explain a shift
 _OUT_OF_REACH = 20  # times the documents at hand
-
-
-@dataclass(frozen=True)
-class Step:
-    words: str = ""
-    command: str = ""
-    link: str = ""
 
 
 def next_step(audit: Audit, name: str) -> Step:
@@ -33,7 +33,7 @@ def next_step(audit: Audit, name: str) -> Step:
     if system.baseline == name:
         return Step()
     if system.verdict == "equivalent":
-        words = "Keep it so with this check in CI."
+        words = KEEP_IT_SO
         if system.key_points and system.key_points.missed:
             words = f"Read what it misses, for which position is not shown to be the cause. {words}"
             return Step(words, commands.gate(audit, name), address(name, "missed"))
@@ -53,13 +53,10 @@ def verdict_address(name: str, system: SystemAudit) -> str:
 
 
 def _remove_the_doubt(audit: Audit, name: str, system: SystemAudit) -> Step | None:
-    kinds = {caveat.kind for caveat in caveats_of(audit, name)}
-    if system.usage and system.usage.truncated:
-        words = "Remove the cut first: give the system a longer window, or summarize in parts."
-        return Step(words, commands.with_balanced(audit, name), address(name, "cut"))
-    if system.usage and system.usage.unfinished:
-        words = "Let its replies finish: raise its token limit, and run it again."
-        return Step(words, commands.with_longer_replies(audit, system))
+    kinds = {caveat.kind for caveat in system.caveats}
+    repeat = partial(commands.with_systems, audit)
+    if step := lift_the_limit(name, system.usage, repeat, address(name, "cut")):
+        return step
     if "skipped" in kinds:
         words = "Find out why its summaries were skipped. This lists them in tables/skipped.csv."
         return Step(words, commands.skipped_rows(audit), address(name, "skipped"))
@@ -91,7 +88,7 @@ def _settle(audit: Audit, name: str, system: SystemAudit) -> Step:
     if system.labels_needed:
         noun = "more document" if system.labelled else "document"
         how_many = f"about {counted(system.labels_needed, noun)}"
-    if audit.keep_text is False:
+    if not audit.keep_text:
         return Step(f"Label {how_many}. That needs their text, so audit again without `--no-text`.")
     words = f"Label {how_many} in the report, and audit again with the labels."
     return Step(words, commands.with_labels(audit), LABELLING if audit.label_sample else "")
@@ -126,15 +123,12 @@ def _rule_out_length(audit: Audit, name: str, system: SystemAudit) -> Step | Non
 def _remove_the_bias(audit: Audit, name: str, link: str, loss: str = "") -> Step:
     """`loss` says where the system is shown to lose key points, if it is."""
     usage = audit.systems[name].usage
-    balanced = commands.with_balanced(audit, name)
+    balanced = beside_balanced(name, usage, partial(commands.with_systems, audit))
     if _by_position(audit.systems[name]):
         words = "It picks by position on purpose. Compare it with a summarizer that does not."
         return Step(words, commands.with_system(audit, name, "debiased"), link)
     if loss and balanced:
-        words = (
-            f"{loss} See whether its `balanced/` form, which reads each piece alone, keeps more."
-        )
-        return Step(words, balanced, link)
+        return Step(f"{loss} {TRY_BALANCED} keeps more.", balanced, link)
     words = f"{loss} Test whether the order of the input is the cause".strip()
     words += "." if usage and usage.flags else ": this writes reordered inputs to run it on."
     return Step(words, commands.swap(audit, name), link)

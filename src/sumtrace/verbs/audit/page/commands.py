@@ -1,17 +1,14 @@
-"""Commands to copy, with the run's own paths and flags. Capitals stand in for those it lacks."""
+"""The commands that follow from an audit."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from sumtrace.reporting.commands import command, limit_met
-from sumtrace.types.points import PEERS
-from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.page.systems import points_origin
-from sumtrace.verbs.audit.result import Audit, SystemAudit
-from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.reporting import commands
+from sumtrace.reporting.commands import Command, folder, limit_met, system_flags
+from sumtrace.types.base import Flags
+from sumtrace.verbs.audit.result import Audit
 
-_NAMED_METHODS = ("accurate", "paper", "bertscore", "bigram")
+_SWAPPED = 200  # documents
 
 
 def label_file(audit: Audit) -> str:
@@ -21,55 +18,42 @@ def label_file(audit: Audit) -> str:
 
 def with_labels(audit: Audit) -> str:
     """Return the command that corrects this audit by the page's download."""
-    paths = (*audit.label_files, label_file(audit))
-    flags = [word for path in paths for word in ("--labels", path)]
-    return _again(audit, "labelled", *flags, *_method(audit))
+    if not (command := _same_summaries(audit, "labelled")):
+        return ""
+    unverified = command.without("--verify", "--verify-documents")
+    return str(unverified.setting("--labels", *audit.label_files, label_file(audit)))
 
 
 def with_method(audit: Audit, method: str) -> str:
-    return _again(audit, method, "--method", method, *_language(audit))
+    command = _same_summaries(audit, method)
+    return str(command.without("--model").setting("--method", method)) if command else ""
 
 
 def once_more(audit: Audit, suffix: str, more_rows: int = 0) -> str:
     """Return the command that audits the corpus again, once the user has changed it."""
-    return _from_corpus(audit, suffix, [*_all_systems(audit), *_method(audit)], more_rows)
+    systems = _flags(audit, *audit.systems)
+    return "" if systems is None else str(_from_corpus(audit, systems, suffix, more_rows))
 
 
-def with_longer_replies(audit: Audit, system: SystemAudit) -> str:
-    """Return the command that runs `system` with a higher token limit."""
-    flags = list(_flags(system))
-    if not flags or "--systems" in flags:  # the limit is then in the user's code or file
-        return ""
-    given = flags.index("--max-tokens") if "--max-tokens" in flags else None
-    limit = max(4 * system.words, 1000 if given is None else 2 * int(flags[given + 1]))
-    if given is not None:
-        del flags[given : given + 2]
-    return _from_corpus(
-        audit, "longer", [*flags, "--max-tokens", str(round(limit)), *_method(audit)]
-    )
-
-
-def with_balanced(audit: Audit, name: str) -> str:
-    """Return the command that audits a system beside its `balanced/` form, if it can be run."""
-    usage = audit.systems[name].usage
-    flags = usage and usage.balanced_flags(name)
-    return _from_corpus(audit, "balanced", [*flags, *_method(audit)]) if flags else ""
+def with_systems(audit: Audit, systems: Flags, suffix: str) -> str:
+    """Return the command that audits the corpus's stored summaries, and runs these `systems`."""
+    return str(_from_corpus(audit, systems, suffix))
 
 
 def with_system(audit: Audit, name: str, spec: str) -> str:
     """Return the command that audits a system beside `spec`."""
-    return _from_corpus(
-        audit, spec, [*_flags(audit.systems[name]), "--system", spec, *_method(audit)]
-    )
+    own = _flags(audit, name) or {}
+    return with_systems(audit, own | {"--system": (*own.get("--system", ()), spec)}, spec)
 
 
 def swap(audit: Audit, name: str) -> str:
     """Return the command that tests the input's order, or exports its inputs to run elsewhere."""
-    flags = _flags(audit.systems[name])
-    ending = [*flags, "--out", f"{_run(audit)}-swap"]
-    if not flags:
-        ending = ["--export", f"swap-{re.sub(r'[^A-Za-z0-9.]+', '-', name).strip('-')}.jsonl"]
-    return command("swap", *_corpus(audit), *_language(audit), "--limit", "200", *ending)
+    command = commands.from_corpus("swap", audit).setting("--limit", _SWAPPED)
+    if system := _flags(audit, name):
+        return str(command.running(system).setting("--out", folder(audit, "swap")))
+    stem = "-".join("".join(c if c.isalnum() or c == "." else " " for c in name).split())
+    # The inputs are the texts themselves, and nothing else is saved.
+    return str(command.without("--no-text").setting("--export", f"swap-{stem}.jsonl"))
 
 
 def gate(audit: Audit, name: str) -> str:
@@ -81,69 +65,44 @@ def gate(audit: Audit, name: str) -> str:
     }
     if system.coverage and system.coverage.low and name in audit.ranking:
         limits["--min-coverage"] = f"{math.floor(100 * system.coverage.low) / 100:g}"
-    flags = [word for pair in limits.items() for word in pair]
-    return command("check", _run(audit), "--system", name, *flags)
+    return commands.gate(audit, name, limits)
 
 
 def skipped_rows(audit: Audit) -> str:
-    return command("report", _run(audit), "--tables", "csv")
+    return str(Command(["report", folder(audit)]).setting("--tables", "csv"))
 
 
-def _again(audit: Audit, suffix: str, *flags: str) -> str:
-    """Audit the same summaries: from the saved run, unless that has no text."""
-    if audit.keep_text is False:
-        return _from_corpus(audit, suffix, [*_all_systems(audit), *flags])
-    return command("audit", _run(audit), *flags, "--out", f"{_run(audit)}-{suffix}")
+def _same_summaries(audit: Audit, suffix: str) -> Command | None:
+    """Audit the saved run, or the corpus if that has no text. The labels then still fit."""
+    if audit.keep_text:
+        saved = replace(commands.repeated("audit", audit), words=["audit", folder(audit)])
+        command = saved.without("--limit", "--balance").setting("--out", folder(audit, suffix))
+    elif (systems := _flags(audit, *audit.systems)) is not None:
+        command = _from_corpus(audit, systems, suffix)
+    else:
+        return None
+    return command.setting("--labels", *audit.label_files) if audit.label_files else command
 
 
-def _from_corpus(audit: Audit, suffix: str, flags: Sequence[str], more_rows: int = 0) -> str:
-    """Audit the corpus again, with this audit's comparison."""
-    settings = [*flags, *_comparison(audit, flags)]
-    if {"--system", "--systems"} & set(flags):  # the corpus may be far larger, and calls cost money
-        settings += ["--limit", str(audit.documents + more_rows)]
-    return command("audit", *_corpus(audit), *settings, "--out", f"{_run(audit)}-{suffix}")
-
-
-def _comparison(audit: Audit, flags: Sequence[str]) -> Iterator[str]:
-    """A system that was run here is no baseline unless `flags` run it again."""
+def _from_corpus(audit: Audit, systems: Flags, suffix: str, more_rows: int = 0) -> Command:
+    command = commands.repeated("audit", audit).running(systems)
     baseline = audit.systems.get(audit.baseline)
-    if baseline and set(_flags(baseline)) <= set(flags):
-        yield from ("--baseline", audit.baseline)
-    for name in ("margin", "middle_margin"):
-        if getattr(audit, name) != getattr(Comparison, name):
-            yield from (f"--{name.replace('_', '-')}", f"{getattr(audit, name):g}")
-    origin = points_origin(audit)
-    default = REFERENCE if audit.reference else PEERS
-    if origin not in (None, "key_points", "must_cover", default):
-        yield from ("--key-points", str(origin))
+    if baseline and baseline.usage:  # it was run here, so it is no baseline unless it runs again
+        own = _flags(audit, audit.baseline)
+        listed = own and "--systems" in own and own["--systems"] == systems.get("--systems")
+        if not listed and audit.baseline not in systems.get("--system", ()):
+            command = command.without("--baseline")
+    if "--balance" in command.flags:
+        per_group = int(command.flags["--balance"][0])
+        more = math.ceil(per_group * more_rows / audit.documents)
+        command = command.setting("--balance", per_group + more)
+    elif (
+        systems or "--limit" in command.flags
+    ):  # the corpus may be far larger, and calls cost money
+        command = command.setting("--limit", audit.documents + more_rows)
+    return command.setting("--out", folder(audit, suffix))
 
 
-def _all_systems(audit: Audit) -> list[str]:
-    """Return the flags of every system that was run, with each flag and value once."""
-    every = (_flags(system) for system in audit.systems.values())
-    pairs = dict.fromkeys(
-        pair for each in every for pair in zip(each[::2], each[1::2], strict=True)
-    )
-    return [word for pair in pairs for word in pair]
-
-
-def _flags(system: SystemAudit) -> Sequence[str]:
-    return system.usage.flags if system.usage else ()
-
-
-def _corpus(audit: Audit) -> list[str]:
-    private = ["--no-text"] * (audit.keep_text is False)
-    return [audit.corpus_path or "CORPUS", *audit.reading_flags, *private]
-
-
-def _method(audit: Audit) -> list[str]:
-    method = audit.signature.method
-    return [*(["--method", method] if method in _NAMED_METHODS else []), *_language(audit)]
-
-
-def _language(audit: Audit) -> list[str]:
-    return [] if audit.signature.language == "en" else ["--language", audit.signature.language]
-
-
-def _run(audit: Audit) -> str:
-    return (audit.out or "RUN").rstrip("/\\")
+def _flags(audit: Audit, *names: str) -> Flags | None:
+    usages = (audit.systems[name].usage for name in names)
+    return system_flags(*(usage.flags for usage in usages if usage))

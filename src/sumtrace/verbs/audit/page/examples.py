@@ -32,8 +32,6 @@ class Examples:
         self._shares = dict.fromkeys(
             (share.kind, share.label) for each in self._profiles.values() for share in each.shares
         )
-        # Such a run saved neither its documents' columns nor whom each summary names.
-        self._first_format = audit.keep_text is None
 
     @cached_property
     def systems(self) -> list[str]:
@@ -49,7 +47,7 @@ class Examples:
         return [
             f"{by}: {group.label}"
             for by, groups in self._audit.breakdowns.items()
-            if by in (LENGTH, SOURCES) or not self._first_format
+            if by in (LENGTH, SOURCES, *self._audit.verb_flags.get("--by", ()))
             for group in groups
         ]
 
@@ -165,7 +163,7 @@ class Examples:
     def _is_left_out(
         self, party: LeftOut, source: Sequence[Sentence], summary: TracedSummary
     ) -> bool:
-        if party.kind == "speaker" and not self._first_format:
+        if party.kind == "speaker":
             return party.name in summary.left_out
         used = (source[at] for each in summary.sentences for at in each.sources)
         return all(getattr(sentence, party.kind) != party.name for sentence in used)

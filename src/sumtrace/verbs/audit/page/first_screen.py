@@ -19,18 +19,16 @@ from sumtrace.reporting.tables import (
     Row,
     Table,
 )
+from sumtrace.stats.losses import MOST_SKIPPED
 from sumtrace.types.points import PEERS
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.caveats import MOST_SKIPPED
 from sumtrace.verbs.audit.page.advice import next_step, verdict_address
 from sumtrace.verbs.audit.page.figures import FLAT
 from sumtrace.verbs.audit.page.systems import (
-    caveats_of,
     points_origin,
     profiles,
     ranked,
     sentence_count,
-    summary_count,
 )
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
@@ -54,7 +52,7 @@ def caveats(audit: Audit) -> list[Notice]:
     """Return what undermines a verdict. One that holds for several systems is said once."""
     found: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in ranked(audit):
-        for caveat in caveats_of(audit, name):
+        for caveat in audit.systems[name].caveats:
             found[caveat.kind, caveat.text].append(name)
     whole_rows = Counter(
         reason for _, reason in {(s.id, s.reason) for s in audit.skipped if not s.system}
@@ -130,9 +128,9 @@ def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
     covered = Number.of(system.coverage, PERCENT, address(name, "missed"))
     unsupported = Number.of(system.unsupported_rate, PERCENT, address(name, "unsupported"))
     shift = Number.of(None if system.baseline == name else system.shift, SIGNED_PERCENT)
-    every = {summary_count(audit, each) for each in audit.systems} == {audit.documents}
+    every = {each.summaries for each in audit.systems.values()} == {audit.documents}
     doubts = any(each.weak for each in audit.systems.values())
-    given = summary_count(audit, name)
+    given = system.summaries
     return {
         "rank": rank if len(audit.systems) > 1 else "",
         "system": name,
@@ -173,13 +171,11 @@ def _finding(audit: Audit, name: str, system: SystemAudit, sketched: bool) -> Fi
     sure = certainty(system.shift, SIGNED_PERCENT, "The shift", sample)
     if system.verdict.endswith("middle"):
         sure = certainty(system.middle_shift, POINTS, "The shift in the middle third", sample)
-    # In a run of the first format, the explanation begins with the notes on its usage.
-    words = system.finding.removeprefix(" ".join(system.usage.notes if system.usage else ()))
     step = next_step(audit, name)
     return Finding(
         name,
         *_verdict(name, system),
-        words.strip(),
+        system.finding,
         "" if system.baseline == name else sure,
         step.words,
         sketch if sketched else None,

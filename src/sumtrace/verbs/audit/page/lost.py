@@ -83,6 +83,4 @@ def shares(audit: Audit) -> Table:
 
 def _left_out(name: str, share: Share) -> Number:
     link = address(name, f"{share.kind}:{share.label}")
-    if share.left_out_rate:
-        return Number.of(share.left_out_rate, PERCENT, link)
-    return Number(share.left_out, PERCENT, link=link)
+    return Number.of(share.left_out_rate, PERCENT, link)

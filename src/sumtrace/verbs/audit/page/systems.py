@@ -1,8 +1,7 @@
 """The systems of an audit, in the order and with the counts that its page gives them."""
 
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.caveats import cuts, losses
-from sumtrace.verbs.audit.result import Audit, Caveat, Profile, SystemAudit
+from sumtrace.verbs.audit.result import Audit, Profile, SystemAudit
 
 
 def ranked(audit: Audit) -> dict[str, SystemAudit]:
@@ -21,22 +20,6 @@ def points_origin(audit: Audit) -> str | None:
     return next(
         (each.key_points.origin for each in audit.systems.values() if each.key_points), None
     )
-
-
-def summary_count(audit: Audit, name: str) -> int:
-    """Return how many summaries a system gave or was asked for, usable or not."""
-    system = audit.systems[name]
-    return system.summaries or system.documents + sum(s.system == name for s in audit.skipped)
-
-
-def caveats_of(audit: Audit, name: str) -> list[Caveat]:
-    """Return a system's caveats. A run of the first format saved none, but its figures tell."""
-    system = audit.systems[name]
-    if system.summaries is not None:
-        return list(system.caveats)
-    counted = system.model_copy(update={"summaries": summary_count(audit, name)})
-    sourceless = sum(s.system == name and s.reason.startswith("unsupported") for s in audit.skipped)
-    return [*cuts(system.usage), *losses(counted, sourceless)]
 
 
 def sentence_count(profile: Profile) -> int | None:

@@ -8,6 +8,7 @@ from sumtrace.summarizers.balancing.pieces import cut
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.stretches import stretch
 from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.replies.error_text import PLACEHOLDER
 from sumtrace.text.words import count_words
 from sumtrace.types.text import Reply, Source, Summary
 
@@ -20,11 +21,15 @@ def summarize_pieces(
 ) -> list[Summary | DocumentError]:
     """Return the summaries of each source's pieces as one, in order.
 
-    If any piece fails, so does its source, since the rest would favour the other positions.
+    If any piece fails, so does its source, since the rest would favour the other positions. A piece
+    with nothing to tell, whose summary is "N/A", has not failed.
     """
     pieces = [_pieces(source) for source in sources]
     replies = iter(system.run([piece for own in pieces for piece in own], None, language))
-    return [_joined(list(islice(replies, len(own))), language) for own in pieces]
+    return [
+        _joined(list(islice(replies, len(own))), source, language)
+        for source, own in zip(sources, pieces, strict=True)
+    ]
 
 
 def _pieces(source: Source) -> list[Source]:
@@ -34,14 +39,18 @@ def _pieces(source: Source) -> list[Source]:
     return [stretch(source, *span) for span in spans]
 
 
-def _joined(replies: list[Reply | DocumentError], language: str) -> Summary | DocumentError:
+def _joined(
+    replies: list[Reply | DocumentError], source: Source, language: str
+) -> Summary | DocumentError:
     sentences: list[str] = []
     for reply in replies:
         if isinstance(reply, DocumentError):
             return reply
-        summary = split_summary(reply.text, language)
-        if not summary.sentences:
+        summary = split_summary(reply.text, language, source)
+        if not summary.sentences and summary.unusable != PLACEHOLDER:
             return DocumentError(summary.unusable or "empty summary")
         # A reply that ran out of tokens ends in half a sentence.
         sentences += summary.texts[:-1] or summary.texts if reply.unfinished else summary.texts
-    return split_summary(tuple(sentences), language)
+    if not sentences:
+        return DocumentError(PLACEHOLDER)
+    return split_summary(tuple(sentences), language, source)

@@ -157,7 +157,7 @@ def make_rows(
         if document.kept < 1:
             cut = {"truncation": Truncation(cause=CUT_BY_LOGGER, kept=document.kept)}
             replies = {name: reply.model_copy(update=cut) for name, reply in replies.items()}
-        summaries = {name: split_summary(text, language) for name, text in texts.items()}
+        summaries = {name: split_summary(text, language, source) for name, text in texts.items()}
         for name, summary in list(summaries.items()):
             if not summary.sentences:
                 reason = summaries.pop(name).unusable or "empty summary"

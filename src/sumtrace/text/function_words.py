@@ -1,5 +1,7 @@
 """English words that say nothing of where a statement came from."""
 
+import re
+
 _GRAMMAR = """
 a about above across after again against all almost along already also although always am among
 amongst an and another any anyone anything are aren around as at be because been before being
@@ -49,4 +51,25 @@ STOCK_PHRASES = (
     r"|at the end of the day|for (?:example|instance|what it(?: is|['’]s) worth)"
     r"|(?:bear|keep)(?:ing)? in mind|first and foremost|broadly speaking|moving on"
     r")\b"
+)
+
+# What a summary is called in German, French, Spanish, Portuguese, Italian, Dutch, Chinese and
+# Japanese, and then in English too.
+FOREIGN_SUMMARY_NAMES = (
+    r"zusammenfassung|(?:^|un |le )résumé|resum(?:en|o)|puntos (?:clave|más|principales)|riassunto"
+    r"|samenvatting|摘要|总结|要約"
+)
+SUMMARY_NAMES = (
+    r"summar(?:y|ies|i[sz]\w+)|highlights|tl;? ?dr|overview|recap|synopsis|rundown|takeaways?"
+    rf"|(?:key|main|bullet|following) points|{FOREIGN_SUMMARY_NAMES}"
+)
+# Words for the task of summarizing, and for the parts of a summary.
+TASK_WORDS = re.compile(
+    rf"{SUMMARY_NAMES}|(?:article|text|document|transcript|passage|source|content|news|call|meeting"
+    r"|conversation|point|bullet|sentence|word|paragraph|section|part|item|topic|issue|action|step"
+    r"|decision|detail|finding|result|answer|question|aspect|information|note|list|format|version"
+    r"|reference|citation|score|count|request|user|task|instruction|help|hope|need|want|like)s?"
+    r"|key|main|brief|short|concise|final|executive|next|one|following|given|based|provided?"
+    r"|discussed|assigned|requested|required|needed|covered|related|detailed|proposed|json"
+    r"|possible|sure|course|happy|glad|helpful|know|please|confidence|id|tl|dr"
 )

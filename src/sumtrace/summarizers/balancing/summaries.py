@@ -104,7 +104,7 @@ def _compose(
 
 
 def _read(source: Source, span: Span, reply: Reply, language: str) -> _SourcePiece:
-    summary = split_summary(reply.text, language)
+    summary = split_summary(reply.text, language, source)
     texts = tuple(" ".join(text.split()) for text in summary.texts)
     if reply.unfinished and len(texts) > 1:
         texts = texts[:-1]

@@ -6,30 +6,27 @@ from typing import NamedTuple
 
 from sumtrace.text.limits import SUMMARY_CHARACTERS, SUMMARY_SENTENCES, characters
 from sumtrace.text.markers import marker_spans, without_markers
+from sumtrace.text.overlap import other_text, own_words
 from sumtrace.text.replies import remarks
-from sumtrace.text.replies.error_text import why_no_summary
+from sumtrace.text.replies.error_text import FILLER, why_no_summary
 from sumtrace.text.replies.json_replies import JsonString, find_json
-from sumtrace.text.replies.markdown import inline_text, markdown_parts, row_text
-from sumtrace.text.splitting.bibliographies import source_list_spans
+from sumtrace.text.replies.markdown import inline_text, row_text, table_rows
+from sumtrace.text.splitting.bibliographies import names_work, source_list_spans
 from sumtrace.text.splitting.boundaries import Span, worded
-from sumtrace.text.splitting.layout import Block, blanked, blocks, is_cased
+from sumtrace.text.splitting.layout import blanked, blocks, is_cased
 from sumtrace.text.splitting.units import block_spans, encodable, given_spans, language_code
-from sumtrace.types.text import Sentence, SetAside, Summary, Text, plain_letters
+from sumtrace.text.words import words
+from sumtrace.types.text import Sentence, SetAside, Source, Summary, Text, plain_letters
 
-_LONGEST_LABEL = 6  # words in a line such as "Key decisions:" that only introduces a list
+_MARKUP = re.compile(
+    r"```(?:\w{1,20}(?=\s*[\n\r{\[]))?|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]"
+)
 # Pegasus, BertSum and ProphetNet each have a token for a line break, as HTML has tags.
-_LINE_BREAK = re.compile(r"<(?:n|q|br ?/?|/?(?:t|p|li|ul|ol))>|\[X_SEP\]")
-_STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong)>")
+_LINE_BREAK = re.compile(r"<(?:n|q|br ?/?|/?(?:t|p|li|ul|ol|h[1-6]))>|\[X_SEP\]")
 _MARKED_UP = re.compile(r"[\[(<*_&`\\【\ue200¹²³⁴-⁹]")
-_WORD = re.compile(r"[^\W_]")
-_LEAD_IN = re.compile(r"([^\s.!?][^\n.!?]*:)\s*\Z")
-_BOLD_ITEM = re.compile(r"( {0,8}[-*•] )\*\*[^*\n]{1,150}(?<!:)\*\*(?:\s*\Z|[ \r\n]{0,8}\n\1)")
-_FEWEST_CLAIM_WORDS = 3
-_ONE_WORD = re.compile(r"[a-zA-Z_/-]{1,30}")
-_JSON_ASIDES = {
-    **dict.fromkeys(("sources", "citations", "references"), "list of sources"),
-    **dict.fromkeys(("reasoning", "thinking", "thoughts"), "think block"),
-}
+_LEAD = re.compile(r"[^:：\n]{1,200}(?::[*_]{0,2}\s|：)\s*(?=\S)")
+_LONGEST_LABEL = 6  # words in a line such as "Key decisions:"
+_THINKING = re.compile(r"\b(?:I|[Ll]et me|user|[Ss]ummar\w+)\b")
 
 
 class _Claim(NamedTuple):
@@ -38,135 +35,177 @@ class _Claim(NamedTuple):
     words: str  # without markup and citation markers
 
 
-def split_summary(text: Text | None, language: str = "en") -> Summary:
-    """Split a summary. One that is already split keeps its sentences, less any blank ones."""
+def split_summary(text: Text | None, language: str = "en", source: Source | str = "") -> Summary:
+    """Split a summary. One that is already split keeps its sentences, less any blank ones.
+
+    A line that says something its `source` says is a claim, whatever it looks like.
+    """
     text = text or ""
     # A model that runs away loses one summary, not the whole run.
     if characters(text) > SUMMARY_CHARACTERS:
         return Summary("", (), (), f"over the limit of {SUMMARY_CHARACTERS:,} characters")
     whole = encodable(text if isinstance(text, str) else "\n".join(text))
-    if (reason := why_no_summary(whole)) and not remarks.REFUSAL.match(whole.lstrip()):
+    reader = _ReplyReader(source if isinstance(source, str) else source.text, language)
+    if not remarks.REFUSAL.match(whole) and (reason := why_no_summary(whole, reader.source)):
         return Summary(whole, (), (), reason)
-    aside: list[SetAside] = []
     if isinstance(text, str):
-        claims = _reply_claims(whole, language_code(language), aside)
+        claims = reader.reply(whole)
     else:
-        spans = (kept for span in given_spans(text) for kept in worded(whole, *span))
-        claims = _claims(whole, spans, aside)
-    set_aside = tuple(sorted(aside, key=lambda stretch: stretch.start))
-    if reason := _why_unusable(claims, set_aside):
+        claims = reader.claims(
+            whole, (s for span in given_spans(text) for s in worded(whole, *span))
+        )
+    reason = reader.why_unusable(claims)
+    set_aside = tuple(sorted(reader.aside, key=lambda stretch: stretch.start))
+    if reason:
         return Summary(whole, (), set_aside, reason)
     sentences = tuple(Sentence(text=whole[a:b], start=a, end=b) for a, b, _ in claims)
     return Summary(whole, sentences, set_aside, plain=tuple(claim.words for claim in claims))
 
 
-def _why_unusable(claims: Sequence[_Claim], set_aside: Sequence[SetAside]) -> str | None:
-    if not claims:
-        kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in set_aside))
-        return f"empty apart from its {kinds}" if kinds else "empty summary"
-    if len(claims) > SUMMARY_SENTENCES:
-        return f"over the limit of {SUMMARY_SENTENCES:,} sentences"
-    if remarks.REFUSAL.match(claims[0].words):
-        return "the model refused"
-    wrapped = claims[0].start > 0  # in JSON, or after a preamble
-    return why_no_summary(" ".join(claim.words for claim in claims)) if wrapped else None
+class _ReplyReader:
+    """Finds a reply's claims, and lists the rest in `aside`."""
 
+    def __init__(self, source: str, language: str) -> None:
+        self.source, self.aside = other_text(source), list[SetAside]()
+        self._language = language_code(language)
+        self._english = self._language == "en"
 
-def _reply_claims(text: str, language: str, aside: list[SetAside]) -> list[_Claim]:
-    """Return the claims of a whole reply, and add the rest to `aside`."""
-    for find in (remarks.think_blocks, remarks.markup, remarks.preambles):
-        if stretches := list(find(text)):
-            text = blanked(text, [(stretch.start, stretch.end) for stretch in stretches])
-            aside += stretches
-    claims: list[_Claim] = []
-    if found := find_json(text):
-        span, strings = found
-        claims += _json_claims(strings, language, aside)
-        text = blanked(text, [span])
-        if lead_in := _LEAD_IN.search(text, max(0, span[0] - 300), span[0]):
-            aside.append(SetAside(kind="preamble", start=lead_in.start(1), end=lead_in.end(1)))
-            text = blanked(text, [lead_in.span(1)])
-    claims = sorted(claims + _prose_claims(text, language, aside))
-    while claims and remarks.SIGN_OFF.match(claims[-1].words):
-        start, end, _ = claims.pop()
-        aside.append(SetAside(kind="sign-off", start=start, end=end))
-    return claims
+    def why_unusable(self, claims: list[_Claim]) -> str | None:
+        """Return why these are no summary. A refusal that goes on to give one is taken off them."""
+        if not claims:
+            kinds = " and ".join(dict.fromkeys(stretch.kind for stretch in self.aside))
+            return f"empty apart from its {kinds}" if kinds else "empty summary"
+        if len(claims) > SUMMARY_SENTENCES:
+            return f"over the limit of {SUMMARY_SENTENCES:,} sentences"
+        first, *rest = claims
+        if remarks.REFUSAL.match(first.words) and not self.source.says(first.words, 0.9):
+            announced = any(first.end <= each.start < claims[-1].start for each in self.aside)
+            told = (claim.words for claim in rest if not _THINKING.search(claim.words))
+            if not announced and not any(map(self.source.knows, told)):
+                return "the model refused"
+            self._set_aside("refusal", claims.pop(0)[:2])
+        wrapped = first.start > 0  # in JSON, or after a preamble
+        return why_no_summary(" ".join(c.words for c in claims), self.source) if wrapped else None
 
+    def reply(self, text: str) -> list[_Claim]:
+        self._set_aside("think block", *remarks.think_blocks(text))
+        text = blanked(text, remarks.think_blocks(text))
+        markup = [found.span() for found in _MARKUP.finditer(text)]
+        self._set_aside("markup", *markup)
+        text = blanked(text, markup)
+        values: list[_Claim] = []
+        if found := find_json(text):
+            text, values = blanked(text, [found[0]]), list(self._json_claims(found[1]))
+        claims = self._prose(text)
+        leads_in = values and claims and claims[0] < values[0] and claims[0].words[-1] == ":"
+        if leads_in and not self.source.knows(claims[0].words):
+            self._set_aside("preamble", claims.pop(0)[:2])
+        claims = sorted(claims + values)
+        while claims and remarks.is_sign_off(claims[-1].words, self.source):
+            self._set_aside("sign-off", claims.pop()[:2])
+        filler = [
+            c for c in claims if FILLER.fullmatch(c.words) and not self._is_copied(text, c[:2])
+        ]
+        if not 0 < len(filler) < len(claims):
+            return claims
+        self._set_aside("empty section", *(claim[:2] for claim in filler))
+        return sorted({*claims} - {*filler})
 
-def _json_claims(
-    strings: Sequence[JsonString], language: str, aside: list[SetAside]
-) -> Iterator[_Claim]:
-    """Yield the claims of each string value. One word, such as "high", is a label."""
-    for text, offsets, keys in strings:
-        kind = next((_JSON_ASIDES[key] for key in keys if key in _JSON_ASIDES), None)
-        if kind or (len(strings) > 1 and _ONE_WORD.fullmatch(text)):
-            aside.append(SetAside(kind=kind or "label", start=offsets[0], end=offsets[-1]))
-            continue
-        inner: list[SetAside] = []
-        for start, end, words in _prose_claims(encodable(text), language, inner):
-            yield _Claim(offsets[start], offsets[end], words)
-        aside += (SetAside(kind=s.kind, start=offsets[s.start], end=offsets[s.end]) for s in inner)
+    def _json_claims(self, strings: Sequence[JsonString]) -> Iterator[_Claim]:
+        """Yield the claims of each value. One word is read with its key: "refund: denied"."""
+        for text, offsets, keys in strings:
+            key = " ".join(words(keys[-1]))
+            cited = not {"sources", "citations", "references"}.isdisjoint(keys)
+            if cited or (len(strings) > 1 and " " not in text and len(words(text)) < 3):
+                line = text if cited or not key else f"{key}: {text}"
+                if (cited and names_work(text)) or self._is_label(line):
+                    self._set_aside(
+                        "list of sources" if cited else "label", (offsets[0], offsets[-1])
+                    )
+                else:
+                    yield _Claim(offsets[0], offsets[-1], line)
+                continue
+            before = len(self.aside)
+            for claim in self._prose(encodable(text)):
+                thinks = key.startswith(("reasoning", "think", "thought"))
+                if thinks and _THINKING.search(claim.words) and not self.source.says(claim.words):
+                    self._set_aside("think block", claim[:2])
+                else:
+                    yield _Claim(offsets[claim.start], offsets[claim.end], claim.words)
+            self.aside[before:] = [
+                SetAside(kind=each.kind, start=offsets[each.start], end=offsets[each.end])
+                for each in self.aside[before:]
+            ]
 
-
-def _prose_claims(text: str, language: str, aside: list[SetAside]) -> list[_Claim]:
-    """Return the claims of plain text or Markdown, in order."""
-    lists = list(source_list_spans(text))
-    aside += (SetAside(kind="list of sources", start=start, end=end) for start, end in lists)
-    text = blanked(text, lists)
-    parts = sorted(markdown_parts(text), key=lambda part: part[1])
-    aside += (SetAside(kind=kind, start=a, end=b) for kind, (a, b) in parts if kind != "table row")
-    rows = [row for kind, span in parts if kind == "table row" for row in worded(text, *span)]
-    claims = _claims(text, rows, aside, in_table=True)
-    text = blanked(text, [span for _, span in parts])
-    text = blanked(text, [found.span() for found in _LINE_BREAK.finditer(text)])
-    found = blocks(text, dialogue=False)
-    cased = is_cased(text)
-    spans: list[Span] = []
-    for block in found:
-        # A bold line with nothing under it is the summary itself.
-        alone = len(found) == 1 and len(text[block.start : block.end].split()) > _LONGEST_LABEL
-        if _is_heading(text, block) and (parts or not alone) and not _heads_nothing(text, block):
-            aside.append(SetAside(kind="heading", start=block.start, end=block.end))
-            continue
-        for start, end in block_spans(text, block, language, cased=cased):
-            if text[end - 1] == ":" and remarks.ABOUT_THE_SUMMARY.search(text, start, end):
-                aside.append(SetAside(kind="preamble", start=start, end=end))
+    def _prose(self, text: str) -> list[_Claim]:
+        """Return the claims of plain text or Markdown, in order."""
+        lists = list(source_list_spans(text, self._is_label))
+        self._set_aside("list of sources", *lists)
+        text = blanked(text, lists)
+        rows, claims = dict(table_rows(text)), []
+        for span, header in rows.items():
+            if header and all(map(self._is_label, row_text(text[slice(*span)]).split("; "))):
+                self._set_aside("table header", span)
             else:
-                spans.append((start, end))
-    return sorted(claims + _claims(text, spans, aside))
+                claims += self.claims(text, worded(text, *span), in_table=True)
+        text = blanked(text, rows)
+        text = blanked(text, [found.span() for found in _LINE_BREAK.finditer(text)])
+        cased, opened = is_cased(text), False
+        for block in blocks(text, dialogue=False):
+            for start, end in block_spans(text, block, self._language, cased=cased):
+                lead = None if opened else _LEAD.match(text, start, end)
+                if lead and self._is_preamble(text, (start, lead.end()), True, True):
+                    self._set_aside("preamble", (start, start + len(lead[0].rstrip())))
+                    start = lead.end()
+                span, colon = (start, end), text[start:end].rstrip("*_").endswith((":", "："))
+                titled = block.kind == "heading"
+                label = colon and start == block.start and text.count(" ", *span) < _LONGEST_LABEL
+                heads = titled or colon
+                if (heads or not opened) and self._is_preamble(text, span, not opened, heads):
+                    self._set_aside("heading" if titled else "preamble", span)
+                elif (titled or label) and self._is_heading(text, span, colon):
+                    self._set_aside("heading", span)
+                else:
+                    claims += self.claims(text, [span])
+                    opened = True
+        return sorted(claims)
 
+    def claims(self, text: str, spans: Iterable[Span], *, in_table: bool = False) -> list[_Claim]:
+        """Return the spans that have words. Their markers stay in them, and are listed as well."""
+        claims = []
+        for start, end in spans:
+            line = text[start:end]
+            if in_table or _MARKED_UP.search(line):
+                markers = [(start + a, start + b) for a, b in marker_spans(line)]
+                self._set_aside("citation marker", *markers)
+                line = without_markers(line) if markers else line
+                line = inline_text(_LINE_BREAK.sub(" ", row_text(line) if in_table else line))
+            if any(map(str.isalnum, line)):
+                claims.append(_Claim(start, end, plain_letters(line)))
+        return claims
 
-def _claims(
-    text: str, spans: Iterable[Span], aside: list[SetAside], *, in_table: bool = False
-) -> list[_Claim]:
-    """Return the spans that say something. Their markers stay in them, and are listed as well."""
-    claims = []
-    for start, end in spans:
-        words = text[start:end]
-        if not in_table and not _MARKED_UP.search(words):
-            claims.append(_Claim(start, end, plain_letters(words)))
-            continue
-        if markers := marker_spans(words):
-            aside += (
-                SetAside(kind="citation marker", start=start + a, end=start + b) for a, b in markers
-            )
-            words = without_markers(words)
-        if in_table:
-            words = row_text(words)
-        words = inline_text(_STYLE_TAG.sub("", _LINE_BREAK.sub(" ", words)))
-        if _WORD.search(words):
-            claims.append(_Claim(start, end, plain_letters(words)))
-    return claims
+    def _is_label(self, line: str) -> bool:
+        return remarks.is_label(line, self.source, english=self._english)
 
+    def _is_heading(self, text: str, span: Span, colon: bool) -> bool:
+        line = text[slice(*span)].strip("*_")
+        if self._is_copied(text, span) or not self._is_label(line):
+            return False
+        # A line with nothing under it, or only another in the same dress, heads nothing.
+        dress = text[text.rfind("\n", 0, span[0]) + 1 : span[0]]
+        below = text[span[1] :].partition("\n")[2].lstrip("\r\n")
+        alone = not below.strip() or (len(dress) > 1 and below.startswith(dress))
+        return colon or not alone or len(own_words(line)) < 2
 
-def _heads_nothing(text: str, block: Block) -> bool:
-    """Return whether a bold list item is a statement among others, with nothing under it."""
-    line = text.rfind("\n", 0, block.start) + 1
-    item = _BOLD_ITEM.match(text, line)
-    return bool(item) and text.count(" ", block.start, block.end) >= _FEWEST_CLAIM_WORDS - 1
+    def _is_preamble(self, text: str, span: Span, first: bool, heads: bool) -> bool:
+        line = text[slice(*span)].replace("*", "").strip("_ \t\r\n")
+        announces = remarks.is_preamble(line, self.source, first=first, heads=heads)
+        return announces and not self._is_copied(text, span)
 
+    def _is_copied(self, text: str, span: Span) -> bool:
+        """Return whether the source has these words, with those that follow them."""
+        following = words(text[span[1] : span[1] + 100])[:3]
+        return self.source.quotes(" ".join([text[slice(*span)], *following]))
 
-def _is_heading(text: str, block: Block) -> bool:
-    line = text[block.start : block.end]
-    label = len(line.split()) <= _LONGEST_LABEL and line.rstrip("*_").endswith((":", "："))
-    return label or block.kind == "heading"
+    def _set_aside(self, kind: str, *spans: Span) -> None:
+        self.aside += (SetAside(kind=kind, start=start, end=end) for start, end in spans)

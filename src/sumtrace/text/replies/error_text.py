@@ -2,16 +2,23 @@
 
 import re
 
-_PLACEHOLDER = re.compile(
-    r"n/?a|n\.a|none|null|nil|nan|undefined|unknown|empty|blank|todo|tbd|pending|skipped|failed"
-    r"|error|time ?out|object object|not (?:available|applicable|found)|unavailable"
-    r"|value|ref|name|div/0"
-    r"|(?:no|empty|missing) (?:summary|output|response|content|text|data|result)"
-    r"(?: (?:is |was |could be )?(?:available|generated|provided|returned|received|found))?"
-    r"|summary (?:is )?(?:not available|unavailable|pending|failed|goes here)",
+from sumtrace.text.overlap import OtherText, own_words
+
+PLACEHOLDER = "a placeholder, not a summary"
+
+# What fills an empty section: "None noted."
+FILLER = re.compile(
+    r"\W*(?:n/?a|n\.a|(?:none|nothing|not)(?: (?:was|to|of|note|noted|mentioned|discussed|stated"
+    r"|recorded|identified|specified|report|relevant|applicable|available|here|in this \w+))*)\W*",
     re.IGNORECASE,
 )
-_AROUND = " \t\r\n\ufeff.!?#*_`\"'()[]<>"
+_PLACEHOLDER = re.compile(
+    r"null|nil|nan|undefined|unknown|empty|blank|todo|tbd|pending|skipped|object object|value|ref"
+    r"|name|div/0|not found|summary (?:not available|pending)|(?:no|empty|missing) (?:summary"
+    r"|output|response|content|text|data|result)(?: is| was)?(?: available| found| \w+ed)?",
+    re.IGNORECASE,
+)
+_AROUND = " \t\r\n\ufeff.!?#*_`\"'()[]<>⚠️❌"
 # Nobody begins a summary like these.
 _MACHINE = re.compile(
     r"traceback \(most recent call|exception in thread |<!doctype html|<html\b.{0,200}<title>\d{3} "
@@ -20,79 +27,47 @@ _MACHINE = re.compile(
     r"""(?!\s|null|none|false|\[[^{]|""|''))"""
     r"|\[(?:errno|winerror) -?\d+\] |an error occurred \(\w+\) when calling |[a-z]+(?:_[a-z]+)+$"
     r"|(?:[a-z_]\w*\.)+\w*(?:error|exception|timeout|exhausted)\w*[:(]"
-    r"|[^\n]{0,300}\n\s+(?:at \S[^\n]{0,200}:\d+|file \"[^\n]{1,300}\", line \d)",
+    r"|(?-i:[A-Z]\w+(?:Error|Exception): )|[\d :.,TZ\[\]-]{19,30}(?-i:ERROR|FATAL)"
+    r"|you exceeded your current quota",
     re.IGNORECASE | re.DOTALL,
 )
-# A label and a message. A summary of an incident may begin so too.
-_LABELLED = re.compile(
-    r"(?:\[?\d{4}-\d\d-\d\d[T ][\d:.,Z]+\]? [- ]{0,2})?(?:"
-    r"(?P<of>(?:\w{1,20} ){0,2})(?!terror)(?:\w{0,40}(?:error|exception)|fatal|failed)"
-    r"(?: (?:code|status))?(?: ?[:#(]? ?\d{3}\)?)?(?: \w+ing(?: \w{1,20}){1,3})?"
-    r"(?: ?[:|(\]>]| [-–—] |$)"
-    r"|(?:http(?:/[\d.]+)?|status(?: code)?)?:? ?[45]\d\d(?: ?:| [-–—] (?!\d)|$))",
-    re.IGNORECASE,
-)
-# How services word a failure. So may a summary, which then goes on in other words.
-_WORDED = re.compile(
-    r"(?:(?:sorry|oops)[,.!]? )?(?:(?:the|an?|this|your?|our) )?(?:\w{1,20}(?:'s)? ){0,4}?"
-    r"(?:errors?\b|[45]\d\d\b|failed|timed? ?out|(?:could not|couldn't|unable to|cannot) "
-    r"|something went wrong|rate.?limit|too many requests|exceed|maximum context|overloaded"
-    r"|(?:temporarily |currently )?unavailable|bad (?:gateway|request)|unauthori[sz]ed|forbidden"
-    r"|(?:invalid|incorrect|missing) api|connection (?:re|abort|clos)|out of memory"
-    r"|too (?:long|low)|try again|blocked|filtered|insufficient|exhausted|no healthy)",
+_FAILURE = re.compile(
+    r"\b(?:error|exception|fatal|fail|timed? ?out|could ?n.t|unable|went wrong|too (?:many|long)"
+    r"|exceed|rate.?limit\b|maximum context|overload|unavail|bad (?:gate|req)|unauthori|forbid"
+    r"|invalid|incorrect api|connection (?:re|abo|clo)|out of memory|try again|blocked|filtered)",
     re.IGNORECASE,
 )
 _SERVICE_WORD = re.compile(
-    r"(?:abort|access|account|again|allocat|anthropic|api|attempt|auth|azure|bad|balance|billing"
-    r"|block|busy|calling|capacit|check|client|clos|code|complet|connect|contact|content|context|credit"
-    r"|cuda|current|deadline|denied|detail|due|empt|encounter|endpoint|error|exceed|except|exhaust"
-    r"|expir|fail|fetch|filter|forbid|found|gateway|generat|gpt|header|healthy|host|http|incorrect"
-    r"|input|insufficient|internal|invalid|json|key|later|length|limit|long|low|many|max|memory"
-    r"|messag|min\b|minute|miss|model|network|occur|oops|openai|operat|organi|output|overload|pars|peer|plan"
-    r"|please|polic|process|prompt|provid|quota|rate|reach|read|reduc|refus|request|reset|resource"
-    r"|respon|result|retr|return|safety|second|serv|socket|something|sorry|status|summar|support"
-    r"|temporar|time|token|trie|trigger|try|unable|unauth|unavail|unexpect|unknown|upstream|went"
-    r"|wrong|wait|tier|upgrad|documentation|see\b|free\b|visit)\w*"
+    r"\d|abort|allocat|api|attempt|auth|bad|block|check|clos|code|connect|context|cuda|current"
+    r"|disconnect|encounter|error|exceed|except|fail|fatal|filter|forbid|gateway|generat|header"
+    r"|http|incorrect|input|internal|invalid|later|length|limit|long|max|memory|messag|model|occur"
+    r"|oops|openai|output|overload|pars|peer|polic|process|prompt|quota|rate|reach|reduc|refus"
+    r"|reset|respon|retr|second|serv|sorry|status|temporar|time|token|try|unable|unauth|unavail"
+    r"|unexpect|unknown|upstream|url|went|wrong"
 )
-# A note on a support call speaks of accounts, limits and failures too, but not in these words.
-_TECHNICAL = re.compile(
-    r"\b(?:api|http|gateway|server|service|internal|request\b|respons|quota|rate|token|context"
-    r"|model|llm|time|overload|cuda|memory|connection|network|upstream|summar|generat|content"
-    r"|prompt|input|output|json|pars|runtime|validation|auth|unauth|forbid|unexpected|unknown"
-    r"|fatal|you|please|something|try again|occurred|anthropic|azure|bedrock|claude|gemini|gpt"
-    r"|litellm|ollama|openai|vertex|vllm|inference|provider|backend|[45]\d\d\b)",
-    re.IGNORECASE,
-)
-_FUNCTION_WORD = re.compile(
-    r"the|and|for|has|had|have|was|were|been|are|not|too|out|you|your|our|this|that|while|with"
-    r"|when|from|could|couldn|cannot|about|however|per|after|before|other"
-)
-_WORD = re.compile(r"[^\W\d_]{3,}")
-_ADDRESS = re.compile(r"https?://\S+|\S*[\d_]\S*")
 _LONGEST_MESSAGE = 600  # characters
-_FEWEST_CLAIM_WORDS = 4
 
 
-def why_no_summary(text: str) -> str | None:
+def why_no_summary(text: str, source: OtherText) -> str | None:
     """Return the reason that `text` is an error message or a placeholder, or None if it is not."""
     opening = text[: 2 * _LONGEST_MESSAGE].strip(" \t\r\n\ufeff")
-    if _PLACEHOLDER.fullmatch(opening.strip(_AROUND)):
-        return "a placeholder, not a summary"
-    if _MACHINE.match(opening) or _is_message(opening.lstrip(_AROUND + "⚠️❌")):
-        return "error text, not a summary"
-    return None
+    bare = opening.strip(_AROUND)
+    if _PLACEHOLDER.fullmatch(bare) or FILLER.fullmatch(bare):
+        reason = PLACEHOLDER
+    elif _MACHINE.match(opening) or _is_message(bare):
+        reason = "error text, not a summary"
+    else:
+        return None
+    return None if any(map(source.says, bare.splitlines())) else reason
 
 
 def _is_message(text: str) -> bool:
-    """Return whether the text opens as a failure does, and then says little else."""
-    labelled = _LABELLED.match(text)
-    if not labelled and (len(text) > _LONGEST_MESSAGE or not _WORDED.match(text)):
+    """Return whether the text tells of a failure in a service's words, and says little else."""
+    if len(text) > _LONGEST_MESSAGE or text.startswith("{") or not _FAILURE.search(text, 0, 80):
         return False
-    if labelled and labelled["of"] and not _TECHNICAL.search(text, 0, _LONGEST_MESSAGE):
-        return False  # "Billing error: charged twice"
-    said = _ADDRESS.sub(" ", text[labelled.end() if labelled else 0 :]).lower()
-    words = [word for word in _WORD.findall(said) if not _FUNCTION_WORD.fullmatch(word)]
-    own = sum(not _SERVICE_WORD.fullmatch(word) for word in words)
-    if labelled:
-        return own < _FEWEST_CLAIM_WORDS or own <= len(words) / 2
-    return own <= len(words) / 6 and (len(words) <= 2 or bool(_TECHNICAL.search(text)))
+    label, colon, _ = text.partition(":")
+    words = own_words(re.sub(r"https?://\S+", "", text))
+    other = sum(not _SERVICE_WORD.match(word) for word in words)
+    if colon and _FAILURE.search(label) and all(map(_SERVICE_WORD.match, own_words(label))):
+        return other < 4 or other <= len(words) / 2
+    return other <= len(words) / 4

@@ -1,4 +1,4 @@
-"""The string values of a reply that is JSON, with their places in it."""
+"""The strings and numbers of a reply that is JSON, with their places in it."""
 
 import json
 import re
@@ -12,7 +12,7 @@ _OPENING = re.compile(
     r'((?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,100}"\s{0,9}:|\[\s{0,40}")',
     re.MULTILINE,
 )
-_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)(?:"(\s*:)?|\\?\Z)|[\[\]{}]', re.DOTALL)
+_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)(?:"(\s*:)?|\\?\Z)|[\[\]{}]|-?\d[\d.]*', re.DOTALL)
 _CHARACTER = re.compile(
     r'\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]|.',
     re.DOTALL,
@@ -26,7 +26,7 @@ class JsonString(NamedTuple):
 
 
 def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
-    """Return the span of the JSON that fills lines of `text`, and its string values.
+    """Return the span of the JSON that fills lines of `text`, and its values.
 
     The json module gives no offsets, and nothing at all for a reply that the token limit cut short.
     """
@@ -44,7 +44,10 @@ def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
         elif token[2]:
             keys[-1] = token[1].lower()
         else:
-            strings.append(JsonString(*_decoded(token[1], token.start(1)), tuple(keys[:9])))
+            value = int(token[1] is not None)  # a number has no quotes
+            strings.append(
+                JsonString(*_decoded(token[value], token.start(value)), tuple(keys[-9:]))
+            )
         if not keys:
             end = token.end()
             break

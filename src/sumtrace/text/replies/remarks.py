@@ -1,99 +1,99 @@
-"""What a chat model says around its summary, or in place of one."""
+"""What a chat model says around its summary, or in place of one.
+
+A line's look only raises the question. It stays if the source says it, or if it states anything.
+"""
 
 import re
 from collections.abc import Iterator
 
-from sumtrace.text.splitting.boundaries import Span
-from sumtrace.types.text import SetAside
+from sumtrace.text.function_words import FOREIGN_SUMMARY_NAMES, SUMMARY_NAMES
+from sumtrace.text.overlap import OtherText, own_words
+from sumtrace.text.words import count_words
 
-_THINK_OPENS = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_THINK_CLOSES = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"```[\w-]{0,20}|</?(?:summary|answer|s|pad)>|<\|\w{1,20}\|>|\[/?INST\]"
-    r"|<h[1-6]>[^<]{1,200}</h[1-6]>",
+_THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_NAME = re.compile(rf"(?<![a-z])(?:{SUMMARY_NAMES})(?![a-z])", re.IGNORECASE)
+_OFFER = re.compile(
+    r"\b(?:(?:here|below|the following)(?:['’]s| is| are)|let me|I(?:['’]d|['’]ll| can| will))\b"
+    r"|^(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|absolutely|alright)[!.]$",
     re.IGNORECASE,
 )
-
-_PRODUCT = (
-    r"(?:summar(?:y|ies|i[sz]ation|i[sz]ed|i[sz]ing)|highlights?|tl;? ?dr|overview|recap|synopsis"
-    r"|rundown|takeaways?|(?:key|main|bullet) points)"
-)
-_ASSENT = r"(?:sure(?: thing)?|certainly|of course|okay|ok|absolutely|alright)"
-_OFFER = r"(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are))"
-_I_WILL = r"I(?:['’]d|['’]ll| can| will| would)"
-_OPENINGS = (
-    # Sure!
-    rf"{_ASSENT}(?:!|[,.](?=\s*(?:{_OFFER}|{_I_WILL})\b))",
-    # I'd be happy to help.
-    rf"{_I_WILL} (?:be (?:happy|glad) to )?(?:help|summari[sz]e|provide a summary)\b"
-    r"[^.!:\n]{0,100}[.!:]",
-    # Here is a summary of the article:
-    rf"(?:based on [^,.:\n]{{1,60}}, )?{_OFFER}\b(?:[^.:\n]{{0,80}}\b{_PRODUCT}\b"
-    r"(?:[^:\n]{0,200}:(?=[ *]*\r?$)|[^.:\n]{0,200}(?::|\.(?!\w)|$))|[^.:\n]{0,120}:(?= *\r?$))",
-    # Summary:
-    r"(?:(?:the|a|article|brief|short|concise|final|executive|news|one[- ]\w+) ){0,3}"
-    rf"(?:{_PRODUCT}|answer)(?: of [^.:\n]{{1,60}}(?=:))?(?: is)?[*_]{{0,2}}(?: ?[:：]|(?= *\r?$))",
-    r"(?:(?:hier ist|voici|aquí (?:está|tienes)|以下是)[^.:\n]{0,80})?"
-    r"(?:zusammenfassung|résumé|resumen|resumo|riassunto|摘要|总结|要約)"
-    r"(?: (?:des|du|del|de)\b[^.:\n]{0,60})? ?[:：]",
-)
-_PREAMBLE = re.compile(
-    rf"[*_]{{0,2}}(?:{'|'.join(_OPENINGS)})(?:[*_]{{2}}(?!\w))?", re.IGNORECASE | re.MULTILINE
-)
-ABOUT_THE_SUMMARY = re.compile(r"\b(?:summary|(?:key|main|following) points)\b", re.IGNORECASE)
-_LEADING = re.compile(r"[\s\ufeff]*")
-SIGN_OFF = re.compile(
-    r"[(*_]{0,2}(?:(?:please )?let me know (?:if|whether)|(?:i )?hope (?:this|that)"
-    r"(?: summary)? (?:helps|is helpful|was helpful)|would you like (?:me|a|more)"
-    r"|is there anything else|(?:please )?feel free to (?:ask|let me|reach)|word count:"
-    r"|if you(?:['’]d| would)? (?:need|like|want|have)\b.{0,100}(?:let me know|feel free)"
-    r"|\d+ words\)|(?:please )?note\b.{0,40}\b(?:this|the|these|my) (?:summary|highlights))",
+_SIGN_OFF = re.compile(
+    r"\W*(?:if you\b.{0,100}|please |i )?(?:let me know|feel free to|hope th\w+ .{0,15}help"
+    r"|would you like|is there anything else|word count:|\d+ words\)"
+    rf"|note\b.{{0,40}}\b(?:the|this|these|my) (?:{SUMMARY_NAMES})|¿.{{0,100}}resumen\?)",
     re.IGNORECASE,
 )
 REFUSAL = re.compile(
-    r"(?:(?:i['’]m|i am) (?:sorry|afraid)|i apologi[sz]e|sorry|unfortunately"
-    r"|as an ai(?: language)?(?: model| assistant)?)?[,.!]?\s*(?:but )?"
-    r"(?:i(?: cannot| can['’]t| can not| won['’]t| will not| must decline to"
-    r"|(?: am|['’]m) (?:unable|not able) to| (?:do not|don['’]t) feel comfortable) "
-    r"(?:help|assist|summari|provid|fulfil|comply|generat|creat|writ|do (?:that|this)|access"
-    r"|complete|produc|answer|process|continue with)"
-    r"|(?:there is no|i (?:do not|don['’]t) see (?:an?|any|the)|you (?:have not|haven['’]t) "
-    r"provided (?:an?|any|the)) (?:text|article|document|transcript)\b.{0,40}(?:summari|provided)"
-    r"|(?:please|(?:could|can) you(?: please)?) (?:provide|share|paste|send) .{0,60}"
-    r"(?:me to summari|like summari|I (?:can|will) summari)"
-    r"|it (?:looks|seems) (?:like |that )?you (?:forgot to|did(?: not|n['’]t)) "
-    r"(?:paste|include|attach|provide))",
+    r"(?:(?:i['’]m|i am) (?:sorry|afraid)|i apologi[sz]e|sorry|unfortunately|as an ai[\w ]{0,25})?"
+    r"[,.!]?\s*(?:but )?"
+    r"(?:i(?: can ?not| can['’]t| won['’]t| will not| must decline to|(?: am|['’]m) (?:un|not )able"
+    r" to| do(?: not|n['’]t) feel comfortable) (?:help|assist|summari|provid|fulfil|comply|generat"
+    r"|creat|writ|do th|access|complete|produc|answer|process|continue)"
+    r"|(?:there is no|i do(?: not|n['’]t) see|you have(?: not|n['’]t) provided)\b.{0,9}"
+    r"(?:text|article|document|transcript)\b.{0,40}(?:summari|provided)"
+    r"|(?:please|c\w+ you)\b.{0,70}(?:me to|like|I can|I will) summari"
+    r"|it (?:looks|seems).{0,6} you (?:forgot|did(?: not|n['’]t)))",
     re.IGNORECASE,
 )
+# A verb, a denial or a figure makes a statement of a few words: "Refund denied".
+_STATES = re.compile(
+    r"(?i:\b(?:\w{2,}[^\We]ed|agreed|is|are|was|were|has|have|will|must|no|not|paid|sent|won|lost"
+    r"|sold|rose|fell)\b)|[$€£%]|\d{3}|^\W*\d+ "
+)
+_STATEMENT = 4  # words of its own
+_NEARLY_ALL = 0.9  # of its stems: a preamble names the source's subject, and is still no claim
 
 
-def think_blocks(text: str) -> Iterator[SetAside]:
-    """Yield a model's reasoning.
-
-    A chat template may hold the opening tag, and a token limit may cut the closing one.
-    """
-    done = 0
-    for closing in _THINK_CLOSES.finditer(text):
-        opening = _THINK_OPENS.search(text, done, closing.start())
-        start = opening.start() if opening else done
-        yield SetAside(kind="think block", start=start, end=closing.end())
-        done = closing.end()
-    if opening := _THINK_OPENS.search(text, done):
-        yield SetAside(kind="think block", start=opening.start(), end=len(text))
+def think_blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Yield a model's reasoning. A template may hold its first tag, and a limit cut its last."""
+    done, opened = 0, None
+    for tag in _THINK_TAG.finditer(text):
+        if tag[1]:
+            yield opened or done, tag.end()
+            done, opened = tag.end(), None
+        elif opened is None:
+            opened = tag.start()
+    if opened is not None:
+        yield opened, len(text)
 
 
-def markup(text: str) -> Iterator[SetAside]:
-    """Yield code fences, special tokens and the tags around an answer."""
-    for found in _MARKUP.finditer(text):
-        yield SetAside(kind="markup", start=found.start(), end=found.end())
+def without_thinking(text: str) -> str:
+    edges = [0, *(edge for span in think_blocks(text) for edge in span), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-def preambles(text: str) -> Iterator[SetAside]:
-    """Yield the remarks that open a reply. Those that follow each other on a line count as one."""
-    spans: list[Span] = []
-    end = 0
-    while (space := _LEADING.match(text, end)) and (found := _PREAMBLE.match(text, space.end())):
-        start = spans.pop()[0] if spans and space[0] == " " else found.start()
-        end = found.end()
-        spans.append((start, end))
-    return (SetAside(kind="preamble", start=start, end=end) for start, end in spans)
+def is_label(line: str, source: OtherText, *, english: bool) -> bool:
+    """Return whether a heading only names a subject, as "Next steps" does."""
+    own = own_words(line)
+    size = min(
+        sum(english or not re.fullmatch("[a-z]{1,3}", word) for word in own), count_words(line)
+    )
+    states = size >= _STATEMENT or (size > 1 and bool(_STATES.search(line)))
+    if size == _STATEMENT - 1 == len(line.split()):  # "Profit falls sharply"
+        states |= line[1:].islower() and not line.endswith(":")
+    return not states and not (own and source.says(line))
+
+
+def is_preamble(line: str, source: OtherText, *, first: bool, heads: bool) -> bool:
+    """Return whether a line announces the summary. It `heads` others as a heading or by a colon."""
+    name, offer = _NAME.search(line), _OFFER.search(line)
+    if not (name or offer) or ": " in line or (REFUSAL.match(line) and not heads):
+        return False
+    own = len(own_words(line))
+    if not name or not heads:
+        announces = own <= (0 if line[0] == "I" or not offer else 3 if name else 2 * heads)
+    else:
+        # "The judge granted summary judgment:" has a subject of its own, and "Here is" has none.
+        opening = offer if offer and offer.start() < name.start() else name
+        before, after = line[: opening.start()], line[name.end() :].split()[: opening is name]
+        foreign = (first or not before) and re.fullmatch(FOREIGN_SUMMARY_NAMES, name[0].lower())
+        announces = bool(foreign or REFUSAL.match(before)) or not own_words(
+            " ".join([before, *after])
+        )
+    return announces and not source.says(line, _NEARLY_ALL)
+
+
+def is_sign_off(line: str, source: OtherText) -> bool:
+    if not _SIGN_OFF.match(line):
+        return False
+    return len(own_words(line)) < 2 or not (source.says(line) or re.search(r"\d", line))

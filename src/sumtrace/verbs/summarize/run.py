@@ -9,6 +9,7 @@ from sumtrace.summarizers.specs import Spec
 from sumtrace.summarizers.system import System
 from sumtrace.summarizers.usage import UsageTally
 from sumtrace.text.replies.cleaning import split_summary
+from sumtrace.text.replies.remarks import without_thinking
 from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import UTF8
@@ -56,7 +57,7 @@ def summarize(
     (reply,) = loaded.run([split], language=language)
     if isinstance(reply, DocumentError):
         raise ModelError(f"{name} gave no summary: {reply}") from reply
-    summary = split_summary(reply.text, language)
+    summary = split_summary(reply.text, language, split)
     if summary.unusable and reply.selected is None:
         raise ModelError(f"{name} gave no summary: {summary.unusable}")
     tally = UsageTally(loaded.spec, loaded.flags)
@@ -68,13 +69,9 @@ def summarize(
         warnings.append(f"{name} sets its own length, so --sentences does not apply.")
     for warning in warnings:
         log.warning("%s", warning)
-    answer = summary.text
-    for aside in reversed(summary.set_aside):
-        if aside.kind == "think block":
-            answer = answer[: aside.start] + answer[aside.end :]
     return Summarized(
         system=name,
-        summary=answer.strip(),
+        summary=without_thinking(summary.text).strip(),
         selected=reply.selected,
         usage=usage,
         warnings=tuple(warnings),

@@ -59,9 +59,9 @@ class Experiment:
         answers = {name: self._answers(name, groups) for name in self.outcomes}
         for group in groups:
             summaries = {
-                (name, input_id): _claims(answers[name][input_id], language)
+                (name, input_id): _claims(answers[name][input_id], source, language)
                 for name in answers
-                for input_id in group.inputs
+                for input_id, source in group.inputs.items()
             }
             uses = self._trace(group, summaries)
             for name in answers:
@@ -138,11 +138,11 @@ class Experiment:
             yield input_id, answer
 
 
-def _claims(answer: Answer, language: str) -> Summary | str:
+def _claims(answer: Answer, source: Source, language: str) -> Summary | str:
     """Return a summary's sentences without their labels, or else why it cannot be used."""
     if isinstance(answer, DocumentError):
         return str(answer)
-    summary = split_summary(answer.text, language)
+    summary = split_summary(answer.text, language, source)
     claims, plain = [], []
     for sentence, matched in zip(summary.sentences, summary.texts, strict=True):
         if text := _LABEL.sub("", sentence.text):

@@ -104,7 +104,7 @@ class Tracer:
 
     def _read(self, source: SourceInput, summary: TextInput, encoding: str) -> _Request:
         whole = split_source(source_document(source, encoding), self._language)
-        claims = split_summary(summary_text(summary, encoding), self._language)
+        claims = split_summary(summary_text(summary, encoding), self._language, whole)
         if not whole.has_text:
             raise InputError("The source is empty: there is no sentence to trace a summary to.")
         if not claims.sentences:

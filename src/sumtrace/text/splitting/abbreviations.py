@@ -11,16 +11,16 @@ _WORD = r"(?:[A-Z][\w'’]{0,15}|&|of)"
 # Short capitalized words with stops, which lead to a number, a section sign or a party's name.
 _CITATION = re.compile(
     rf"\b{_SHORT}(?:"
-    rf"(?! No\.)(?: ?(?:& )?{_SHORT}){{1,8}}(?= ?[\d¶]| \((?:19|20)\d\d\))"
-    rf"|(?: ?{_WORD}\.?){{0,5}}(?=,? (?:[¶]|(?:ch|tit|pt)\. \d))"
+    rf"(?! No\.)(?: ?(?:& )?{_SHORT}){{1,8}}(?= ?[\d§¶]| \((?:19|20)\d\d\))"
+    rf"|(?: ?{_WORD}\.?){{0,5}}(?=,? (?:[§¶]|(?:ch|tit|pt)\. \d))"
     rf"|(?: (?:& )?{_SHORT}){{0,4}}(?= (?:v\. |& |(?:Co|Corp|Inc|Ltd)\b))"
     rf")|\bv\.(?: {_WORD}\.?){{1,6}}(?=, (?:\d|Inc|No\.))"
 )
-_CITATION_SIGN = re.compile(r"[\d¶&]|v\. |Co|Inc|Ltd")
+_CITATION_SIGN = re.compile(r"[\d§¶&]|v\. |Co|Inc|Ltd")
 _LAST_WORD = re.compile(r"(?<![\w.'’-])[^\W\d_]{1,7}(?=\.$)")
 _NEXT = re.compile(
     r"\s{1,4}(?:(?P<word>(?!http|www)[a-zß-ÿ]+|\([a-z]{2,})\b"
-    r"|(?:[$€£¥¶~]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)\s?\d|(?!\d\d?[.)] [A-Z])\d|\(\d)"
+    r"|(?:[$€£¥§¶~]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)\s?\d|(?!\d\d?[.)] [A-Z])\d|\(\d)"
 )
 _AFTER_NUMBER = re.compile(r"[\d(\[] ?$")
 _VOWEL = re.compile(r"[aeiouyà-ÿ]|[^a-z]", re.IGNORECASE)

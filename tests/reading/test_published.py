@@ -38,13 +38,18 @@ ROW = {
 @pytest.fixture
 def publish(tmp_path, monkeypatch):
     """Serve `contents` in place of a set's files. A dict is an archive's members."""
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+
+    class NeedsReferer(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            return super().do_GET() if self.headers["Referer"] else self.send_error(403)
+
+    handler = partial(NeedsReferer, directory=tmp_path)
     server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
 
     def publish(name, *contents, sha256=None, **changes):
         files = {}
-        for address, content in zip(LABELLED[name].files, contents, strict=True):
+        for address, content in zip(LABELLED[name].files, contents, strict=False):
             path = tmp_path / address.rpartition("/")[2]
             if isinstance(content, dict):
                 with ZipFile(path, "w") as archive:
@@ -147,10 +152,11 @@ def test_a_meetings_acts_are_ordered_by_time_and_linked(
 
     members = {
         f"words/{meeting}.A.words.xml": '<w nite:id="a1" starttime="9">Buy</w><gap nite:id="a2"/>'
-        '<w nite:id="a3">rope</w><w nite:id="a4">.</w><vocalsound nite:id="a5" starttime="12"/>',
-        f"words/{meeting}.B.words.xml": '<w nite:id="b1" starttime="2.5">Hello</w>',
+        '<w nite:id="a3">T_V_s</w><w nite:id="a4">.</w><vocalsound nite:id="a5" starttime="12"/>',
+        f"words/{meeting}.B.words.xml": '<w nite:id="b1" starttime="2.5">Hello</w>'
+        '<w nite:id="b2">.</w>',
         f"acts/{meeting}.A.{acts}.xml": act("buy", "id(a1)..id(a4)") + act("laugh", "id(a5)"),
-        f"acts/{meeting}.B.{acts}.xml": act("hello", "id(b1)"),
+        f"acts/{meeting}.B.{acts}.xml": act("hello", "id(b1)") + act("stop", "id(b2)"),
         f"summary/{meeting}.summlink.xml": link("buy") + link("laugh"),
         f"summary/{meeting}.abssumm.xml": '<decisions><sentence nite:id="s1">They chose rope.'
         '</sentence><sentence nite:id="s2">They left.</sentence></decisions>',
@@ -161,22 +167,22 @@ def test_a_meetings_acts_are_ordered_by_time_and_linked(
         members["resources/meetings.xml"] = f'<meeting observation="{meeting}">{speaker}</meeting>'
     publish(name, {member: nxt(body) for member, body in members.items()})
     (row,) = rows_of(name)
-    assert row["document_sentences"] == ["Speaker B: Hello", f"{first_speaker}: Buy rope."]
+    assert row["document_sentences"] == ["Speaker B: Hello", f"{first_speaker}: Buy TVs."]
     assert row["claims"] == [
         {"summary_sentence": "They chose rope.", "sources": [1], "section": "decisions"}
     ]
     assert [claim["summary_sentence"] for claim in row["unlinked_claims"]] == ["They left."]
 
 
-def test_a_papers_claims_are_the_passages_that_cite_it(publish):
-    folder = "corpus/data/Training-Set-2018/C10-1045"
+@pytest.mark.parametrize("ending", ["ann", "annv3"])
+def test_a_papers_claims_are_the_passages_that_cite_it(publish, tmp_path, ending):
     citation = (
         'Citance Number: 1 | Citation Text: <S sid ="7">Knots slip &amp; fray.</S><S sid ="8">'
         "So they say.</S> | Reference Offset:  ['5','99'] | Reference Text: x |\n"
     )
     paper = '<S sid="0">On knots</S><S sid ="5" ssid = "1">Wet knots slip if a < b.</S>'
-    members = {"annotation/C10-1045.ann.txt": citation, "Reference_XML/C10-1045.xml": paper}
-    publish("clscisumm_dev", {f"{folder}/{member}": text for member, text in members.items()})
+    publish("clscisumm_dev", paper, citation)
+    (tmp_path / "C10-1045.ann.txt").rename(tmp_path / f"C10-1045.{ending}.txt")
     (row,) = rows_of("clscisumm_dev")
     assert row["document_sentences"] == ["On knots", "Wet knots slip if a < b."]
     assert row["claims"] == [

@@ -63,7 +63,7 @@ def _corpora(given: tuple[str, ...]) -> dict[str, list[str] | None]:
 )
 @system_option
 @click.option("--method", metavar="NAME", help="Default: paper for rahimi, bigram for xing.")
-@options.limit_option
+@click.option("--limit", type=click.IntRange(1), help="Draw so many documents of each corpus.")
 @options.out_option
 @click.option("--dry-run", is_flag=True, help="Only say how long it would take.")
 @options.overwrite_option

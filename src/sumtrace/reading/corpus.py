@@ -28,7 +28,13 @@ from sumtrace.text.limits import characters
 from sumtrace.types.reading import Reading
 from sumtrace.types.text import Document, Text
 
-Corpus: TypeAlias = Tabular  # a path (a file, a folder or hf/NAME), rows or a DataFrame
+
+class ReadDocuments(tuple[Document, ...]):
+    """A corpus that has been read already, such as a sample of another."""
+
+
+# A path (a file, a folder or hf/NAME), rows or a DataFrame
+Corpus: TypeAlias = Tabular | ReadDocuments
 
 _log = logging.getLogger(__name__)
 _PROMPT_COLUMNS = ("input", "prompt", "user_prompt", "request", "messages")
@@ -41,6 +47,9 @@ _LOGGERS_CUT = re.compile(
 
 def read_corpus(corpus: Corpus, reading: Reading = Reading()) -> Iterator[Document]:
     """Yield a corpus's documents. Nothing is read until the first is asked for."""
+    if isinstance(corpus, ReadDocuments):
+        yield from corpus
+        return
     notes = Notes()
     with joined_summaries(reading) as joined:
         if reading.summary_files:  # these flags are then those files'
@@ -74,7 +83,7 @@ def _cut_characters(text: Text | None) -> int:
     return sum(map(int, _LOGGERS_CUT.findall(text))) if isinstance(text, str) else 0
 
 
-def _read(corpus: Corpus, reading: Reading, joined: Summaries, notes: Notes) -> Iterator[Document]:
+def _read(corpus: Tabular, reading: Reading, joined: Summaries, notes: Notes) -> Iterator[Document]:
     rows = read_records(corpus, reading.encoding, expected_names(reading), reading.worksheet)
     if isinstance(corpus, str | os.PathLike):
         path = Path(corpus).expanduser()

@@ -1,25 +1,34 @@
 """A language model as a summarizer."""
 
+import logging
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from sumtrace.backends.asking import answer_text
+from sumtrace.backends.completion import TooLongError
 from sumtrace.backends.language_model import LanguageModel
 from sumtrace.errors import InputError
 from sumtrace.store.cache import digest
 from sumtrace.summarizers.prompts import DEFAULT, instruction, render
 from sumtrace.summarizers.usage import costing
+from sumtrace.text.words import count_words
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply, Source, Truncation
 
 _REMINDER = "\n\nThe instructions for the text above are:\n"
 _MOST_OF_A_WINDOW = 0.25  # a longer reminder would push the document out
+_TOKENS_TO_REASON = 8192
+_MOST_TOKENS_A_WORD = 3  # prose takes about 1.3, so a reply that took more has hidden some
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prompted:
     model: LanguageModel
     generation: Generation
     seed: int
+    may_reason: bool = False  # the token limit is a preset's, which allows for the summary alone
+    _reasons: bool = field(default=False, init=False)
 
     def fits(self, source: Source, end: int | None = None) -> bool:
         """Tell whether the model's window holds the prompt for `source.text[:end]`."""
@@ -47,13 +56,38 @@ class Prompted:
 
         Ollama drops the start of a long prompt, so its first reply may be no summary at all.
         """
-        first = self.model.complete(prompt, seed).reply
+        first = self._ask(prompt, seed)
         lost = instruction(self._template(), self.generation)
         room = first.truncation.kept * len(prompt) if first.truncation else 0
         if not lost or len(_REMINDER + lost) > _MOST_OF_A_WINDOW * room:
             return first
-        second = self.model.complete(prompt + _REMINDER + lost, seed).reply
+        second = self._ask(prompt + _REMINDER + lost, seed)
         return costing(second, [first, second]).model_copy(update={"truncation": first.truncation})
+
+    def _ask(self, prompt: str, seed: int) -> Reply:
+        """Ask, and once a model has spent a preset's tokens on reasoning, leave room for that."""
+        limit, spent = self.generation.max_tokens or 0, []
+        if not self._reasons:
+            completion = self.model.complete(prompt, seed)
+            shown = _MOST_TOKENS_A_WORD * count_words(answer_text(completion))
+            if not (self.may_reason and completion.reply.unfinished and shown < limit):
+                return completion.reply
+            spent.append(completion.reply)
+        try:
+            reply = self.model.complete(prompt, seed, max_tokens=limit + _TOKENS_TO_REASON).reply
+        except TooLongError:  # some servers count the reply's limit against the window
+            if not spent:
+                raise
+            return spent[0]
+        if not self._reasons:
+            self._reasons = True
+            log.warning(
+                "A model wrote little with the preset's %d tokens, as when it spends them on "
+                "reasoning. It now gets %d more, so its summaries may be longer than the paper's. "
+                "--max-tokens sets a firm limit.",
+                *(limit, _TOKENS_TO_REASON),
+            )
+        return costing(reply, [*spent, reply])
 
     def _template(self) -> str:
         if self.generation.prompt is not None:

@@ -48,6 +48,11 @@ def read_prompts(generation: Generation) -> Generation:
     return generation
 
 
+def has_presets_limit(generation: Generation) -> bool:
+    """Tell whether the limit on a reply's tokens is a preset's, and not the user's own."""
+    return generation.prompt in PRESETS and generation.max_tokens is None
+
+
 def resolve(generation: Generation) -> Generation:
     """Read the prompts' files, fill in a preset under the user's own settings, and check all."""
     generation = read_prompts(generation)

@@ -12,7 +12,7 @@ from sumtrace.store.cache import digest
 from sumtrace.summarizers import extractive
 from sumtrace.summarizers.function import Called, Function, can_summarize, import_function
 from sumtrace.summarizers.prompted import Prompted
-from sumtrace.summarizers.prompts import SENTENCES, resolve
+from sumtrace.summarizers.prompts import SENTENCES, has_presets_limit, resolve
 from sumtrace.types.generation import SPECS, Generation
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import Source
@@ -60,7 +60,7 @@ class Blueprint:
         provider, _, target = spec.partition("/")
         if model := open_model(spec, generation, self.runtime):
             identity = model.identity(self.seed, self.draw), generation.prompt, generation.sentences
-            prompted = Prompted(model, generation, seed)
+            prompted = Prompted(model, generation, seed, has_presets_limit(self.generation))
             return Built(prompted, identity, model.concurrency, prompted.fits)
         if provider == "python":
             function, version = import_function(target)

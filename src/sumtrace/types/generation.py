@@ -33,7 +33,8 @@ class Generation:
         prompt: A template with `{document}`, or a preset from Appendix H of Rahimi et al. Each
             preset sets temperature 0.3 and top-k 50. `cnndm` asks for 3 sentences in 150 tokens,
             and `xsum` and `samsum` for 1 in 50. `arxiv`, `govreport`, `multinews` and `pair` allow
-            250. The paper gives only a range of tokens, so those figures are ours. Without a
+            250. The paper gives only a range of tokens, so those figures are ours. A model
+            that spends them on reasoning gets 8,192 more, unless `max_tokens` is set. Without a
             prompt, a chat model is asked to "Summarize the following text in 3 sentences." A
             sequence-to-sequence model gets the bare document, after any task prefix.
         sentences: How many to extract or compose, and a template's `{sentences}`.

@@ -5,6 +5,7 @@ import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
 from sumtrace.errors import InputError
+from sumtrace.types.reading import Reading
 from sumtrace.verbs.saved import load_run
 from sumtrace.verbs.train.evaluate import evaluate
 from sumtrace.verbs.train.run import train
@@ -45,10 +46,41 @@ def test_marks_are_paired_and_the_papers_figures_stand_beside():
     noise -= noise.mean(axis=0)
     runs = {"basic": basic, "shuffling": basic + 1 + noise, "adversarial": basic + 0.5 - noise}
     runs["same"] = basic + noise[::-1]
-    rows = table_1("xsum_test", {name: [SystemScores(each)] for name, each in runs.items()}, 0)
+    rows = table_1("xsum", {name: [SystemScores(each)] for name, each in runs.items()}, 0)
     marks = {name: row.rouge["mean"].marks for name, row in rows.items()}
     assert marks == {"basic": "⇓", "shuffling": "↑", "adversarial": "↑⇓", "same": "⇓"}
     assert [row.rouge["mean"].paper for row in rows.values()] == [10.32, 10.47, 10.61, None]
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "sentences", "printed"),
+    [
+        ("cnndm_test", None, 3, 31.45),
+        ("test-CNN_DailyMail", None, 3, 31.45),
+        ("xsum_test", None, 1, 9.96),
+        ("news", "xsum", 1, 9.96),
+        ("xsum_test", None, 3, None),
+        ("cnndm_validation", None, 3, None),
+        ("cnndm_validation", "cnndm", 3, None),
+        ("xsum", None, 1, None),
+        ("latest_cnn_calls", None, 3, None),
+    ],
+)
+def test_the_papers_figures_stand_only_beside_its_split(
+    invented, tmp_path, file, named, sentences, printed
+):
+    (path := tmp_path / f"{file}.jsonl").write_text("\n".join(map(json.dumps, invented(3, 0))))
+    found = evaluate({named: path} if named else path, (), Trial(sentences=(sentences,)))
+    (corpus,) = found.corpora.values()
+    assert corpus.systems["lead"].rouge["mean"].paper == printed
+
+
+@pytest.mark.parametrize(("split", "printed"), [("test", 9.96), ("validation", None)])
+def test_a_hub_corpus_has_the_split_that_was_asked_for(invented, monkeypatch, split, printed):
+    rows = [("row", {"document": "A b. C d.", "summary": "C d."})]
+    monkeypatch.setattr("sumtrace.reading.corpus.hub_rows", lambda *_: iter(rows))
+    found = evaluate("hf/xsum", (), reading=Reading(split=split))
+    assert found.corpora["xsum"].systems["lead"].rouge["mean"].paper == printed
 
 
 def test_subsets_go_by_the_mean_index_of_three_oracle_sentences(labelled):

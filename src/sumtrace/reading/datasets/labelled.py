@@ -10,7 +10,6 @@ from zipfile import ZipFile
 
 Rows = Iterator[dict[str, Any]]
 
-_CITED_PAPER = re.compile(r".*/Training-Set-2018/(\w+-\d+)/annotation/[^/]+\.ann(?:v3)?\.txt")
 _CITATION = re.compile(r"Citation Text:(.*?)\|\s*Reference Offset:(.*?)\|", re.DOTALL)
 _SENTENCE = re.compile(r'<S sid\s*=\s*"(\d*)"[^>]*>(.*?)</S>', re.DOTALL)
 
@@ -66,30 +65,28 @@ def contractnli(path: Path) -> Rows:
         }
 
 
-def clscisumm(path: Path, split: str) -> Rows:
-    """Yield a row for each cited paper whose id matches `split`, with the passages that cite it.
+def clscisumm(*files: Path) -> Rows:
+    """Yield a row for each cited paper, from its text and then the passages that cite it.
 
     Many of the files are not well-formed XML, so their sentences are found by pattern.
     """
-    with ZipFile(path) as archive:
-        for name in sorted(archive.namelist()):
-            if not (match := _CITED_PAPER.fullmatch(name)) or not re.match(split, match[1]):
-                continue
-            paper = f"{name.rpartition('/annotation/')[0]}/Reference_XML/{match[1]}.xml"
-            sentences = _SENTENCE.findall(archive.read(paper).decode(errors="replace"))
-            index = {number: place for place, (number, _) in enumerate(sentences)}
-            claims = [
-                {
-                    "summary_sentence": _plain(citing),
-                    "sources": sorted({index[n] for n in re.findall(r"\d+", cited) if n in index}),
-                }
-                for citing, cited in _CITATION.findall(archive.read(name).decode(errors="replace"))
-            ]
-            yield {
-                "document_id": match[1],
-                "document_sentences": [_plain(text) for _, text in sentences],
-                "claims": [claim for claim in claims if all(claim.values())],
+    for paper, labels in zip(files[::2], files[1::2], strict=True):
+        sentences = _SENTENCE.findall(paper.read_bytes().decode(errors="replace"))
+        if not sentences:
+            raise ValueError(f"{paper.name} has no sentences")
+        index = {number: place for place, (number, _) in enumerate(sentences)}
+        claims = [
+            {
+                "summary_sentence": _plain(citing),
+                "sources": sorted({index[n] for n in re.findall(r"\d+", cited) if n in index}),
             }
+            for citing, cited in _CITATION.findall(labels.read_bytes().decode(errors="replace"))
+        ]
+        yield {
+            "document_id": paper.stem,
+            "document_sentences": [_plain(text) for _, text in sentences],
+            "claims": [claim for claim in claims if all(claim.values())],
+        }
 
 
 def _plain(markup: str) -> str:

@@ -100,7 +100,9 @@ def _acts(acts: Element, words: Element, speaker: str) -> Iterator[tuple[float, 
         spoken = [word for ids in spans for word in words[index[ids[0]] : index[ids[-1]] + 1]]
         times = (each.get("starttime") for each in (act, *spoken))
         start = float(next(filter(None, times), start))
-        if text := " ".join(word.text.strip() for word in spoken if word.tag == "w" and word.text):
+        text = " ".join(word.text.strip() for word in spoken if word.tag == "w" and word.text)
+        if any(map(str.isalnum, text)):
+            text = text.replace("_", "")  # AMI spells out an abbreviation's letters, as in T_V_
             yield start, act.get(f"{_NITE}id", ""), f"{speaker}: {_CLOSED_UP.sub('', text)}"
 
 

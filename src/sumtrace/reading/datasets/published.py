@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 from zipfile import BadZipFile
 
 from sumtrace.errors import InputError, ModelError
@@ -24,7 +25,7 @@ _SOURCESUM = f"{_GITHUB}/suhara/sourcesum/8451d6b824a28dfb6dc3587a4133787c2f5f3b
 _QAGS = f"{_GITHUB}/W4ngatang/qags/07449840cc46a1980b4623644cff726b4fa4a371/data"
 _CONTRACTNLI = f"{_GITHUB}/stanfordnlp/contract-nli/eced6528dd3c1d14d73f9a87df8f7bdbc03126f9"
 _EDINBURGH = "https://groups.inf.ed.ac.uk/ami"
-_SCISUMM = "https://github.com/WING-NUS/scisumm-corpus/archive"
+_SCISUMM = f"{_GITHUB}/WING-NUS/scisumm-corpus/6646c913dae5dd3876fb3a0f4b5580ce3710e7dd/data"
 
 # The archives' SHA-256 are as several other projects record them. The publishers give none.
 _AMI = {
@@ -42,7 +43,6 @@ _CONTRACTS = {
         "e03fc77bbf8b53e2976a250e81d8a294bc3d5e5fb014521e477dee9340d6287b"
     )
 }
-_PAPERS = {f"{_SCISUMM}/6646c913dae5dd3876fb3a0f4b5580ce3710e7dd.zip": None}
 
 # Each split, as a pattern that its documents' ids begin with
 _AMI_DEV = "ES2003|ES2011|IS1008|TS3004|TS3006"
@@ -52,7 +52,16 @@ _ICSI_TRAIN = (
     "Bdb001|Bed0(0[2356]|1[0-47])|Bmr0(0[3679]|1[1-58]|2[03457])|Bro0(0[3457]|1[0-479]|2[1235-8])"
     "|Buw001"
 )
-_PAPERS_DEV = "C10-1045|D10-1058|H89-2014|N01-1011|P00-1025|P98-1046|W06-3909|X96-1048"
+# CL-SciSumm's files are fetched one by one, since all but 2 MB of its 911 is of no use here.
+_PAPERS_DEV = "C10-1045 D10-1058 H89-2014 N01-1011 P00-1025 P98-1046 W06-3909 X96-1048"
+_PAPERS_TRAIN = (
+    "C00-2123 C02-1025 C04-1089 C08-1098 C90-2039 C94-2154 C98-1097 D09-1023 D10-1083 E03-1020 "
+    "E09-2008 H05-1115 I05-5011 J00-3003 J96-3004 J98-2005 N04-1038 N06-2049 N09-1001 N09-1025 "
+    "P05-1004 P05-1053 P06-2124 P07-1040 P98-1081 P98-2143 W03-0410 W04-0213 W08-2222 W09-0621 "
+    "W11-0815 W95-0104"
+)
+_LABELS, _OLDER_LABELS = ".ann.txt", ".annv3.txt"  # it names its files of labels in both ways
+_CONVERTED = "converted-2"  # a new folder whenever a converter's rows change
 log = logging.getLogger(__name__)
 
 
@@ -83,9 +92,13 @@ def _icsi(split: str, claims: int) -> Published:
     return Published("Janin et al. 2003, CC BY 4.0", _ICSI, convert, claims=claims)
 
 
-def _clscisumm(split: str, claims: int) -> Published:
-    convert = partial(published_labels.clscisumm, split=split)
-    return Published("CL-SciSumm, CC BY 4.0", _PAPERS, convert, claims=claims)
+def _clscisumm(papers: str, claims: int) -> Published:
+    files = dict.fromkeys(
+        f"{_SCISUMM}/Training-Set-2018/{paper}/{file}"
+        for paper in papers.split()
+        for file in (f"Reference_XML/{paper}.xml", f"annotation/{paper}{_LABELS}")
+    )
+    return Published("CL-SciSumm, CC BY 4.0", files, published_labels.clscisumm, claims=claims)
 
 
 LABELLED = {
@@ -106,7 +119,7 @@ LABELLED = {
     "ami_dev": _ami(_AMI_DEV, 350),
     "icsi_train": _icsi(_ICSI_TRAIN, 997),
     "icsi_dev": _icsi(_ICSI_DEV, 165),
-    "clscisumm_train": _clscisumm(f"(?!{_PAPERS_DEV})", 633),
+    "clscisumm_train": _clscisumm(_PAPERS_TRAIN, 633),
     "clscisumm_dev": _clscisumm(_PAPERS_DEV, 120),
 }
 
@@ -134,7 +147,7 @@ def data_set(name: str, folder: str | os.PathLike[str] | None = None) -> Path:
             f"{name}: there is no such file, and it cannot be fetched by name. Give a folder "
             f"that holds a copy, or one of {', '.join([*LABELLED, *PRESETS])}."
         )
-    path = cache_folder() / "data" / f"{name}.jsonl.gz"
+    path = cache_folder() / "data" / _CONVERTED / f"{name}.jsonl.gz"
     if not path.exists():
         _fetch(name, path)
     return path
@@ -155,16 +168,27 @@ def rows_checksum(rows: Iterable[Mapping[str, Any]]) -> str:
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:32]
 
 
-def _fetch(name: str, path: Path) -> None:
+def _download(address: str, sha256: str | None, file: Path) -> None:
     import pooch
 
+    # Edinburgh's server is reported to refuse a request that names no page of its own.
+    downloader = pooch.HTTPDownloader(headers={"Referer": urljoin(address, ".")})
+    try:
+        pooch.retrieve(address, sha256, file.name, file.parent, downloader=downloader)
+    except OSError:
+        if not address.endswith(_LABELS):
+            raise
+        _download(address.removesuffix(_LABELS) + _OLDER_LABELS, sha256, file)
+
+
+def _fetch(name: str, path: Path) -> None:
     published = LABELLED[name]
     log.info("Fetching %s (%s).", name, published.credit)
     files = []
     for address, sha256 in published.files.items():
-        files.append(path.parent / "downloads" / address.rpartition("/")[2])
+        files.append(cache_folder() / "data" / "downloads" / address.rpartition("/")[2])
         try:
-            pooch.retrieve(address, sha256, files[-1].name, files[-1].parent)
+            _download(address, sha256, files[-1])
         except (OSError, ValueError) as error:  # a request that failed, or a wrong checksum
             raise ModelError(
                 f"Cannot fetch {name} from {address}: {str(error).rstrip('.')}. Check your "
@@ -180,7 +204,7 @@ def _fetch(name: str, path: Path) -> None:
         for file in files:  # or else the next try would read the same files
             file.unlink()
         raise ModelError(
-            f"{name}: what {', '.join(published.files)} sent is not the published set ({error}). "
+            f"{name}: what {urlsplit(address).netloc} sent is not the published set ({error}). "
             "Try again, or give a folder that holds a copy."
         ) from error
     claims = sum(len(row.get("claims", ())) for row in rows)

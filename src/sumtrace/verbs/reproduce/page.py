@@ -24,7 +24,9 @@ def reproduction_page(result: Reproduction) -> Page:
         return _dry_run_page(result)
     counts = Counter(claim.outcome for claim in result.claims if not claim.disputed)
     disputed = sum(claim.disputed for claim in result.claims)
-    limited = f" Each corpus was cut to {result.limit:,} documents." if result.limit else ""
+    limited = (
+        f" At most {result.limit:,} documents were drawn from each corpus." if result.limit else ""
+    )
     return replace(
         page,
         headline=(

@@ -67,8 +67,8 @@ def reproduce(
             this gives one.
         quality: For rahimi: the metrics of Tables 8 and 9. ROUGE is always among them.
         reading: How the corpora are read.
-        limit: Use the first so many documents of each corpus. None is the paper's sample sizes
-            for rahimi, and all for xing.
+        limit: Draw so many documents of each corpus, by `seed`. None is the paper's sample sizes
+            for rahimi, and all for xing. Of a labelled set, the first so many articles are used.
         seed: Seeds every draw, and is the first model's seed.
         dry_run: Only say how long the run would take.
         overwrite: Replace a finished run in `out`.

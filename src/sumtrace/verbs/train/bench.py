@@ -65,8 +65,12 @@ class Bench:
         systems: Mapping[str, Runner],
         entrants: Sequence[ScoredCheckpoint],
         skipped: Sequence[Skipped],
+        printed: str | None,
     ) -> CorpusEvaluation:
-        """Score Lead, the oracle, the corpus's stored summaries, `systems` and `entrants`."""
+        """Score Lead, the oracle, the corpus's stored summaries, `systems` and `entrants`.
+
+        `printed` is which of the paper's test sets this is, if any.
+        """
         first = [tuple(range(len(e.texts))[: self._sentences]) for e in self._examples]
         best = [tuple(sorted(example.oracle.picks)) for example in self._examples]
         scored = {"lead": [self._extracts(first)], "oracle": [self._extracts(best)]}
@@ -90,8 +94,8 @@ class Bench:
         return CorpusEvaluation(
             documents=len(self._examples),
             sentences=self._sentences,
-            systems=table_1(self.name, scored, self._trial.seed),
-            subsets=table_2(self.name, self._examples, scored, self._trial.seed),
+            systems=table_1(printed, scored, self._trial.seed),
+            subsets=table_2(printed, self._examples, scored, self._trial.seed),
             skipped=(*skipped, *(skip for skip in run_tally.skipped if skip.system != REFERENCE)),
             usage=run_tally.usage(),
         )

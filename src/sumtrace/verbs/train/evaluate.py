@@ -1,6 +1,7 @@
 """The `evaluate` verb."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ import numpy as np
 from sumtrace.errors import InputError
 from sumtrace.protocols import Progress
 from sumtrace.reading.corpus import Corpus
+from sumtrace.reading.datasets.presets import HUB_PREFIX
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.store.checkpoints import load_checkpoint
 from sumtrace.summarizers.registry import Systems, load_systems, named_systems
@@ -25,6 +27,7 @@ from sumtrace.types.settings import Runtime
 from sumtrace.types.version import VERSION
 from sumtrace.verbs.train.bench import Bench, ScoredCheckpoint
 from sumtrace.verbs.train.examples import Corpora, Example, Labeller, each_of, quiet, summary_size
+from sumtrace.verbs.train.printed import tested_in_paper
 from sumtrace.verbs.train.result import Evaluation
 from sumtrace.verbs.train.settings import Trial
 
@@ -90,11 +93,12 @@ def evaluate(
             sized = replace(generation, sentences=size)
             loaded = load_systems(others, sized, seed=trial.seed, runtime=runtime, cache=cache)
             bench = Bench(name, examples, size, draws, trial, cache, progress)
-            benches.append((bench, loaded, skipped))
+            printed = tested_in_paper(_with_split(name, corpus, corpora, reading), size)
+            benches.append((bench, loaded, skipped, printed))
         results = {}
         while benches:  # so that each one's memory is freed before the next is run
-            bench, loaded, skipped = benches.pop(0)
-            results[bench.name] = bench.compare(loaded, entrants, skipped)
+            bench, loaded, skipped, printed = benches.pop(0)
+            results[bench.name] = bench.compare(loaded, entrants, skipped, printed)
             for system, usage in results[bench.name].usage.items():
                 for note in usage.notes:
                     log.warning("%s on %s: %s", system, bench.name, note)
@@ -153,6 +157,19 @@ def _named(corpora: Corpora | Mapping[str, Corpus]) -> dict[str, Corpus]:
     names = [Path(path).name.partition(".")[0] for path in paths]
     distinct = all(names) and len(set(names)) == len(names)
     return dict(zip(names if distinct else map(str, paths), paths, strict=True))
+
+
+def _with_split(name: str, corpus: Corpus, corpora: object, reading: Reading) -> str:
+    """Return a corpus's name with its split, as far as that is known.
+
+    A hub corpus has the split that was asked for, and so has one that the caller named, unless
+    its file's name says otherwise.
+    """
+    path = Path(corpus) if isinstance(corpus, str | PathLike) else Path()
+    if re.search(r"train|(?<![a-z])(val|dev)", path.name.lower()):
+        return path.name
+    is_known = isinstance(corpora, Mapping) or path.as_posix().startswith(HUB_PREFIX)
+    return f"{name.partition(':')[0].removesuffix('test')} {reading.split}" if is_known else name
 
 
 def _for_each(flag: str, values: Sequence[_T], corpora: Mapping[str, object]) -> list[_T | None]:

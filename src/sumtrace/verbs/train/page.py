@@ -91,7 +91,8 @@ def _corpus(number: int, name: str, corpus: CorpusEvaluation) -> Section:
         * any(row.documents for row in corpus.systems.values())
         + " Arrows mark p < .01: ↑↓ against basic, and ⇑⇓ against shuffling."
         * any(map(_marks, corpus.systems.values()))
-        + " “Paper” is the mean that Xing et al. print." * any(mean.paper for mean in means),
+        + " “Paper” is the mean that Xing et al. print for the whole test split."
+        * any(mean.paper for mean in means),
         brief=True,
     )
     subsets = Table(

@@ -1,8 +1,13 @@
 """Tables 1 and 2 of Xing et al. (2021), from their full test sets, to show beside a run."""
 
+import re
+
+from sumtrace.reading.datasets.presets import preset_named
 from sumtrace.verbs.train.result import ROUGES
 
 CNNDM, XSUM = "cnn", "xsum"  # in the name of a corpus that the paper tests on
+
+_TESTED = {("cnndm", 3): CNNDM, ("xsum", 1): XSUM}  # by the corpus and an extract's sentences
 
 _TABLE_1 = {
     "lead": ((40.30, 17.52, 36.54, 31.45), (16.32, 1.60, 11.96, 9.96)),
@@ -27,12 +32,19 @@ _TABLE_2 = {
 }
 
 
-def printed_scores(corpus: str, system: str, subset: str | None = None) -> dict[str, float]:
-    """Return the paper's ROUGE for `system`, if the corpus's name has "cnn" or "xsum" in it."""
+def tested_in_paper(name: str, sentences: int) -> str | None:
+    """Return CNNDM or XSUM if `name` says that it is that corpus's test split, as xsum_test does.
+
+    The paper's figures mean nothing beside another split, or extracts of another length.
+    """
+    corpus, marks = re.subn("test", "", name.lower())
+    return _TESTED.get((preset_named(corpus) or "", sentences)) if marks else None
+
+
+def printed_scores(corpus: str | None, system: str, subset: str | None = None) -> dict[str, float]:
+    """Return the paper's ROUGE for `system` on CNNDM or XSUM, if it has any."""
     if subset is not None:
-        known = CNNDM in corpus.lower() and system in _TABLE_2
+        known = corpus == CNNDM and system in _TABLE_2
         return {"mean": _TABLE_2[system][_SUBSETS.index(subset)]} if known else {}
-    for name, row in zip((CNNDM, XSUM), _TABLE_1.get(system, ()), strict=False):
-        if name in corpus.lower():
-            return dict(zip(ROUGES, row, strict=True))
-    return {}
+    rows = dict(zip((CNNDM, XSUM), _TABLE_1.get(system, ()), strict=False))
+    return dict(zip(ROUGES, rows.get(corpus or "", ()), strict=False))

@@ -37,8 +37,11 @@ class SystemScores:
 Scored = Mapping[str, Sequence[SystemScores]]  # by row, which has an entry for each seed
 
 
-def table_1(corpus: str, scored: Scored, seed: int) -> dict[str, TableRow]:
-    """Return each system's ROUGE on the documents that it has a summary of."""
+def table_1(corpus: str | None, scored: Scored, seed: int) -> dict[str, TableRow]:
+    """Return each system's ROUGE on the documents that it has a summary of.
+
+    `corpus` is which of the paper's test sets this is, whose figures then stand beside.
+    """
     everything = np.arange(len(next(iter(scored.values()))[0].rouge))
     rows = {}
     for name, row in _rows(scored, everything, seed, partial(printed_scores, corpus)).items():
@@ -56,7 +59,7 @@ def table_1(corpus: str, scored: Scored, seed: int) -> dict[str, TableRow]:
 
 
 def table_2(
-    corpus: str, examples: Sequence[Example], scored: Scored, seed: int
+    corpus: str | None, examples: Sequence[Example], scored: Scored, seed: int
 ) -> dict[str, Subset]:
     """Score the first, median and last documents by the mean index of three oracle sentences."""
     three = [index for index, example in enumerate(examples) if len(example.oracle.picks) == 3]

@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sumtrace.errors import InputError
 from sumtrace.metrics.settings import Scoring
 from sumtrace.reading.corpus import Corpus, read_corpus
 from sumtrace.reading.datasets.published import data_set
 from sumtrace.reading.tables.labels import read_labels
+from sumtrace.reading.tables.records import Tabular
 from sumtrace.summarizers.registry import load_systems, named_systems
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.generation import Generation
@@ -26,6 +27,7 @@ from sumtrace.verbs.reproduce.rahimi import design
 from sumtrace.verbs.reproduce.rahimi.claims import rahimi_claims
 from sumtrace.verbs.reproduce.rahimi.workload import Pace, Survey, Workload
 from sumtrace.verbs.reproduce.result import CorpusRuns, RahimiRuns, Reproduction, TimedStep
+from sumtrace.verbs.reproduce.samples import draw
 from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.swap.result import Swap
 from sumtrace.verbs.swap.run import swap
@@ -58,8 +60,12 @@ class Rahimi:
         load_systems(self._systems, request.generation, seed=0, runtime=method.runtime, cache=False)
         names = request.corpora or (*design.LABELLED, *design.SAMPLE_SIZES)
         found = {name: self._find(name) for name in names}
-        self._labelled = {n: c for n, c in found.items() if n.startswith(design.LABELLED_PREFIX)}
-        self._corpora = {n: c for n, c in found.items() if n not in self._labelled}
+        self._labelled = {
+            name: cast(Tabular, corpus)
+            for name, corpus in found.items()
+            if name.startswith(design.LABELLED_PREFIX)
+        }
+        self._corpora = {n: self._sample(n, c) for n, c in found.items() if n not in self._labelled}
         self._unclaimed = _unclaimed(self._corpora)
         self._label_loads = {name: self._label_load(name) for name in self._labelled}
         self._surveys = {name: self._survey(name) for name in self._corpora}
@@ -174,7 +180,7 @@ class Rahimi:
         """Return the arguments that every part takes. Each saves a run of its own."""
         request = self._request
         return {
-            "limit": self._limit(name),
+            "limit": request.limit if name in self._labelled else None,
             "seed": request.seed,
             "out": Path(request.out, "runs", folder),
             "overwrite": True,
@@ -197,8 +203,12 @@ class Rahimi:
         generation = self._request.generation
         return replace(generation, prompt=generation.prompt or preset)
 
-    def _limit(self, name: str) -> int | None:
-        return self._request.limit or design.SAMPLE_SIZES.get(name)
+    def _sample(self, name: str, corpus: Corpus) -> Corpus:
+        request = self._request
+        if (size := request.limit or design.SAMPLE_SIZES.get(name)) is None:
+            return corpus
+        documents, by_sources = read_corpus(corpus, request.reading), name == design.SEVERAL_SOURCES
+        return draw(name, documents, size, request.seed, request.progress, by_sources)
 
     def _find(self, name: str) -> Corpus:
         given = self._request.corpora.get(name)
@@ -209,8 +219,7 @@ class Rahimi:
 
     def _survey(self, name: str) -> Survey:
         request, survey = self._request, Survey()
-        documents = read_corpus(self._corpora[name], request.reading)
-        for document in islice(documents, self._limit(name)):
+        for document in read_corpus(self._corpora[name], request.reading):
             survey.add(document, len(self._systems), request.method.language)
             request.progress(f"Reading {name}", survey.documents, None)
         if not survey.references or not survey.words:

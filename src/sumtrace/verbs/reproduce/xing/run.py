@@ -4,11 +4,12 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.errors import InputError
-from sumtrace.reading.corpus import Corpus
+from sumtrace.reading.corpus import Corpus, read_corpus
 from sumtrace.reading.datasets.published import data_set
 from sumtrace.store.checkpoints import save_checkpoint
 from sumtrace.summarizers.registry import load_systems, named_systems
@@ -16,6 +17,7 @@ from sumtrace.types.base import Estimate
 from sumtrace.types.reading import Reading
 from sumtrace.types.training import Trained
 from sumtrace.verbs.reproduce.result import BetaTrial, Reproduction, TimedStep, XingRuns
+from sumtrace.verbs.reproduce.samples import draw
 from sumtrace.verbs.reproduce.settings import ReproductionRequest
 from sumtrace.verbs.reproduce.xing.claims import xing_claims
 from sumtrace.verbs.reproduce.xing.design import ONE_SEED, SEEDED, SWAPPED_DOCUMENTS
@@ -28,6 +30,8 @@ from sumtrace.verbs.train.printed import CNNDM, XSUM
 from sumtrace.verbs.train.run import require_torch
 from sumtrace.verbs.train.settings import Strategy, Trial
 from sumtrace.verbs.train.validation import hold_out
+
+Part = tuple[Corpus, Reading]
 
 _PUBLIC = dict.fromkeys(("train", "validation", "cnndm", "xsum"))
 _VALIDATION = re.compile(r".*valid|(.*[_-])?(val|dev)($|[_-])")
@@ -67,14 +71,10 @@ class Xing:
             log.warning("No test corpus is named cnndm or xsum, so no claim can be judged.")
         if request.seeds == 1:
             log.warning("With one seed, no claim can be judged: a gap may be the luck of training.")
-        self._train = [part for name in training for part in self._parts(name, "train")]
-        self._validation = [part for n in validation for part in self._parts(n, "validation")]
         self._tests = {name: self._test(name) for name in tests}
-        self._held = self._read(self._validation)
-        self._tested = {
-            name: self._labeller.read(corpus, request.limit)[0]
-            for name, corpus in self._tests.items()
-        }
+        self._tested = {name: self._labeller.read(c)[0] for name, c in self._tests.items()}
+        self._held = self._read(self._parts(validation, "validation"))
+        self._train = self._parts(training, "train")
 
     def steps(self) -> list[TimedStep]:
         from sumtrace.verbs.reproduce.xing.timing import xing_steps
@@ -96,7 +96,6 @@ class Xing:
             Trial(language=self._training.language, seed=request.seed),
             reading=request.reading,
             runtime=self._runtime,
-            limit=request.limit,
             cache=request.cache,
             progress=request.progress,
             generation=request.generation,
@@ -186,27 +185,35 @@ class Xing:
         )
         return {name: system.order_effect for name, system in swapped.systems.items()}
 
-    def _parts(self, name: str, split: str) -> list[tuple[Corpus, Reading]]:
-        given = self._request.corpora.get(name)
-        parts = each_of(data_set("cnndm") if given is None else given)
-        return [(part, replace(self._request.reading, split=split)) for part in parts]
+    def _parts(self, names: Sequence[str], split: str) -> list[Part]:
+        given = (self._request.corpora.get(name) for name in names)
+        parts = [part for g in given for part in each_of(data_set("cnndm") if g is None else g)]
+        reading = replace(self._request.reading, split=split)
+        return self._sample(split, [(part, reading) for part in parts])
 
     def _test(self, name: str) -> Corpus:
         given = self._request.corpora.get(name)
         first, *others = each_of(data_set(name) if given is None else given)
         if others:
             raise InputError(f"Two test corpora are named {name}. Give each its own name.")
-        return first
+        return self._sample(name, [(first, self._request.reading)])[0][0]
 
-    def _read(self, parts: Sequence[tuple[Corpus, Reading]]) -> list[Example]:
+    def _sample(self, name: str, parts: list[Part]) -> list[Part]:
+        """Return the parts of a corpus, or with a limit one draw from all of them."""
+        request = self._request
+        if request.limit is None or not parts:
+            return parts
+        documents = chain.from_iterable(read_corpus(*part) for part in parts)
+        drawn = draw(name, documents, request.limit, request.seed, request.progress)
+        return [(drawn, request.reading)]
+
+    def _read(self, parts: Sequence[Part]) -> list[Example]:
         examples: list[Example] = []
         for corpus, reading in parts:
-            left = self._request.limit and self._request.limit - len(examples)
-            if left != 0:
-                found, skipped = replace(self._labeller, reading=reading).read(corpus, left)
-                examples += found
-                if skipped:
-                    log.warning("Skipped %d rows with no document or no reference.", len(skipped))
+            found, skipped = replace(self._labeller, reading=reading).read(corpus)
+            examples += found
+            if skipped:
+                log.warning("Skipped %d rows with no document or no reference.", len(skipped))
         return examples
 
     def _folder(self, name: str) -> Path:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from sumtrace.reading.corpus import Corpus, read_corpus
 from sumtrace.summarizers.trained import SentenceScorer
@@ -36,7 +36,7 @@ def xing_steps(
     documents = chain.from_iterable(read_corpus(*part) for part in training_parts)
     sample: list[Document] = []
     count = characters = 0
-    for count, document in enumerate(islice(documents, request.limit), 1):
+    for count, document in enumerate(documents, 1):
         characters += _characters(document)
         sample += [document] * (count <= _SAMPLE)
     labeller = Labeller(request.reading, training.language, False, quiet)

@@ -7,7 +7,6 @@ import pytest
 
 from sumtrace.errors import InputError
 from sumtrace.reading.corpus import read_corpus
-from sumtrace.reading.logs import corpus as logs
 from sumtrace.reading.logs import eval_files
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.types.reading import Reading
@@ -462,7 +461,7 @@ def test_a_guessed_system_gets_a_warning(caplog):
 
 
 def test_limits(monkeypatch):
-    monkeypatch.setattr(logs, "LOG_SYSTEMS", 2)
+    monkeypatch.setattr("sumtrace.reading.logs.prompts.LOG_SYSTEMS", 2)
     with pytest.raises(InputError, match="row 2: over the limit of 2 models"):
         list(read_corpus([call("A.", model) for model in "abc"]))
     monkeypatch.setattr(eval_files, "LINE_CHARACTERS", 10)

@@ -14,8 +14,8 @@ from sumtrace.reading.datasets.presets import HUB_PREFIX, hub_rows, preset_named
 from sumtrace.reading.folders import folder_documents
 from sumtrace.reading.logs.chats import messages_in
 from sumtrace.reading.logs.corpus import log_documents
-from sumtrace.reading.logs.instructions import without_instructions
 from sumtrace.reading.logs.layouts import find_layout, with_flags
+from sumtrace.reading.logs.passages import without_instructions
 from sumtrace.reading.notes import Notes
 from sumtrace.reading.tables.columns import Columns, expected_names, find_columns, with_paths
 from sumtrace.reading.tables.delimited import plain_name

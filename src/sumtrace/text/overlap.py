@@ -10,9 +10,11 @@ from collections import Counter, defaultdict
 
 from sumtrace.text.function_words import FUNCTION_WORDS, TASK_WORDS
 from sumtrace.text.words import words
+from sumtrace.types.text import Document
 
 _STEM = 5  # letters
 _UNIT_END = re.compile(r"""[.!?:][*_"']*(?:\s|$|(?<="))|[\n\r|。！？：]""")
+_LABEL = re.compile(r"[^\n.:,]{1,60}:(?!\d)")
 _SHORT = 4  # stems; fewer are found by chance, unless they fill a sentence
 
 
@@ -25,6 +27,22 @@ def stems(text: str) -> set[str]:
 def own_words(text: str) -> list[str]:
     """List the words that are about a subject, and not about the task of summarizing it."""
     return [w for w in words(text) if w not in FUNCTION_WORDS and not TASK_WORDS.fullmatch(w)]
+
+
+def draws_on(document: Document, passage: str, source: str) -> bool:
+    """Return whether a summary or key point has words that can only come from `passage`.
+
+    Labels do not count, since a reply repeats the names of the fields that it was asked for.
+    """
+    asked = {word[:_STEM] for word in own_words(passage)}
+    least = max(_SHORT - 1, len(asked) / 3)
+    texts = (*document.summaries.values(), document.reference, *document.key_points)
+    for text in filter(None, (*texts, *document.must_cover) if len(asked) >= least else ()):
+        unlabelled = _LABEL.sub("", text if isinstance(text, str) else "\n".join(text))
+        for found in (asked & stems(unit) for unit in _UNIT_END.split(unlabelled)):
+            if len(found) >= least and len(found - stems(source)) >= _SHORT - 1:
+                return True
+    return False
 
 
 class OtherText:

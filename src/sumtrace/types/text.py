@@ -51,6 +51,7 @@ class Document:
     # By system, for a logged call that did not end well: UNFINISHED, or why it has no summary.
     endings: Mapping[str, str] = field(default_factory=dict)
     kept: float = 1.0  # the share of the source that is here, where a logger cut the rest
+    instructions: tuple[str, ...] = ()  # what was taken off its prompts to leave the source
 
 
 class Sentence(Record):

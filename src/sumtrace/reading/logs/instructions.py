@@ -1,21 +1,19 @@
 """The instructions around a source in a prompt, told by their wording and by being shared.
 
-Being shared is not enough: every call may open with the same greeting, which is source.
+Being shared is not enough: every call may open with the same greeting, which is source. The
+summaries have the last word, in `passages`.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
-from sumtrace.reading.decoding import peek
 from sumtrace.reading.logs.chat_templates import user_turn
 from sumtrace.reading.logs.shared_text import INSTRUCTION_CHARACTERS, SharedText
-from sumtrace.reading.notes import Notes
-from sumtrace.text.limits import characters
+from sumtrace.text.function_words import SUMMARY_NAMES
+from sumtrace.text.overlap import own_words
 from sumtrace.text.splitting.speakers import opening_turn
-from sumtrace.types.text import Document
 
 _SOURCE = (
     r"(?:(?:the|call|meeting|source|input|full|original|raw|news|start of|end of|begin|end)[ _])"
@@ -23,10 +21,7 @@ _SOURCE = (
     r"|source|call|meeting|chat|contract|report|passage|email|thread|data)"
     r"(?: (?:start|end|begins|ends))?"
 )
-_SUMMARY = (
-    r"(?:summar(?:y|ies)|tl;? ?dr|recap|notes|minutes|(?:key|main|bullet) points|action items"
-    r"|takeaways|highlights|overview)"
-)
+_SUMMARY = rf"(?:{SUMMARY_NAMES}|notes|minutes|action items)"
 _TAG = r'</?[\w|-]{1,30}(?: [\w-]{1,30}="[^"\n]{0,100}"){0,5}>'
 _FENCE = re.compile(
     rf"""{_TAG}|["'`#=~*-]{{3,}}\w{{0,12}}|\[/?INST\]"""
@@ -44,7 +39,7 @@ _ORDER = re.compile(
     r"|the following|given|based on|using|write|read|provide|give|create|generate|produce|draft"
     r"|extract|list|keep|use|be|do not|don['’]t|never|respond|reply|answer|return|output|include"
     r"|focus|make|tell|what|take|condense|prepare|turn|describe|analy[sz]e|review|identify|limit"
-    r"|avoid|only|mention|remember|no more than) ",
+    r"|avoid|only|mention|remember|no more than|in \w+ (?:sentence|word|bullet)s?,?) ",
     re.IGNORECASE,
 )
 _SUMMARIZE = re.compile(
@@ -55,23 +50,18 @@ _SUMMARIZE = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    rf"\b(?:following|above) {_SOURCE}|{_SOURCE} (?:below|above)"
-    rf"|{_SUMMARY}.{{0,40}}\b(?:above|(?:this|the) {_SOURCE})\b"
-    rf"|^(?:below|here|the following) is .{{0,40}}{_SOURCE}|^you are an? .{{0,40}}assistant",
+    rf"\b{_SUMMARY}.{{0,40}}\b(?:above|(?:this|the)(?: following)? {_SOURCE})\b"
+    rf"|^(?:below|here|the following) is .{{0,40}}{_SOURCE}|^you are an? .{{0,40}}assistant"
+    r"|(?:following|above) (?:text|transcript|article)|(?:text|transcript|article) (?:below|above)",
     re.IGNORECASE,
 )
-_WISHES = re.compile(
-    r"\b(?:write|give|provide|create|generate|produce|draft|prepare|extract|list)\b.{0,60}"
-    rf"\b{_SUMMARY}",
-    re.IGNORECASE,
-)
-_RULE = re.compile(r"(?:remember|style|tone):$|in \w+ (?:sentences?|words|bullet)", re.IGNORECASE)
 # A call's id and date, set above the request. A letter's head is part of its source.
 _FIELDS = re.compile(
     r"\s*(?:(?!From:|To:|Subject:)[\w ]{1,30}: [^\n.?!]{1,60}\n){1,8}\r?\n([^\n]{1,400})"
 )
 _OF_THE_TASK = re.compile(
-    rf"\b(?:{_SUMMARY}|bullet|sentences?|words|concise|brief|short|json|markdown|transcript)",
+    rf"\b(?:({_SUMMARY})|bullet|sentence|words|concise|brief|short|json|markdown|transcript"
+    rf"|following {_SOURCE})",
     re.IGNORECASE,
 )
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
@@ -83,7 +73,6 @@ _PIECE = re.compile(
 _CLOSING = re.compile(rf"{_QUOTES}|</[\w-]{{1,30}}>")
 _ITEM = re.compile(r"(?:[-*•]|\d{1,2}[.)]) ")
 _NEAR = 400  # characters of a source that may be shared too, such as a greeting
-_ROWS_TO_COMPARE = 200
 _LONGEST_RUN = 4  # sentences that may lead up to a request
 
 # A fence borders the source. A request is for a summary of it, and a wish for one of anything, as
@@ -123,36 +112,16 @@ def source_span(prompt: str, shared: SharedText) -> tuple[int, int]:
     return (start, end) if start < end else _span(prompt, 0, 0)
 
 
+def pieces_of(prompt: str, start: int, end: int) -> Iterator[_Piece]:
+    return _pieces(prompt, _LINE.finditer(prompt, start, end))
+
+
 def asks_for_summary(text: str) -> bool:
-    pieces = _pieces(text, _LINE.finditer(text))
-    return any(piece.kind in ("request", "wish", "task") for piece in pieces)
+    return any(piece.kind in ("request", "wish", "task") for piece in pieces_of(text, 0, len(text)))
 
 
 def speaks_of_summary(text: str) -> bool:
     return bool(re.search(rf"\b{_SUMMARY}", text, re.IGNORECASE)) or asks_for_summary(text)
-
-
-def without_instructions(
-    rows: Iterator[tuple[str, Document]], notes: Notes
-) -> Iterator[tuple[str, Document]]:
-    """Yield the rows of a plain table whose sources may be whole prompts, judged by the first.
-
-    Its column's name is the only sign, so text comes off only where it asks for a summary.
-    """
-    head = peek(rows, _ROWS_TO_COMPARE, lambda row: characters(row[1].sources[0]))
-    shared = SharedText("".join(document.sources[0]) for _, document in head)
-    for where, document in chain(head, rows):
-        prompt, *others = document.sources
-        if isinstance(prompt, str) and not others and not document.marks:
-            start, end = source_span(prompt, shared)
-            around = f"{prompt[:start]}\n{prompt[end:]}".strip()
-            if start < end and asks_for_summary(around):
-                note = (
-                    "instructions are taken off the source. To keep them, add --keep-instructions"
-                )
-                notes.once(f"{where}, {around[:120]!r}", note)
-                document = replace(document, sources=(prompt[start:end],))
-        yield where, document
 
 
 def _span(prompt: str, head: int, tail: int) -> tuple[int, int]:
@@ -167,7 +136,7 @@ def _span(prompt: str, head: int, tail: int) -> tuple[int, int]:
 
 def _span_in_turn(prompt: str, head: int, tail: int) -> tuple[int, int]:
     size = len(prompt)
-    start = _instruction_length(prompt, _pieces(prompt, _LINE.finditer(prompt)), head, True)
+    start = _instruction_length(prompt, pieces_of(prompt, 0, size), head, True)
     first = prompt.rfind("\n", start, max(start, size - tail - _NEAR)) + 1
     from_the_end = (
         _Piece(piece.kind, size - piece.far, size - piece.near)
@@ -233,7 +202,7 @@ def _pieces(prompt: str, lines: Iterable[re.Match[str]]) -> Iterator[_Piece]:
                 yield _Piece(kind, *found.span(), found[0].rstrip("*")[-1:] in (":", "："))
             elif closing := _CLOSING.search(prompt, found.start(), line.end()):
                 yield _Piece(kind, found.start(), closing.start())
-                yield from _pieces(prompt, _LINE.finditer(prompt, closing.start(), line.end()))
+                yield from pieces_of(prompt, closing.start(), line.end())
                 break
             else:
                 yield _Piece(kind, found.start(), line.end())
@@ -245,7 +214,7 @@ def _kind(text: str, prompt: str, start: int) -> _Kind:
         return "fence"
     if _LABEL.fullmatch(text):
         return "label"
-    if _RULE.match(text):
+    if text.lower() in ("remember:", "style:", "tone:"):
         return "task"
     named = text[-1] in ":：*" and opening_turn(f"{text} ")
     if named and (text.istitle() or text.isupper() or prompt.find(text, start + 1) > 0):
@@ -255,8 +224,11 @@ def _kind(text: str, prompt: str, start: int) -> _Kind:
     order = _ORDER.match(text)
     if _SUMMARIZE.search(text) or (order and _ASKS.search(text)):
         return "request"
-    if order and _WISHES.search(text):
-        return "wish"
-    if order:
-        return "task" if _OF_THE_TASK.search(text) else "order"
+    if order and (task := _OF_THE_TASK.search(text)):
+        return "wish" if task[1] else "task"
+    # People are asked politely, and by a date: "Please sign the lease by 1 May."
+    if order and not (
+        re.search(r"(?i)^(?:please|kindly|c\w+ you)|\d", text) and own_words(text)[2:]
+    ):
+        return "order"
     return "item" if _ITEM.match(text) else "prose" if text[-1] in ".!?:。：" else "title"

@@ -70,6 +70,7 @@ def _merged(rows: list[tuple[str, Document]]) -> Document:
             reference=whole.reference or row.reference,
             summaries={**whole.summaries, **row.summaries},
             endings={**whole.endings, **row.endings},
+            instructions=tuple(dict.fromkeys((*whole.instructions, *row.instructions))),
             must_cover=whole.must_cover or row.must_cover,
             key_points=whole.key_points or row.key_points,
             columns={**row.columns, **whole.columns},

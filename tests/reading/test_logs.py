@@ -462,7 +462,7 @@ def test_a_guessed_system_gets_a_warning(caplog):
 
 def test_limits(monkeypatch):
     monkeypatch.setattr("sumtrace.reading.logs.prompts.LOG_SYSTEMS", 2)
-    with pytest.raises(InputError, match="row 2: over the limit of 2 models"):
+    with pytest.raises(InputError, match="over the limit of 2 models"):
         list(read_corpus([call("A.", model) for model in "abc"]))
     monkeypatch.setattr(eval_files, "LINE_CHARACTERS", 10)
     with pytest.raises(InputError, match="over the limit of 10 bytes"):

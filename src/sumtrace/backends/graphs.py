@@ -12,7 +12,7 @@ from sumtrace.errors import InputError, ModelError, SumtraceError, missing_extra
 from sumtrace.store.atomic import replacing
 from sumtrace.store.cache import digest
 
-FORMAT = 1
+FORMAT = 2
 log = logging.getLogger(__name__)
 
 
@@ -30,7 +30,9 @@ def graph(model: Model, layers: int | None, precision: str) -> Path:
     path = graph_folder() / f"{digest(FORMAT, model.revision, layers, precision).hex()}.onnx"
     if path.exists():
         return path
-    if layers is None and precision == "float32" and (published := model.find("onnx/model.onnx")):
+    from sumtrace.backends.transformer_graph import published_graph  # onnx is slow to import
+
+    if layers is None and precision == "float32" and (published := published_graph(model)):
         return published
     try:
         with FileLock(path.with_suffix(".lock")):
@@ -51,7 +53,12 @@ def _unwritable(error: OSError) -> InputError:
 
 
 def _derive(model: Model, layers: int | None, precision: str, out: Path) -> None:
+    from sumtrace.backends.transformer_graph import published_graph, write_graph
+
     try:
+        is_ours = precision != "float16" and not published_graph(model)
+        if is_ours and write_graph(model, layers, precision == "int8", out):
+            return
         if precision != "float32":
             _lower(graph(model, layers, "float32"), precision, out)
         elif layers is None or not _cut(model, layers, out):

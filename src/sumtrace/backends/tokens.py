@@ -11,7 +11,7 @@ from sumtrace.backends.hub import Model
 from sumtrace.errors import ModelError
 from sumtrace.types.base import Ints
 
-_LONGEST_WINDOW = 512
+LONGEST_WINDOW = 512
 
 
 class Tokens:
@@ -25,7 +25,7 @@ class Tokens:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
-        self.window = min(self.config.get("max_position_embeddings", 512), _LONGEST_WINDOW)
+        self.window = min(self.config.get("max_position_embeddings", 512), LONGEST_WINDOW)
 
     def ids(self, texts: Sequence[str]) -> list[Ints]:
         """Each text's own tokens, with no special ones around them."""

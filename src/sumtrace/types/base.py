@@ -129,6 +129,7 @@ class Signature(Record):
     seed: int
     support: float | None = None  # the threshold, where it is not the fitted one
     weighting: str | None = None  # of a summary's position, where it is not by words
+    entailment: str | None = None  # the model that read for meaning, with its revision
 
     def __str__(self) -> str:
         return "|".join(f"{name}:{value}" for name, value in self if value is not None)

@@ -4,8 +4,12 @@ from typing import Literal
 
 from sumtrace.types.base import Estimate, Record
 
-# Origins of key points, beside the reference and a SPEC: two columns, and what the systems say.
-KEY_POINTS, MUST_COVER, PEERS = "key_points", "must_cover", "peers"
+# Origins of key points, beside the reference and a SPEC: two columns, the source's own facts of
+# known kinds, and those facts with what several systems draw on.
+KEY_POINTS, MUST_COVER, FACTS, PEERS = "key_points", "must_cover", "facts", "peers"
+# The kinds of fact that need no examples from the user.
+AMOUNT, DATE, IDENTIFIER = "amount", "date", "identifier"
+COMMITMENT, DECISION = "commitment", "decision"
 CURVE_BINS = 6
 
 Third = Literal["first", "middle", "last"]
@@ -24,19 +28,79 @@ class KeyPoint(Record):
     text: str  # empty if the run keeps no text
     position: float | None  # None when no source sentence was found for it
     sources: tuple[int, ...] = ()  # indices of source sentences
+    kind: str | None = None  # such as "amount" or "commitment"
+    origin: str | None = None  # FACTS or PEERS, in a pool of both
 
 
 class Covered(Record):
-    """Whether one summary makes one key point."""
+    """Whether one summary makes one key point. It is true in a condition just when it does."""
 
     probability: float
     covered: bool
+    contradicted: bool = False  # the summary says otherwise, so the point is not covered
+
+    def __bool__(self) -> bool:
+        return self.covered
+
+
+class Omission(Record):
+    """A fact of the source that a summary does not keep.
+
+    Attributes:
+        source: The index of the source sentence that states it.
+        kind: Such as "amount" or "commitment".
+        text: That sentence. It is empty in a saved audit's documents, which hold the source.
+    """
+
+    source: int
+    kind: str
+    text: str = ""
+
+
+class Quote(Record):
+    """One real case of a finding. Its texts are empty if the run keeps no text.
+
+    Attributes:
+        id: The document's.
+        text: A fact that was dropped, or a summary sentence that is not faithful.
+        against: The source sentence that contradicts `text`, if one does.
+        sentence: The index of the summary sentence, for an error.
+        source: The index of the source sentence that states the fact, or contradicts the error.
+    """
+
+    id: str
+    text: str
+    against: str | None = None
+    sentence: int | None = None
+    source: int | None = None
+
+
+class KindDetails(Record):
+    """What lies behind the share of one kind of fact that a system keeps."""
+
+    documents: int  # that have such a fact; copies count once
+    points: int
+    missed: int
+    examples: tuple[Quote, ...] = ()  # of misses, from the documents that were read if any were
+    prompt_line: str  # a line for the prompt, that asks for this kind
+
+
+class ErrorDetails(Record):
+    """What the entailment model flagged, counted over the summaries that it read."""
+
+    summaries: int
+    flagged: int  # summaries with a sentence that is not faithful
+    sentences: int
+    contradicted: int  # sentences that a source sentence contradicts
+    unbacked: int  # the other sentences that are not faithful
+    false_alarms: float  # the share of true summaries so long and so worded that it would flag
+    examples: tuple[Quote, ...] = ()  # the surest first
 
 
 class CoverageDetails(Record):
     """What lies behind one system's coverage. A skipped summary covers none of its points."""
 
-    origin: str  # KEY_POINTS, MUST_COVER, REFERENCE, PEERS or a SPEC
+    origin: str  # KEY_POINTS, MUST_COVER, REFERENCE, FACTS, PEERS or a SPEC
     documents: int  # that have key points; copies count once
     points: int
     missed: int
@@ -47,6 +111,9 @@ class CoverageDetails(Record):
     middle_gap: Estimate | None  # coverage of the middle third, minus that of the other two
     weakest_third: Third | None  # None unless position is shown to predict which points are lost
     explanation: str  # those tests, in words
+    # Where position predicts a loss: whether it still does among the points of one kind.
+    position_within_kinds: bool | None = None
+    contradicted: int = 0  # of the missed points, those of which the summary says otherwise
     behind_best: Estimate | None = None  # the first ranked system's paired lead; None for itself
     verified: int = 0  # documents whose points an LLM labelled, to correct the coverage
     tied: bool = False  # it is one of several at the top, among which no lead is shown

@@ -1,7 +1,7 @@
 """Attributions as they are shown and saved."""
 
 from sumtrace.types.base import Record
-from sumtrace.types.points import Covered, KeyPoint
+from sumtrace.types.points import Covered, KeyPoint, Omission
 from sumtrace.types.text import Sentence, SetAside, Truncation
 
 
@@ -49,6 +49,10 @@ class TracedSentence(Record):
         words: Its weight in the summary's position: its content words that have a source.
             None where each sentence weighs the same.
         skipped: Why the method could not trace it, such as an LLM's malformed reply.
+        faithfulness: The probability that it is true to the source, or None if it was not read.
+        faithful: Whether the source backs it, or None if it was not read.
+        contradicted_by: The index of a source sentence that says otherwise. A sentence that is not
+            faithful and has none is not backed: the source does not say it.
     """
 
     text: str
@@ -65,6 +69,9 @@ class TracedSentence(Record):
     unmatched: tuple[Unmatched, ...] = ()
     words: float | None = None
     skipped: str | None = None
+    faithfulness: float | None = None
+    faithful: bool | None = None
+    contradicted_by: int | None = None
 
 
 class TracedSummary(Record):
@@ -77,6 +84,7 @@ class TracedSummary(Record):
     truncation: Truncation | None = None
     covered: tuple[Covered, ...] = ()  # parallel to the document's points
     left_out: tuple[str, ...] = ()  # speakers whom it neither draws on nor names
+    omissions: tuple[Omission, ...] = ()  # the facts that `kinds` counts as dropped
 
 
 class TracedDocument(Record):
@@ -87,3 +95,4 @@ class TracedDocument(Record):
     summaries: dict[str, TracedSummary]  # the reference is under REFERENCE
     columns: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it; the values of --by
     points: tuple[KeyPoint, ...] = ()
+    read: bool = False  # by the entailment model; otherwise `covered` goes by words alone

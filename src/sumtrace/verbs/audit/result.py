@@ -6,8 +6,9 @@ from pydantic import Field
 
 from sumtrace.types.base import Estimate, Record, SavedResult, Signature, Skipped
 from sumtrace.types.generation import Usage
-from sumtrace.types.points import ByThird, CoverageDetails
+from sumtrace.types.points import ByThird, CoverageDetails, ErrorDetails, KindDetails
 from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.decision.result import Advice, Answer, Match
 from sumtrace.verbs.quality.result import Quality
 
 Verdict = Literal[
@@ -98,6 +99,13 @@ class Profile(Record):
     coverage: Estimate | None = None  # the share of key points that a summary holds
     coverage_thirds: ByThird | None = None  # of the points in each third of the source
     key_points: CoverageDetails | None = None
+    error_rate: Estimate | None = None  # summaries with an unfaithful sentence, less false alarms
+    errors: ErrorDetails | None = None
+    kinds: dict[str, Estimate] = Field(default_factory=dict)  # the share of each that is kept
+    kind_details: dict[str, KindDetails] = Field(default_factory=dict)
+    dropped: tuple[str, ...] = ()  # the kinds that it is shown to keep less than half of
+    absent: int = 0  # documents that other systems summarized and it did not; they count as skipped
+    source_share: float | None = None  # its summaries' words, as a share of their sources'
     # Sums of each figure over fixed groups of documents, by which `check` pairs two runs.
     by_group: dict[str, tuple[float, ...]] = Field(default_factory=dict)
 
@@ -178,6 +186,8 @@ class Measured(Record):
     warnings: tuple[str, ...] = ()
     labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
     ranking: tuple[str, ...] = ()  # by coverage, best first
+    matches: tuple[Match, ...] = ()
+    read: int = 0  # documents that the entailment model read
 
 
 class Audit(Measured, SavedResult):
@@ -185,8 +195,12 @@ class Audit(Measured, SavedResult):
 
     `reference` and each of `systems` have a `position`, `thirds`, `median` and `density`. A system
     also has `shift`, `middle_shift`, `verdict`, `caveats`, `explanation`, `unsupported`,
-    `unmatched`, and `raw_` figures, which no labels have corrected. With key points, it has:
+    `unmatched`, and `raw_` figures, which no labels have corrected. It also has:
 
+    - `error_rate`: the share of its summaries with a sentence that is not faithful, less the
+      model's own false alarms. `errors` has the counts and examples.
+    - `kinds`: the share that it keeps of each kind of fact. `kind_details` has counts, examples and
+      a line for the prompt. `dropped` names the kinds that it is shown to keep less than half of.
     - `coverage`, `coverage_thirds`: its share of points covered, in all and by third of the source.
     - `key_points`: counts, the `curve` along the source, tests of position (`trend`, `middle_gap`,
       `weakest_third`), `behind_best` and `tied`.
@@ -199,8 +213,12 @@ class Audit(Measured, SavedResult):
             selector and seed. They decide whether two figures can be compared.
         documents: How many rows were read.
         ranking: Names by coverage, best first. Empty under 20 distinct documents.
-        recommendation: The winner or the tie, its lead and its price. With one system, the next
-            step.
+        answer: "winner", "same", "trade" or "cannot tell". None with fewer than two systems.
+        winner: The system to ship, or None.
+        recommendation: The answer and its reason, in two or three sentences.
+        advice: For each system, its worst `finding`, two `examples` and one next `step`.
+        matches: Each pair of systems, compared.
+        read: How many documents the entailment model read. They correct the figures of the rest.
         breakdowns: Figures by source length, by number of sources, and by each column asked for.
         failed: Systems that were run and never replied. The command then exits with 3.
         skipped: Each summary that adds nothing, with its `id`, `system` and `reason`.
@@ -212,7 +230,10 @@ class Audit(Measured, SavedResult):
     shown_by = "sumtrace.verbs.audit.page:audit_page"
 
     format: int = 1
+    answer: Answer | None = None
+    winner: str | None = None
     recommendation: str | None = None
+    advice: dict[str, Advice] = Field(default_factory=dict)
     quality: Quality | None = None
     failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
     label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next

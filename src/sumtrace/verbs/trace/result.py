@@ -1,7 +1,7 @@
 """What `trace` returns."""
 
 from sumtrace.types.base import Record, Result, Signature
-from sumtrace.types.points import Covered, KeyPoint
+from sumtrace.types.points import Covered, KeyPoint, Omission
 from sumtrace.types.text import Sentence, SetAside
 from sumtrace.types.traced import TracedSentence
 
@@ -26,7 +26,8 @@ class Trace(Result):
     """One summary traced to one source.
 
     Each sentence of `summary` has `sources` with their `weights` and `scores`, `support`, `weak`,
-    `candidates`, `spans` and `unmatched`. Offsets count characters of the whole text. To quote a
+    `candidates`, `spans`, `unmatched`, `faithfulness`, `faithful` and `contradicted_by`.
+    Offsets count characters of the whole text. To quote a
     span's source in any form of input, subtract `source[span.source].start` from its
     `source_start` and `source_end`, and slice that sentence's `text`.
 
@@ -37,7 +38,9 @@ class Trace(Result):
         set_aside: What was not traced, such as a preamble or a heading.
         unused: The longest stretches, the sections and the speakers that it does not draw on.
         points: The key points that were given, each placed in the source.
-        covered: For each of `points`, whether the summary makes it.
+        covered: For each of `points`, whether the summary makes it, or contradicts it.
+        omissions: The source's amounts, dates, identifiers, commitments and decisions that the
+            summary does not keep, the most important first.
     """
 
     shown_by = "sumtrace.verbs.trace.page:trace_page"
@@ -51,6 +54,7 @@ class Trace(Result):
     unused: Unused = Unused()
     points: tuple[KeyPoint, ...] = ()
     covered: tuple[Covered, ...] = ()
+    omissions: tuple[Omission, ...] = ()
 
     @property
     def missed(self) -> tuple[KeyPoint, ...]:

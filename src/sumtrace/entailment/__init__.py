@@ -1,0 +1,1 @@
+"""Reading for meaning: does one text entail another, or contradict it?"""

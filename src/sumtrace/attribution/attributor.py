@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from sumtrace.attribution.custom import as_method
-from sumtrace.attribution.language import looks_english
 from sumtrace.attribution.methods import method_spec
 from sumtrace.attribution.scoring import CachedScorer
 from sumtrace.attribution.selectors import RULES, Rule, best_expected_f1, select
@@ -16,6 +15,7 @@ from sumtrace.backends.devices import resolve_runtime
 from sumtrace.backends.hub import locate
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
+from sumtrace.text.languages import is_english, other_language
 from sumtrace.text.splitting.sources import SPLITTER
 from sumtrace.text.splitting.units import language_code
 from sumtrace.types.attribution import Attribution, Pairs, Scores
@@ -145,7 +145,12 @@ class Attributor:
                 f"A source of {len(pairs.source):,} sentences with {len(pairs.summary):,} summary "
                 f"sentences is over the limit of {MOST_PAIRS:,} pairs. Split it into parts."
             )
-        if self.spec.english_only and not all(map(looks_english, (pairs.source, pairs.summary))):
+        if not self.spec.translates and (reason := other_language(pairs.summary, pairs.source)):
+            yield (
+                f"A summary is {reason}. The method {self.method.name} cannot match across "
+                "languages, so do not trust its figures. An LLM can: --method openai/MODEL."
+            )
+        elif self.spec.english_only and not is_english(pairs.source):
             yield (
                 "Some text does not look like English, which is all that this model reads. Name "
                 "its language with --language (such as --language de) and use --method fast."

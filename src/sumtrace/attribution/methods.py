@@ -20,6 +20,7 @@ from sumtrace.backends.language_model import names_model
 from sumtrace.backends.static import ENGLISH, static_vectors
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
+from sumtrace.text.splitting.units import language_code
 from sumtrace.types.settings import Method
 
 
@@ -38,6 +39,7 @@ class MethodSpec:
     # a place that does not depend on where it began; or the source as "given", with no score cache.
     reads: Literal["sorted", "ring", "given"] = "sorted"
     cached: bool = True
+    translates: bool = False  # whether it may match a summary in another language
 
 
 def _fast(method: Method) -> MethodSpec:
@@ -57,7 +59,8 @@ def _fast(method: Method) -> MethodSpec:
 
 def load_fast(method: Method, weights: calibration.FastWeights) -> Fast:
     model = method.model or weights.model
-    lexicon = Lexicon(static_vectors(model=model), method.language, weights.model == ENGLISH)
+    language = language_code(method.language)
+    lexicon = Lexicon(static_vectors(model=model), language, weights.model == ENGLISH)
     return Fast(weights, lexicon, lambda: Encoder(model, None, method.runtime))
 
 
@@ -90,6 +93,7 @@ def _paper(method: Method) -> MethodSpec:
         model,
         documents=1,
         english_only=method.model is None,
+        translates=method.model is not None,
     )
 
 
@@ -107,6 +111,7 @@ def _bertscore(method: Method) -> MethodSpec:
         model,
         documents=8,
         english_only=method.model is None,
+        translates=method.model is not None,
     )
 
 
@@ -114,7 +119,9 @@ def _judge(method: Method, cache: bool) -> MethodSpec:
     if method.model or method.selector:
         raise InputError(f"{method.name} names its own sources. Leave out --model and --selector.")
     judge = JudgeScorer(method, cache)  # now, so that a missing key stops a run before it starts
-    return MethodSpec(lambda: judge, None, documents=8, weights="prompts 1", reads="given")
+    return MethodSpec(
+        lambda: judge, None, documents=8, weights="prompts 1", reads="given", translates=True
+    )
 
 
 METHODS: dict[str, Callable[[Method], MethodSpec]] = {
@@ -129,7 +136,9 @@ METHODS: dict[str, Callable[[Method], MethodSpec]] = {
 def method_spec(method: Method, cache: bool = True) -> MethodSpec:
     """Look `method` up. A user's scorer may change at any time, so it is never cached."""
     if isinstance(method, CustomMethod):
-        return MethodSpec(lambda: CheckedScorer(method), None, documents=32, cached=False)
+        return MethodSpec(
+            lambda: CheckedScorer(method), None, documents=32, cached=False, translates=True
+        )
     if names_model(method.name):
         return _judge(method, cache)
     if method.name not in METHODS:

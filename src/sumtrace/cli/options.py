@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from sumtrace.types.settings import Method, Runtime
+from sumtrace.types.settings import AUTO, Method, Runtime
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -52,6 +52,9 @@ out_option = click.option(
     "--out", type=click.Path(path_type=Path), help="Save the run and report.html in this folder."
 )
 language_option = click.option("--language", default="en", help="The texts' language, such as de.")
+detected_language_option = click.option(
+    "--language", default=AUTO, help="The texts' language, such as de. auto detects it."
+)
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace a run in --out.")
 text_option = click.option(
     "--no-text",
@@ -89,6 +92,6 @@ method_options = gathered(
         metavar="P",
         help="A sentence has no source below this probability. Default: the fitted threshold.",
     ),
-    language=language_option,
+    language=detected_language_option,
     runtime=runtime_options,
 )

@@ -21,6 +21,7 @@ from sumtrace.coverage.model import KINDS, Kind, fitted_model
 from sumtrace.coverage.placing import Point, attribute, place, sureness
 from sumtrace.coverage.word_vectors import WordVectors
 from sumtrace.store.cache import digest
+from sumtrace.text.splitting.units import language_code
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats, Ints
 from sumtrace.types.points import Covered, KeyPoint
@@ -68,8 +69,10 @@ class PointScorer:
         self._runtime, self._model = method.runtime, method.model if method.name == "fast" else None
         self.kind: Kind = "words"
         if method.name in ("fast", "accurate"):
-            self.kind = "context" if listed and method.language == "en" else "vectors"
-        self._language = method.language
+            self.kind = (
+                "context" if listed and language_code(method.language) == "en" else "vectors"
+            )
+        self._language = language_code(method.language)
 
     def score(
         self, points: Sequence[Point], summaries: Sequence[ReadSummary], index: SourceIndex

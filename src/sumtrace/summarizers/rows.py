@@ -15,6 +15,7 @@ from sumtrace.protocols import Progress
 from sumtrace.reading.corpus import Corpus, read_corpus
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.usage import UsageTally
+from sumtrace.text.languages import other_language
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.base import Skipped
@@ -114,10 +115,13 @@ def make_rows(
     systems: Mapping[str, Runner],
     language: str,
     on_reply: Callable[[str, int], None] | None = None,
+    *,
+    translations: bool = True,
 ) -> Batch:
     """Split `documents`, run the systems on them, and split every summary.
 
-    `on_reply` hears a system's name and how many of these documents it has finished.
+    `on_reply` hears a system's name and how many of these documents it has finished. Without
+    `translations`, a summary in another language than its source is skipped.
     """
     skipped: list[Skipped] = []
     usable: list[tuple[Document, Source]] = []
@@ -164,6 +168,9 @@ def make_rows(
                 if (ending := document.endings.get(name, UNFINISHED)) != UNFINISHED:
                     reason = ending
                 skipped.append(Skipped(id=document.id, system=name, reason=reason))
+            elif not translations and (other := other_language(summary.texts, [source.text])):
+                del summaries[name]
+                skipped.append(Skipped(id=document.id, system=name, reason=other))
         rows.append(Row(document, source, summaries, replies))
     return Batch(len(documents), rows, skipped)
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from sumtrace.errors import InputError
 from sumtrace.types.generation import Generation
 
+AUTO = "auto"  # a language that is to be detected
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -33,7 +35,7 @@ class Method:
         name: fast, accurate, paper, bigram, bertscore, or an LLM as openai/MODEL or hf/MODEL.
         selector: how scores become sources. None is the method's own.
         model: a hub name (NAME or NAME@REVISION) or a folder, in place of the method's own.
-        language: the texts' language, as a code such as de.
+        language: the texts' language, as a code such as de. auto detects it from the sources.
         runtime: where and how its models run.
         support: below this probability a sentence has no source. None is the fitted threshold.
         generation: how an LLM is reached, where `name` is openai/MODEL or hf/MODEL.
@@ -42,7 +44,7 @@ class Method:
     name: str = "fast"
     selector: str | None = None
     model: str | None = None
-    language: str = "en"
+    language: str = AUTO
     runtime: Runtime = Runtime()
     support: float | None = None
     generation: Generation = field(default=Generation(), hash=False)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from sumtrace.errors import InputError
 from sumtrace.text.splitting.boundaries import Span, sentence_spans, worded
 from sumtrace.text.splitting.layout import Block
+from sumtrace.types.settings import AUTO
 
 LONGEST_WHOLE = 300  # characters; a longer turn or list item is a paragraph, and is split
 
@@ -30,9 +31,10 @@ def encodable(text: str) -> str:
 def language_code(language: str) -> str:
     """Return the splitter's name for a language: `de` for `de-AT`, `deu` or `ger`.
 
-    sentencex takes any code that it lacks for English, without a word.
+    sentencex takes any code that it lacks for English, without a word. A language that was to be
+    detected, and was not, is English too.
     """
-    tag = _LANGUAGE_TAG.fullmatch(language.strip().lower())
+    tag = _LANGUAGE_TAG.fullmatch("en" if language == AUTO else language.strip().lower())
     if tag and _WITH_RULES.fullmatch(tag[1]):
         return tag[1]
     import langcodes

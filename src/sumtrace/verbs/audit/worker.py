@@ -66,7 +66,8 @@ class Worker:
         self, documents: Sequence[Document], on_reply: Callable[[str, int], None] | None = None
     ) -> Traced:
         language = self.attributor.method.language
-        batch = make_rows(documents, self.systems, language, on_reply)
+        translations = self.attributor.spec.translates
+        batch = make_rows(documents, self.systems, language, on_reply, translations=translations)
         # All systems' sentences go in together, so that a source is encoded once.
         attributions = self.attributor.attribute([pairs_of(row) for row in batch.rows])
         placed = self._finder.place(batch.rows)

@@ -8,12 +8,13 @@ from sumtrace.summarizers.registry import load_systems
 from sumtrace.summarizers.specs import Spec
 from sumtrace.summarizers.system import System
 from sumtrace.summarizers.usage import UsageTally
+from sumtrace.text.languages import source_language
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.replies.remarks import without_thinking
 from sumtrace.text.splitting.sources import split_source
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import UTF8
-from sumtrace.types.settings import Runtime
+from sumtrace.types.settings import AUTO, Runtime
 from sumtrace.verbs.summarize.result import Summarized
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ def summarize(
     *,
     sentences: int | None = None,
     generation: Generation = Generation(),
-    language: str = "en",
+    language: str = AUTO,
     encoding: str = UTF8,
     runtime: Runtime = Runtime(),
     seed: int = 0,
@@ -39,13 +40,14 @@ def summarize(
         system: A SPEC, a `System`, a function of the text, or a `Summarizer`.
         sentences: How many to extract or ask for. It overrides `generation` and a `System`.
         generation: The prompt, the server and other settings.
-        language: Of the source, such as "de".
+        language: Of the source, such as "de". "auto" detects it.
         encoding: Of a file.
         runtime: Where a local model runs.
         seed: Seeds every draw.
         cache: Whether to read and store replies on disk.
     """
     document = source_document(source, encoding)
+    language = source_language(language, [document])
     split = split_source(document, language)
     if not split.has_text:
         raise InputError(f"{document.id}: it has no sentences to summarize.")

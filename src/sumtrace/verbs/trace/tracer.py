@@ -1,9 +1,10 @@
 """Summaries traced to their sources, by a model that stays loaded."""
 
+import functools
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
@@ -12,8 +13,10 @@ from sumtrace.attribution.spans import link
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer
 from sumtrace.reading.documents.sources import SourceInput, TextInput, source_document, summary_text
+from sumtrace.text.languages import source_language
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.splitting.sources import split_source
+from sumtrace.text.splitting.units import language_code
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
@@ -29,6 +32,7 @@ _PAIRS_IN_A_BATCH = 128
 class _Request:
     source: Source
     summary: Summary
+    attributor: Attributor  # for the source's language
 
     @property
     def pairs(self) -> Pairs:
@@ -45,12 +49,14 @@ class Tracer:
     """
 
     def __init__(self, method: Method | str | PairScorer = "fast", cache: bool = True) -> None:
-        self._attributor = Attributor(as_method(method), cache)
-        self._language = self._attributor.method.language
-        self._signature = self._attributor.signature()
+        self._method = as_method(method)
+        self._attributor = functools.cache(
+            lambda language: Attributor(replace(self._method, language=language), cache)
+        )
+        self._attributor(language_code(self._method.language))  # so a wrong setting fails now
 
     def __repr__(self) -> str:
-        return f"Tracer({self._signature.method!r})"
+        return f"Tracer({self._method.name!r})"
 
     def trace(
         self,
@@ -76,7 +82,7 @@ class Tracer:
 
         given = read_key_points(key_points, encoding)
         (trace,) = self._trace_batch([request])
-        points, covered = cover_one(given, request.source, request.summary, self._attributor)
+        points, covered = cover_one(given, request.source, request.summary, request.attributor)
         return trace.model_copy(update={"points": points, "covered": covered})
 
     def trace_many(
@@ -103,24 +109,29 @@ class Tracer:
             raise InputError(f"pairs[{number}]: {error}") from error
 
     def _read(self, source: SourceInput, summary: TextInput, encoding: str) -> _Request:
-        whole = split_source(source_document(source, encoding), self._language)
-        claims = split_summary(summary_text(summary, encoding), self._language, whole)
+        document = source_document(source, encoding)
+        language = source_language(self._method.language, [document])
+        whole = split_source(document, language)
+        claims = split_summary(summary_text(summary, encoding), language, whole)
         if not whole.has_text:
             raise InputError("The source is empty: there is no sentence to trace a summary to.")
         if not claims.sentences:
             name = summary if isinstance(summary, os.PathLike) else "The summary"
             raise InputError(f"{name}: there is nothing to trace ({claims.unusable}).")
-        return _Request(whole, claims)
+        return _Request(whole, claims, self._attributor(language))
 
     def _trace_batch(self, requests: Sequence[_Request]) -> list[Trace]:
-        asked = [each.pairs for each in requests]
-        return list(map(self._result, requests, self._attributor.attribute(asked)))
+        traces: list[Trace] = []
+        for attributor, group in groupby(requests, key=lambda request: request.attributor):
+            own = list(group)
+            traces += map(self._result, own, attributor.attribute([each.pairs for each in own]))
+        return traces
 
     def _result(self, request: _Request, attribution: Attribution) -> Trace:
         source, summary = request.source, request.summary
-        links = link(summary, source, attribution, self._language)
+        links = link(summary, source, attribution, request.attributor.method.language)
         return Trace(
-            signature=self._signature,
+            signature=request.attributor.signature(),
             source=source.sentences,
             summary=traced_sentences(summary, attribution, links),
             position=links.position,

@@ -7,9 +7,11 @@ from sumtrace.errors import InputError
 from sumtrace.reading.corpus import Corpus
 from sumtrace.reading.tables.labels import write_sheet
 from sumtrace.summarizers.rows import make_rows, open_corpus
+from sumtrace.text.languages import with_language
 from sumtrace.types.attribution import Labelled
 from sumtrace.types.base import Skipped
 from sumtrace.types.reading import Reading
+from sumtrace.types.settings import AUTO
 
 
 def label_sheet(
@@ -17,7 +19,7 @@ def label_sheet(
     path: str | os.PathLike[str],
     *,
     reading: Reading = Reading(),
-    language: str = "en",
+    language: str = AUTO,
     limit: int | None = None,
     overwrite: bool = False,
 ) -> tuple[int, list[Skipped]]:
@@ -29,7 +31,7 @@ def label_sheet(
         corpus: The documents, with their references or stored summaries.
         path: The .csv file to write.
         reading: How the corpus's columns are read.
-        language: The texts' language, as a code such as de.
+        language: The texts' language, as a code such as de. auto detects it.
         limit: Use only the first so many documents.
         overwrite: Replace the file if it exists.
 
@@ -41,7 +43,8 @@ def label_sheet(
         raise InputError(f"{path}: the sheet is a CSV file, so its name must end in .csv.")
     if path.exists() and not overwrite:
         raise InputError(f"{path}: it exists, and may hold labels. Pass --overwrite.")
-    batch = make_rows(list(open_corpus(corpus, reading, limit)[0]), {}, language)
+    language, documents = with_language(language, open_corpus(corpus, reading, limit)[0])
+    batch = make_rows(list(documents), {}, language)
     unlabelled = [
         Labelled(f"{row.document.id}/{name}/{number}", row.document.id, row.source.texts, text, ())
         for row in batch.rows

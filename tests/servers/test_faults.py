@@ -1,6 +1,7 @@
 import json
 import threading
 import time
+from email.utils import formatdate
 
 import pytest
 
@@ -53,6 +54,24 @@ def test_requests_overlap(server):
     together = threading.Barrier(3, timeout=20)
     server.answer = lambda body: server.reply(str(together.wait()))
     assert sorted(reply.text for reply in run(server, concurrency=3)) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_long_retry_after_is_waited_for(server, monkeypatch, as_date):
+    slept = []
+    monkeypatch.setattr("time.sleep", slept.append)
+    wait = formatdate(time.time() + 300, usegmt=True) if as_date else "300"
+    answers = [server.reply("Done."), server.error(429, headers={"Retry-After": wait})]
+    server.answer = lambda body: answers.pop()
+    assert run(server, TEXTS[:1], retries=1)[0].text == "Done."
+    assert 200 < max(slept) <= 300
+
+
+def test_a_wait_of_hours_stops_the_run(server):
+    server.answer = lambda body: server.error(429, headers={"Retry-After": "7200"})
+    with pytest.raises(ModelError, match="a wait of 120 minutes"):
+        run(server, TEXTS[:1], retries=1)
+    assert len(server.times) == 1
 
 
 def test_retry_after_is_honoured(server):

@@ -1,7 +1,10 @@
 """Reading what an OpenAI-compatible server sends back: a completion, or a complaint."""
 
 import re
+import time
+from contextlib import suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from openai.types.chat import ChatCompletion
@@ -113,3 +116,14 @@ def _text(content: object) -> str:
     if isinstance(content, list):  # some servers send typed parts, with reasoning among them
         return "".join(part.get("text", "") for part in content if isinstance(part, dict))
     return content if isinstance(content, str) else ""
+
+
+def asked_wait(response: Any) -> float:
+    """Return the seconds that a busy server asks for in Retry-After, as a number or a date."""
+    if response.status_code == 429 or response.status_code >= 500:
+        said = response.headers.get("retry-after", "")
+        with suppress(ValueError):
+            return float(said)
+        with suppress(ValueError, OverflowError):
+            return float(parsedate_to_datetime(said).timestamp() - time.time())
+    return 0

@@ -1,6 +1,7 @@
 """Chat models behind OpenAI's protocol: OpenAI itself, Azure, vLLM, Ollama, llama.cpp."""
 
 import logging
+import math
 import sys
 import threading
 import time
@@ -16,6 +17,7 @@ from sumtrace.backends.jobs import QuotingError
 from sumtrace.backends.openai_address import NAME_A_KEY, address
 from sumtrace.backends.openai_replies import (
     Complaint,
+    asked_wait,
     hidden_status,
     read_complaint,
     read_completion,
@@ -36,6 +38,7 @@ _OPTIONAL = {
     "response_format": ("response_format", "schema", "structured", "grammar"),
     "max_tokens": ("max_completion_tokens",),
 }
+_CLIENTS_WAIT, _LONGEST_WAIT = 60, 900  # seconds: what every client waits, and what is waited here
 _FEW_ALTERNATIVES = 5  # the most that Azure gives
 # OpenRouter cuts the middle out of a long prompt unless told not to, which would fake a bias.
 _UNCUT = {"plugins": [{"id": "context-compression", "enabled": False}], "transforms": []}
@@ -66,7 +69,7 @@ class ServedModel:
             http_client=openai.DefaultHttpxClient(
                 event_hooks={
                     "request": [self._withhold_headers, self._wait_turn],
-                    "response": [_read_in_time],
+                    "response": [_read_in_time, self._take_over_a_long_wait],
                 }
             ),
         )
@@ -119,6 +122,11 @@ class ServedModel:
                 extra_body=body | dict(self._generation.parameters),
             )
         except openai.APIStatusError as error:
+            if (wait := asked_wait(error.response)) > _LONGEST_WAIT:
+                raise ModelError(
+                    f"The server at {self._address.host} asks for a wait of {wait / 60:,.0f} "
+                    "minutes. Run the command again then, to resume from the cache."
+                ) from None
             complaint = read_complaint(error.status_code, error.body, prompt)
             if complaint.fault == "out of tokens":  # it spent them all on reasoning
                 return Completion(Reply(text="", unfinished=True))
@@ -219,13 +227,24 @@ class ServedModel:
             if not self._address.may_send(header.lower(), str(request.url)):
                 del request.headers[header]
 
-    def _wait_turn(self, request: Any) -> None:
-        if self._generation.requests_per_minute:
+    def _take_over_a_long_wait(self, response: Any) -> None:
+        """Hold back every request for a Retry-After that the client would not wait for."""
+        wait = asked_wait(response)
+        if wait > _LONGEST_WAIT:
+            response.headers["x-should-retry"] = "false"
+        elif wait > _CLIENTS_WAIT:
+            log.info("Waiting %.0f s, as the server at %s asks.", wait, self._address.host)
+            for header in ("retry-after", "retry-after-ms"):
+                response.headers.pop(header, None)
             with self._lock:
-                now = time.monotonic()
-                turn = max(now, self._next_request)
-                self._next_request = turn + 60 / self._generation.requests_per_minute
-            time.sleep(turn - now)
+                self._next_request = max(self._next_request, time.monotonic() + wait)
+
+    def _wait_turn(self, request: Any) -> None:
+        with self._lock:
+            now = time.monotonic()
+            turn = max(now, self._next_request)
+            self._next_request = turn + 60 / (self._generation.requests_per_minute or math.inf)
+        time.sleep(turn - now)
         request.extensions["deadline"] = time.monotonic() + self._generation.timeout
 
 

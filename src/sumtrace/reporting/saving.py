@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sumtrace.store.atomic import write_text
 from sumtrace.store.runs import REPORT, RunWriter, writing_run
+from sumtrace.store.written import note_written
 from sumtrace.types.base import Result
 from sumtrace.types.traced import TracedDocument
 
@@ -20,8 +21,9 @@ Out = Saved | None
 class Saver:
     """Does nothing for a run with no `out`."""
 
-    def __init__(self, writer: RunWriter | None) -> None:
-        self._writer = writer
+    def __init__(self, writer: RunWriter | None, keep_text: bool) -> None:
+        self._writer, self._keep_text = writer, keep_text
+        self.beside: list[Path] = []  # the run's other files, which a later --overwrite removes
         self.folder = writer.folder if writer else None
 
     def add(self, documents: Iterable[TracedDocument]) -> None:
@@ -31,7 +33,7 @@ class Saver:
     def finish(self, result: Result) -> None:
         if not self._writer:
             return
-        run = self._writer.finish(result)
+        run = self._writer.finish(result, self._keep_text)
         try:
             from sumtrace.reporting.html import run_html  # a run with no `out` never needs it
 
@@ -45,10 +47,11 @@ class Saver:
 
 
 @contextmanager
-def saving(out: Out, overwrite: bool) -> Iterator[Saver]:
+def saving(out: Out, overwrite: bool, keep_text: bool = True) -> Iterator[Saver]:
     """Enter this before the work starts, and call `finish` inside it."""
     if out is None:
-        yield Saver(None)
+        yield Saver(None, keep_text)
         return
     with writing_run(Path(out).expanduser(), overwrite) as writer:
-        yield Saver(writer)
+        yield (saver := Saver(writer, keep_text))
+        note_written(writer.folder, saver.beside)

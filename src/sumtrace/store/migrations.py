@@ -5,6 +5,8 @@ less. The words and thresholds here are those of that time, so they never change
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,21 @@ Upgrade = Callable[[TracedDocument], TracedDocument]
 
 _SELECTORS = {"fast": "threshold", "accurate": "threshold"}  # each method's own
 _SELECTORS |= dict.fromkeys(("paper", "bertscore", "bigram"), "elbow")
+# What `report` exported, which no list in the folder names.
+_EXPORTS = """
+    accuracy betas breakdown-[0-9] breakdowns by-sources coverage density differences documents
+    histograms-[0-9] input-density local-density losses methods missed-points must-cover noise-floor
+    order-effects paired-tests pooled positions probes-[0-9] quality quality-tests ranking
+    rouge-[0-9] shares shifts signature skipped skipped-reasons slots sources subsets-[0-9]
+    summaries swap-histograms thirds truncated usage
+"""
+_SUFFIXES = {"tables": ("csv", "md", "tex"), "figures": ("svg", "png", "pdf")}
+
+
+def exports_of_format_1(folder: Path) -> Iterator[Path]:
+    for kind, suffixes in _SUFFIXES.items():
+        for name, suffix in product(_EXPORTS.split(), suffixes):
+            yield from folder.glob(f"{kind}/{name}.{suffix}")
 
 
 def from_format_1(kind: str, result: Fields, has_text: Callable[[], bool]) -> Upgrade | None:

@@ -5,8 +5,8 @@ import logging
 import os
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -15,7 +15,9 @@ from pydantic import ValidationError
 
 from sumtrace.errors import InputError
 from sumtrace.store.atomic import replacing, write_text
-from sumtrace.store.migrations import Upgrade, from_format_1
+from sumtrace.store.migrations import Upgrade, exports_of_format_1, from_format_1
+from sumtrace.store.private_paths import path_hider
+from sumtrace.store.written import remove_written
 from sumtrace.types.base import SAVING, Result, Signature
 from sumtrace.types.traced import TracedDocument
 
@@ -122,7 +124,7 @@ class RunWriter:
         self._count = 0
 
     def add(self, documents: Iterable[TracedDocument]) -> None:
-        try:
+        with self._writing():
             if self._db is None:
                 scratch = self._stack.enter_context(replacing(self.folder / DOCUMENTS))
                 self._db = self._stack.enter_context(closing(sqlite3.connect(scratch)))
@@ -136,21 +138,47 @@ class RunWriter:
                 self._db.execute("INSERT INTO documents VALUES (?, ?, ?)", row)
                 self._count += 1
             self._db.commit()
-        except sqlite3.Error as error:
-            raise InputError(f"{self.folder / DOCUMENTS}: cannot write it ({error}).") from error
 
-    def finish(self, result: Result) -> Run:
-        kind = type(result).__name__.lower()
-        saved = {"format": FORMAT, "kind": kind, "traced": self._count}
+    def finish(self, result: Result, keep_text: bool = True) -> Run:
+        """Replace all that an earlier run wrote here, and return the run as it is saved."""
+        fields = result.model_dump(mode="json", context=SAVING)
+        if not keep_text:
+            hidden = path_hider(fields)
+            fields = json.loads(hidden(json.dumps(fields, ensure_ascii=False)))
+            result = type(result).model_validate(fields)
+            self._rewrite(hidden)
+        saved = {"format": FORMAT, "kind": type(result).__name__.lower(), "traced": self._count}
         with replacing(self.folder / RESULT) as scratch:
-            fields = result.model_dump(mode="json", context=SAVING)
             write_text(scratch, json.dumps(saved | {"result": fields}))
             (self.folder / _UNFINISHED).touch()
+            remove_written(self.folder, exports_of_format_1(self.folder) if self._is_old() else ())
             # A kill from here on leaves no run, rather than parts of two.
             for name in (RESULT, DOCUMENTS, REPORT):
                 (self.folder / name).unlink(missing_ok=True)
             self._stack.close()
         return Run(result, self.folder, self._count)
+
+    def _rewrite(self, change: Callable[[str], str]) -> None:
+        if self._db:
+            with self._writing():
+                self._db.create_function("changed", 1, change)
+                self._db.execute("PRAGMA secure_delete = ON")  # or free pages would keep the old
+                self._db.execute(
+                    "UPDATE documents SET record = changed(record) WHERE record != changed(record)"
+                )
+                self._db.commit()
+
+    def _is_old(self) -> bool:
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            return bool(json.loads((self.folder / RESULT).read_bytes())["format"] == 1)
+        return False
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise InputError(f"{self.folder / DOCUMENTS}: cannot write it ({error}).") from error
 
 
 @contextmanager

@@ -51,6 +51,13 @@ def test_a_paraphrased_system_equal_to_its_reference_is_equivalent(sample):
     assert result.systems["twin"].verdict == "equivalent"
 
 
+@pytest.mark.parametrize("read", [list, iter])
+def test_too_many_systems_are_refused_before_any_work(sample, read):
+    rows = [row | {"summaries": {f"s{n}": "Text." for n in range(100)}} for row in sample]
+    with pytest.raises(InputError, match="101 systems, and an audit takes up to 100"):
+        sumtrace.audit(read(rows), ["lead-1"], method="bigram")
+
+
 def test_only_labels_correct_a_figure(sample):
     system = sumtrace.audit(sample).systems["front-loader"]
     assert (system.position, system.corrected) == (system.raw_position, False)

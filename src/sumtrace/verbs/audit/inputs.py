@@ -1,6 +1,6 @@
 """An audit's first step: what was asked for, and the documents and systems that it names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -25,6 +25,8 @@ from sumtrace.verbs.audit.labels.fitting import Labels, LabelTables
 from sumtrace.verbs.audit.position.breakdowns import require_columns
 from sumtrace.verbs.audit.saved_audit import SavedAudit
 from sumtrace.verbs.audit.settings import Comparison, Engine
+
+MOST_SYSTEMS = 100  # each is compared with every other
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,13 @@ def read(asked: AuditRequest) -> AuditInputs:
         cache=asked.cache,
         keep_text=asked.keep_text,
     )
+    _require_few(resolved_systems(asked.systems))
     systems = load(asked.systems)
     _require_workers(asked)
     labels = None if asked.labels is None else Labels(asked.labels, asked.reading.encoding)
 
     def vet(columns: set[str], stored: set[str]) -> None:
+        _require_few({*stored, *systems})
         require_columns(asked.comparison.by, columns)
         require_baseline(asked.comparison, [REFERENCE, *sorted(stored), *systems])
 
@@ -87,6 +91,7 @@ def read(asked: AuditRequest) -> AuditInputs:
         if asked.earlier
         else open_corpus(asked.corpus, asked.reading, asked.limit, vet)
     )
+    documents = _with_few_systems(documents, systems)
     if asked.balance is not None:
         documents = sample_by_sources(documents, asked.balance, asked.seed)
         total = len(documents)
@@ -115,6 +120,23 @@ def invocation_of(asked: AuditRequest) -> Invocation:
         *(asked.seed, asked.keep_text, flags),
     )
     return asked.earlier.invocation(called) if asked.earlier else called
+
+
+def _with_few_systems(documents: Iterable[Document], running: Iterable[str]) -> Iterator[Document]:
+    """Hold to the limit a corpus that can be read only once."""
+    seen = set(running)
+    for document in documents:
+        seen.update(document.summaries)
+        _require_few(seen)
+        yield document
+
+
+def _require_few(systems: Collection[str]) -> None:
+    if len(systems) > MOST_SYSTEMS:
+        raise InputError(
+            f"There are {len(systems):,} systems, and an audit takes up to {MOST_SYSTEMS}. Audit "
+            "some at a time, or check that --system-column names the systems and not the rows."
+        )
 
 
 def _require_workers(asked: AuditRequest) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.judge import on_server_of
@@ -22,6 +23,7 @@ from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, invocation_of
 from sumtrace.verbs.audit.labels.fitting import LabelTables
 from sumtrace.verbs.audit.labels.labelling import choose_verifier
 from sumtrace.verbs.audit.labels.sample import SHEET_DOCUMENTS
+from sumtrace.verbs.audit.labels.sheet import free_sheet
 from sumtrace.verbs.audit.measuring import Measuring
 from sumtrace.verbs.audit.records import saved_document
 from sumtrace.verbs.audit.result import Audit, Measured
@@ -111,7 +113,10 @@ def audit(
         keep_text=keep_text,
         progress=progress or (lambda *_: None),
     )
-    with saving(out, overwrite) as saver, writing_points(points_out, keep_text, corpus) as write:
+    with (
+        saving(out, overwrite, keep_text) as saver,
+        writing_points(points_out, keep_text, corpus) as write,
+    ):
         inputs = read(asked)
         worker = Worker(inputs.systems, asked.method, cache, inputs.origin)
         measuring = Measuring(asked, inputs, worker.attributor)
@@ -122,9 +127,12 @@ def audit(
             baseline = measuring.auditor.baseline_so_far
             saver.add(saved_document(row, baseline, asked.comparison, keep_text) for row in rows)
         result = _decide(asked, measuring.finish(), measuring)
-        if saver.folder:
-            measuring.labelling.write_sheet(saver.folder, keep_text)
         saver.finish(result)
+        if saver.folder:
+            saver.beside.append(free_sheet(saver.folder))
+            measuring.labelling.write_sheet(saver.folder, keep_text)
+        if points_out:
+            saver.beside.append(Path(points_out).expanduser())
     return result
 
 

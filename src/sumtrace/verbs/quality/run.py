@@ -64,7 +64,7 @@ def quality(
     report = progress or (lambda what, done, total: None)
     on_reply = run_tally.reply_progress(report, total)
 
-    with saving(out, overwrite) as saver:
+    with saving(out, overwrite, keep_text) as saver:
         for some in batched(documents, batch_size(loaded, _DOCUMENTS_IN_A_BATCH)):
             batch = make_rows(some, loaded, language, on_reply)
             tally.add(batch.rows)

@@ -14,6 +14,7 @@ from sumtrace.reporting.saving import Saved
 from sumtrace.reporting.tables import Table
 from sumtrace.store.atomic import write_text
 from sumtrace.store.runs import REPORT, Run
+from sumtrace.store.written import note_written
 from sumtrace.types.base import Result
 from sumtrace.verbs.report.result import Report
 from sumtrace.verbs.report.summaries import MISSED_POINTS, document_tables
@@ -96,6 +97,9 @@ def report(
         for table in (*page.tables, *wanted):
             written.append(path.parent / f"{prefix}tables" / f"{table.name}.{suffix}")
             TABLE_WRITERS[suffix](table, written[-1])
+    if saved:
+        own = (path, *drawn, *written, summary)
+        note_written(saved.folder, (each for each in own if each and each.name != REPORT))
     return Report(page=path, figures=tuple(drawn), tables=tuple(written), summary=summary)
 
 

@@ -8,6 +8,7 @@ from sumtrace.reporting.exports import TABLE_WRITERS
 from sumtrace.reporting.outline import Page, outline
 from sumtrace.store.checkpoints import DESCRIPTION, WEIGHTS
 from sumtrace.store.runs import DOCUMENTS, LOCK, REPORT, RESULT, read_run
+from sumtrace.store.written import LIST, note_written
 from sumtrace.verbs.audit.labels.sheet import free_sheet
 from sumtrace.verbs.reproduce.result import Reproduction
 
@@ -38,6 +39,7 @@ def export(result: Reproduction, out: Path, replaced: Reproduction | None) -> No
             TABLE_WRITERS[suffix](table, out / "tables" / f"{table.name}.{suffix}")
     for figure in page.figures:
         write_figure(figure, out / "figures" / f"{figure.name}.svg")
+    note_written(out, _exports(page, out))
 
 
 def _exports(page: Page, out: Path) -> set[Path]:
@@ -54,7 +56,16 @@ def _parts(result: Reproduction, out: Path) -> set[Path]:
 
 def _remove_part(folder: Path) -> None:
     """Remove only sumtrace's own files, so that a sheet with labels in it stays."""
-    for name in (RESULT, DOCUMENTS, REPORT, LOCK, DESCRIPTION, WEIGHTS, free_sheet(folder).name):
+    for name in (
+        RESULT,
+        DOCUMENTS,
+        REPORT,
+        LOCK,
+        LIST,
+        DESCRIPTION,
+        WEIGHTS,
+        free_sheet(folder).name,
+    ):
         (folder / name).unlink(missing_ok=True)
     with suppress(OSError):
         folder.rmdir()

@@ -87,7 +87,7 @@ def swap(
         loaded, stored, attributor, progress, total and groups.most_inputs(total)
     )
     size = max(1, batch_size(loaded, _INPUTS_IN_A_BATCH) // design.slots)
-    with saving(out, overwrite) as saver:
+    with saving(out, overwrite, keep_text) as saver:
         stream = iter(groups)
         while batch := list(islice(stream, size)):
             experiment.add(batch)

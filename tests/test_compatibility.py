@@ -1,10 +1,15 @@
-"""Every public name, argument, flag and JSON key of each release still works.
+"""What the last release's manual showed still works, but for the breaks that the changelog lists.
 
-To record a release: python tests/test_compatibility.py > tests/stored/surface-COMMIT.json
+To record a release:
+python tests/test_compatibility.py . > tests/stored/COMMIT/surface.json
 """
 
 import inspect
 import json
+import re
+import shlex
+import shutil
+import sys
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import get_args, get_type_hints
@@ -15,13 +20,13 @@ from pydantic import BaseModel
 import sumtrace
 from sumtrace.cli.main import main
 
-STORED = Path(__file__).with_name("stored")
-DOCUMENTED = ["sumtrace.types.text.Reply", "sumtrace.types.text.Truncation"]
-# What was changed on purpose. The changelog has each one's upgrade step.
-CHANGED = {
-    "api_key_env = 'OPENAI_API_KEY'",
-    *("--no-correction", "correct", "correct at 3", "correct = True", "by at 4"),
-    *(".raw_position_error", ".compared.raw_position_error"),
+RELEASE = Path(__file__).with_name("stored") / "3e79a52"
+# Each deliberate break, by the words with which the changelog names it.
+BREAKS = {
+    "Generation.api_key_env": ["api_key_env = 'OPENAI_API_KEY'"],
+    "--no-correction": ["--no-correction"],
+    "Comparison.correct": ["correct", "correct at 3", "correct = True", "by at 4"],
+    "raw_position_error": [".raw_position_error", ".compared.raw_position_error"],
 }
 
 
@@ -59,7 +64,7 @@ def flags(command):
 
 def surface():
     found = {}
-    for name in [*(f"sumtrace.{name}" for name in sumtrace.__all__), *DOCUMENTED]:
+    for name in (f"sumtrace.{name}" for name in sumtrace.__all__):
         public = resolve_name(name)
         if isinstance(public, type) and issubclass(public, BaseModel):
             found[name] = keys(public)
@@ -74,12 +79,55 @@ def surface():
     return {name: sorted(set(facts)) for name, facts in found.items()}
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("surface-*.json")), ids=lambda path: path.stem)
-def test_a_release_keeps_its_surface(path):
-    now, then = surface(), json.loads(path.read_text())
+def shown(root):
+    """The surface, less the JSON keys that the manual never names. --help shows every flag."""
+    manual = "".join(page.read_text() for page in (root / "README.md", *root.glob("docs/*.md")))
+    named = {"", *re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual)))}
+    return {
+        name: [fact for fact in facts if fact[0] != "." or named.issuperset(fact.split("."))]
+        for name, facts in surface().items()
+    }
+
+
+def test_the_release_keeps_its_surface():
+    now, then = surface(), json.loads((RELEASE / "surface.json").read_text())
     assert then.keys() <= now.keys()
-    lost = {name: set(facts) - set(now[name]) - CHANGED for name, facts in then.items()}
+    broken = {fact for facts in BREAKS.values() for fact in facts}
+    lost = {name: set(facts) - set(now[name]) - broken for name, facts in then.items()}
     assert not {name: facts for name, facts in lost.items() if facts}
+
+
+def test_the_changelog_has_each_break():
+    changelog = Path(__file__).parents[1].joinpath("CHANGELOG.md").read_text()
+    assert not [words for words in BREAKS if words not in changelog]
+
+
+def pages():
+    _, *parts = re.split(r"^## (.*)", (RELEASE / "manual.txt").read_text(), flags=re.M)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+@pytest.fixture(scope="module")
+def shared_cache(tmp_path_factory):
+    """The pages read the same samples, so no model reads one twice."""
+    return tmp_path_factory.mktemp("manual")
+
+
+@pytest.mark.parametrize("page", pages())
+def test_the_releases_manual_still_runs(page, cli, samples, shared_cache, tmp_path, monkeypatch):
+    shutil.copytree(samples, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SUMTRACE_CACHE", str(shared_cache))
+    # These are what the text around one block asks the reader for.
+    names = {"sumtrace": sumtrace, "my_function": lambda text: text.partition("\n")[0]}
+    names["transcript"] = (samples / "article.txt").read_text()
+    for kind, text in re.findall(r"^```(\w+)\n(.*?)^```", pages()[page], re.S | re.M):
+        if kind == "python":
+            exec(text, names)
+        for line in text.splitlines() if kind == "sh" else ():
+            program, *words = shlex.split(line, comments=True)
+            done = cli(*words)
+            assert (program, done.exit_code) == ("sumtrace", 0), f"{line}\n{done.output}"
 
 
 def test_every_public_argument_is_documented():
@@ -95,5 +143,6 @@ def test_every_public_argument_is_documented():
 
 
 if __name__ == "__main__":
-    lines = (f"{json.dumps(name)}: {json.dumps(facts)}" for name, facts in surface().items())
+    found = shown(Path(sys.argv[1]))
+    lines = (f"{json.dumps(name)}: {json.dumps(facts)}" for name, facts in found.items())
     print("{\n" + ",\n".join(lines) + "\n}")  # noqa: T201

@@ -35,7 +35,11 @@ engine_options = options.gathered(
     "engine",
     lambda engine_name, **others: Engine(engine_name, **others),
     engine_name=click.option(
-        "--engine", "engine_name", type=click.Choice(["local", "ray"]), default="local"
+        "--engine",
+        "engine_name",
+        type=click.Choice(["local", "ray"]),
+        default="local",
+        help="This machine's cores (the default), or Ray.",
     ),
     address=click.option("--ray-address", "address", help="Default: start Ray on this machine."),
     workers=click.option(

@@ -45,6 +45,10 @@ class _Verbs(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
+        if name and command and set(rest) & set(ctx.help_option_names):
+            from sumtrace.cli.headings import under_headings  # only --help pays for its import
+
+            command = under_headings(name, command)
         if command and not ctx.resilient_parsing:
             _refuse_repeats(command, click.Context(command, ctx, name), rest)
         return name, command, rest
@@ -92,7 +96,7 @@ def _drop_output() -> None:
 
 def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str]) -> None:
     """Refuse two values for a flag that takes one, of which click would keep only the last."""
-    parser = command.make_parser(click.Context(command))
+    parser = command.make_parser(ctx)
     single = [
         option
         for option in command.params

@@ -18,7 +18,8 @@ Decorator = Callable[[Command], Command]
 def gathered(into: str, build: Callable[..., object], **options: Decorator) -> Decorator:
     """Add `options` to a command, which receives `build(**their values)` as `into`.
 
-    Each keyword is the parameter name that its option fills.
+    Each keyword is the parameter name that its option fills. `into` also picks their heading in
+    --help.
     """
 
     def decorate(command: Command) -> Command:
@@ -33,6 +34,7 @@ def gathered(into: str, build: Callable[..., object], **options: Decorator) -> D
         decorated: Command = wrapper
         for option in reversed(options.values()):
             decorated = option(decorated)
+            vars(vars(decorated)["__click_params__"][-1]).setdefault("gathered_into", into)
         return decorated
 
     return decorate
@@ -67,9 +69,17 @@ text_option = click.option(
 runtime_options = gathered(
     "runtime",
     Runtime,
-    device=click.option("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto"),
+    device=click.option(
+        "--device",
+        type=click.Choice(["auto", "cpu", "cuda"]),
+        default="auto",
+        help="For the models.",
+    ),
     precision=click.option(
-        "--precision", type=click.Choice(["auto", "float32", "float16", "int8"]), default="auto"
+        "--precision",
+        type=click.Choice(["auto", "float32", "float16", "int8"]),
+        default="auto",
+        help="Of the models' numbers.",
     ),
     threads=click.option("--threads", type=click.IntRange(1), help="Default: all allowed cores."),
 )

@@ -26,7 +26,10 @@ BREAKS = {
     "Generation.api_key_env": ["api_key_env = 'OPENAI_API_KEY'"],
     "--no-correction": ["--no-correction"],
     "Comparison.correct": ["correct", "correct at 3", "correct = True", "by at 4"],
-    "raw_position_error": [".raw_position_error", ".compared.raw_position_error"],
+    "raw_position_error": [
+        f"{path}.raw_position_error"
+        for path in ("", ".compared", ".rahimi.labelled", ".rahimi.labelled.compared")
+    ],
 }
 
 

@@ -9,7 +9,7 @@ from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.types.base import Estimate
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check import measures
-from sumtrace.verbs.check.measures import Measured, measured, skipped_count
+from sumtrace.verbs.check.measures import GatedFigure, measured, skipped_count
 from sumtrace.verbs.check.result import Gate, Outcome
 from sumtrace.verbs.check.settings import Limits
 from sumtrace.verbs.swap.result import Swap
@@ -51,7 +51,7 @@ def limits_by_measure(result: Audit | Swap, limits: Limits) -> dict[str, float]:
 
 
 def limit_gates(
-    name: str, figures: Mapping[str, Measured], wanted: Mapping[str, float]
+    name: str, figures: Mapping[str, GatedFigure], wanted: Mapping[str, float]
 ) -> Iterator[Gate]:
     for measure, limit in wanted.items():
         if measure in figures:
@@ -61,7 +61,7 @@ def limit_gates(
 
 
 def loss_gates(
-    result: Audit | Swap, name: str, figures: Mapping[str, Measured], limits: Limits
+    result: Audit | Swap, name: str, figures: Mapping[str, GatedFigure], limits: Limits
 ) -> Iterator[Gate]:
     """Fail a system so much of whose output is left out that its other figures mean little.
 
@@ -91,7 +91,7 @@ def missing(system: str | None, reason: str) -> Gate:
     return Gate(system=system, measure="figures", outcome="failed", reason=reason)
 
 
-def judge_range(figure: Measured, least: float, most: float) -> tuple[Outcome, str]:
+def judge_range(figure: GatedFigure, least: float, most: float) -> tuple[Outcome, str]:
     """Return the gate's outcome, and the words that its reason puts before "the limit"."""
     estimate = figure.estimate
     if not least <= estimate.value <= most:
@@ -103,7 +103,7 @@ def judge_range(figure: Measured, least: float, most: float) -> tuple[Outcome, s
     return "inconclusive", "but its 95% interval crosses"
 
 
-def _gate(system: str, measure: str, figure: Measured, limit: float) -> Gate:
+def _gate(system: str, measure: str, figure: GatedFigure, limit: float) -> Gate:
     least, most = (limit, 1.0) if measure in _FLOORS else (-limit, limit)
     outcome, words = judge_range(figure, least, most)
     form, sign = (PLAIN, "") if measure in measures.SHARES else (SIGNED, "±")

@@ -16,12 +16,12 @@ _SHARE_MARGINS = {UNSUPPORTED: 0.02, COVERAGE: 0.05}
 
 
 @dataclass(frozen=True)
-class Measured:
+class GatedFigure:
     estimate: Estimate
     units: int  # documents, or a swap's groups; of a corrected figure, the labelled ones
 
 
-def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
+def measured(result: Audit | Swap) -> dict[str, dict[str, GatedFigure]]:
     """Return the figures by system, then by measure. The baseline has no shift."""
     found: dict[str, dict[str, tuple[Estimate | None, int]]] = {}
     if isinstance(result, Swap):
@@ -41,7 +41,7 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, Measured]]:
             if points := system.key_points:
                 found[name][COVERAGE] = system.coverage, points.verified or points.documents
     return {
-        name: {measure: Measured(each, units) for measure, (each, units) in own.items() if each}
+        name: {measure: GatedFigure(each, units) for measure, (each, units) in own.items() if each}
         for name, own in found.items()
     }
 

@@ -10,7 +10,7 @@ from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check.changes import growth, rise
 from sumtrace.verbs.check.gates import judge_range, missing
 from sumtrace.verbs.check.likeness import refuse_if_unlike, unlike_points
-from sumtrace.verbs.check.measures import COVERAGE, SHARES, Measured, margins, measured
+from sumtrace.verbs.check.measures import COVERAGE, SHARES, GatedFigure, margins, measured
 from sumtrace.verbs.check.pairing import departures
 from sumtrace.verbs.check.result import Gate
 from sumtrace.verbs.swap.result import Swap
@@ -59,7 +59,11 @@ def regressions(
 
 
 def _regression(
-    system: str, measure: str, figures: tuple[Measured, Measured], together: float, tolerance: float
+    system: str,
+    measure: str,
+    figures: tuple[GatedFigure, GatedFigure],
+    together: float,
+    tolerance: float,
 ) -> Gate:
     now, then = (each.estimate for each in figures)
     units, form = min(each.units for each in figures), PLAIN if measure in SHARES else SIGNED
@@ -70,7 +74,7 @@ def _regression(
         worse, how = growth(now, then, together, units), "Its size changed by"
         if now.value * then.value < 0 and worse.value == abs(now.value):
             how = "It changed sides, by"
-    outcome, words = judge_range(Measured(worse, units), -float("inf"), tolerance)
+    outcome, words = judge_range(GatedFigure(worse, units), -float("inf"), tolerance)
     return Gate(
         system=system,
         measure=_FALL if measure == COVERAGE else f"growth in {measure}",

@@ -96,7 +96,7 @@ class _FeedForward(nn.Module):
         return normed
 
 
-class _Transformer(nn.TransformerEncoderLayer):
+class _TransformerLayer(nn.TransformerEncoderLayer):
     """torch's layer, less the copies that it makes in training to put the batch second."""
 
     def __init__(self, shape: Architecture, dropout: float) -> None:
@@ -123,7 +123,7 @@ class _Transformer(nn.TransformerEncoderLayer):
 
 # The strategies see only `Output`, so each works with any encoder here.
 LAYERS: dict[str, Callable[[Architecture, float], nn.Module]] = {
-    "transformer": _Transformer,
+    "transformer": _TransformerLayer,
     "feedforward": _FeedForward,
 }
 

@@ -80,7 +80,6 @@ class Workshop:
 
     def _features(self, model: str) -> tuple[Examples, ...]:
         lexicon = Lexicon(static_vectors(model=model), "en", model == ENGLISH)
-        lexicon.words = cache(lexicon.words)  # padding repeats the same sentences many times
         return examples(self._sets(), lexicon)
 
     def _stored(self, names: list[str], make: Callable) -> list[Examples]:

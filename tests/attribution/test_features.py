@@ -8,10 +8,10 @@ from sumtrace.attribution.cover import cover, shares_of
 from sumtrace.attribution.features import features
 from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.attribution.matches import match
-from sumtrace.attribution.phrases.terms import term
 from sumtrace.attribution.ring import around, read_ring
 from sumtrace.backends.static import static_vectors
 from sumtrace.text.function_words import FUNCTION_WORDS
+from sumtrace.text.stems import term
 
 SOURCE = (
     "The orchard lost 40 trees in the storm.",

@@ -1,6 +1,7 @@
 """The table of token vectors of a model, used without its layers: a look-up and no more."""
 
 import logging
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from sumtrace.types.base import Floats, Ints
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FORMAT = 1
+_MOST_WORDS = 40_000  # that are remembered; their vectors take 60 MB
 _TABLE = "word_embeddings.weight"
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,10 @@ class StaticVectors:
         self.width: int = self._table.shape[1]
         # Vocabularies list words by frequency, but BERT's puts a thousand characters first.
         self._first_word = int(self.tokens.ids(["the"])[0][0])
+        self._rows: dict[str, int] = {}
+        self._vectors: Floats = np.empty((0, self.width), dtype=np.float32)
+        self._rarity: Floats = np.empty(0, dtype=np.float32)
+        self._turn = threading.Lock()
 
     def rarity(self, ids: Ints) -> Floats:
         """Return each token's importance, from about 0.1 to 1: by Zipf's law, its log rank."""
@@ -43,7 +49,22 @@ class StaticVectors:
         """Return a unit vector (words, width) and a rarity (words,) for each word.
 
         A word of several tokens has their mean direction, and is rare. One of none has zeros.
+        Each word is looked up once.
         """
+        with self._turn:
+            if new := list(set(words).difference(self._rows)):
+                if len(self._rows) + len(new) > len(self._rarity):  # full, so start again
+                    self._rows, new = {}, list(set(words))
+                    room = max(_MOST_WORDS, 2 * len(new))
+                    self._vectors = np.empty((room, self.width), dtype=np.float32)
+                    self._rarity = np.empty(room, dtype=np.float32)
+                added = slice(len(self._rows), len(self._rows) + len(new))
+                self._vectors[added], self._rarity[added] = self._look_up(new)
+                self._rows.update(zip(new, range(added.start, added.stop), strict=True))
+            rows = np.fromiter(map(self._rows.__getitem__, words), np.int64, len(words))
+            return self._vectors.take(rows, axis=0), self._rarity[rows]
+
+    def _look_up(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         ids = self.tokens.ids(words)
         lengths = np.array([len(each) for each in ids], dtype=np.int64)
         vectors = np.zeros((len(words), self.width), dtype=np.float32)
@@ -79,7 +100,7 @@ def _table(model: Model) -> Floats:
     except (OSError, ValueError, EOFError):  # not there yet, or damaged
         with FileLock(path.with_suffix(".lock")), replacing(path) as scratch:
             log.info("Preparing %s, which happens once.", model.name)
-            table = _published_table(model)
+            table = published_table(model)
             np.save(scratch, (table - table.mean(axis=0, dtype=np.float32)).astype(np.float16))
         return _mapped(path)
 
@@ -88,7 +109,8 @@ def _mapped(path: Path) -> Floats:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def _published_table(model: Model) -> Floats:
+def published_table(model: Model) -> Floats:
+    """Read a model's table of token vectors as it is, without centring it."""
     import onnx
     from safetensors import safe_open
 

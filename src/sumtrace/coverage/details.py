@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from sumtrace.attribution.phrases.clauses import Clauses
-from sumtrace.attribution.phrases.terms import SourceIndex, term
+from sumtrace.attribution.phrases.terms import SourceIndex
 from sumtrace.text.quantities import MONTHS, Quantity, quantities
 from sumtrace.text.quantities.quantity import NAMED_KINDS
+from sumtrace.text.stems import term
 from sumtrace.text.words import content_words
 
 NAME, SPEAKER, NUMBER = "name", "speaker", "number"

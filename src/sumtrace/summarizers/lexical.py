@@ -2,16 +2,15 @@
 
 import re
 import sys
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
-import Stemmer
 
 from sumtrace.store.checkpoints import Weights
+from sumtrace.text.stems import stemmer
 from sumtrace.text.words import words
 from sumtrace.types.base import Floats, Ints
 
@@ -20,7 +19,6 @@ SENTENCE_FEATURES = 24
 
 _MARK = re.compile("[\"',:?!($%]")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
-_per_thread = threading.local()  # a Stemmer must not be shared between threads
 
 
 def normalized(text: str) -> str:
@@ -30,10 +28,7 @@ def normalized(text: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    if not hasattr(_per_thread, "stemmer"):
-        _per_thread.stemmer = Stemmer.Stemmer("english", 50_000)
-    found: list[str] = _per_thread.stemmer.stemWords(words(normalized(text)))
-    return found
+    return list(map(stemmer("en"), words(normalized(text))))
 
 
 def terms(text: str) -> list[str]:

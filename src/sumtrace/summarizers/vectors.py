@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 
 from sumtrace.backends.encoder import Encoder
 from sumtrace.backends.hub import Model, locate
+from sumtrace.backends.static import published_table
 from sumtrace.backends.tokens import Tokens
 from sumtrace.errors import InputError, ModelError
 from sumtrace.summarizers.lexical import normalized
@@ -55,15 +56,9 @@ def load_vectors(spec: str, runtime: Runtime) -> Vectors:
 
 @functools.lru_cache(maxsize=1)
 def _token_table(name: str, runtime: Runtime) -> tuple[str, _Lookup]:
-    """The input embeddings of a Transformer that has an ONNX file."""
-    import onnx
-
+    """The input embeddings of a Transformer."""
     model = locate(name)
-    tokens, graph = Tokens(model), onnx.load(model.file("onnx/model.onnx")).graph
-    found = [each for each in graph.initializer if each.name.endswith("word_embeddings.weight")]
-    if not found:
-        raise ModelError(f"The model {name} has no table of word embeddings. Choose another model.")
-    table = onnx.numpy_helper.to_array(found[0])
+    tokens, table = Tokens(model), published_table(model)
     return _fingerprint(table.data), lambda texts: [table[ids] for ids in tokens.ids(texts)]
 
 

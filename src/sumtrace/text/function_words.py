@@ -16,10 +16,15 @@ toward towards under unless until up upon us ve very via was wasn we were weren 
 where whereas whether which while whilst who whom whose why will with within without would wouldn
 yet you your yours yourself
 """
-# What people say while they think, and what transcribers write for noises.
+# What people say while they think, in any language. No measure of overlap counts these.
+HESITATIONS = frozenset(
+    ["ah", "äh", "ähm", "eh", "erm", "euh", "hm", "hmm", "huh", "mhm", "mm", "mmm", "uh", "uhm"]
+)
+ENGLISH_HESITATIONS = HESITATIONS | {"er", "um", "umm"}  # these are words in German and Portuguese
+# What else fills speech, and what transcribers write for noises.
 _FILLERS = """
-ah ahem alright eh er erm gonna gotta hm hmm huh kay kinda mhm mm mmm nah oh ok okay sorta uh uhm
-um umm wanna well yeah yep yes yup crosstalk disfmarker inaudible nonvocalsound vocalsound
+ahem alright gonna gotta kay kinda nah oh ok okay sorta wanna well yeah yep yes yup crosstalk
+disfmarker inaudible nonvocalsound vocalsound
 """
 # What a writer adds to join statements, to stress them, or to say that the source made them.
 _PADDING = """
@@ -30,7 +35,7 @@ mentions moreover nevertheless nonetheless notable notably note noted notes note
 obviously overall particularly perhaps quite rather really regarding reportedly said say saying
 says secondly similarly simply somewhat specifically stated therefore thus ultimately
 """
-FUNCTION_WORDS = frozenset(f"{_GRAMMAR} {_FILLERS} {_PADDING}".split())
+FUNCTION_WORDS = ENGLISH_HESITATIONS.union(f"{_GRAMMAR} {_FILLERS} {_PADDING}".split())
 
 _TEXT = "(?:article|text|document|source|passage|author|summary|transcript|story|piece|report)"
 _TELLS = (

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sumtrace.attribution.phrases.terms import terms_of
-from sumtrace.text.words import Word, blank_markers, located_words
+from sumtrace.text.stems import terms_of
+from sumtrace.text.words import Word, located_words, read
 
 NO_BREAK, CONJUNCTION, COMMA, FULL_BREAK = range(4)
 
@@ -45,8 +45,7 @@ class Clauses:
 @lru_cache(maxsize=1024)  # coverage reads the same sentences straight after they are linked
 def read_clauses(text: str, language: str) -> Clauses:
     """Find a sentence's content words and the breaks between them."""
-    text = blank_markers(text)
-    words = located_words(text, language)
+    words, text = located_words(text, language), read(text, language).text
     starts = [word.start for word in words]
     breaks, cuts = [NO_BREAK] * len(words), {}
     for found in _BREAK.finditer(text):

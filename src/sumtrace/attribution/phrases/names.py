@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from sumtrace.attribution.phrases.clauses import Clauses
-from sumtrace.attribution.phrases.terms import SourceIndex, term
+from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.text.stems import term
 from sumtrace.text.words import Word
 
 _CAPITALIZES_NOUNS = ("de", "lb")

@@ -1,57 +1,14 @@
-"""Content words as the terms that are matched, and an index of a source's terms."""
+"""An index of a source's terms."""
 
 import math
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-import Stemmer
 
-from sumtrace.text.function_words import FUNCTION_WORDS
-from sumtrace.text.words import blank_markers, distinct_words, word_spans
+from sumtrace.text.stems import terms_of
+from sumtrace.text.words import read
 from sumtrace.types.text import Source
-
-_MOST_WORDS = 100_000  # whose terms are remembered
-
-
-class _Terms(dict[str, str]):
-    """One language's words, each with its term, filled as they are asked for."""
-
-    def __init__(self, language: str) -> None:
-        self._language = language
-
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _MOST_WORDS:
-            self.clear()
-        self[word] = found = self._reduce(unicodedata.normalize("NFKC", word))
-        return found
-
-    def _reduce(self, word: str) -> str:
-        if word.isdigit():
-            while len(word) > 3 and word.endswith("000"):
-                word = word[:-3]
-            return word
-        try:
-            # A stemmer is not safe across threads, and is cheap to make.
-            stem: str = Stemmer.Stemmer(self._language, 0).stemWord(word)
-        except KeyError:  # Snowball has none for this language
-            return word
-        return stem
-
-
-_terms_of = cache(_Terms)
-
-
-def terms_of(words: Iterable[str], language: str) -> list[str]:
-    """Reduce words to their stems, and numbers to their leading digits: "85" may mean "$85K"."""
-    return list(map(_terms_of(language).__getitem__, words))
-
-
-def term(word: str, language: str) -> str:
-    """Reduce one word as `terms_of` does."""
-    return _terms_of(language)[word]
 
 
 class SourceIndex:
@@ -69,7 +26,8 @@ class SourceIndex:
     def __init__(
         self, texts: tuple[str, ...], speakers: tuple[str | None, ...], language: str
     ) -> None:
-        self.texts = texts = tuple(map(blank_markers, texts))
+        self.sentences = [read(text, language) for text in texts]
+        self.texts = texts = tuple([sentence.text for sentence in self.sentences])
         self.speakers, self.language = speakers, language
         alike: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, (text, speaker) in enumerate(zip(texts, speakers, strict=True)):
@@ -78,13 +36,11 @@ class SourceIndex:
         ordered = sorted(alike.items())
         self.by_text = np.array([index for _, copies in ordered for index in copies], dtype=int)
         self.terms: dict[int, frozenset[str]] = {}
-        ignored = FUNCTION_WORDS if language == "en" else frozenset()
         postings: dict[str, list[int]] = defaultdict(list)
-        for (text, speaker), copies in ordered:
-            words = distinct_words(text, language)
+        for (_, speaker), copies in ordered:
+            terms, first = self.sentences[copies[0]].terms, copies[0]
             if speaker:
-                words |= distinct_words(speaker, language)
-            terms, first = frozenset(terms_of(words - ignored, language)), copies[0]
+                terms |= read(speaker, language).terms
             for copy in copies:
                 self.terms[copy] = terms
             for each in terms:
@@ -100,9 +56,9 @@ class SourceIndex:
     def located(self, index: int) -> list[tuple[str, int, int]]:
         """List a sentence's terms in order, each with its start and end."""
         if index not in self._located:
-            terms = _terms_of(self.language)
-            words = word_spans(self.texts[index], self.language)
-            self._located[index] = [(terms[word], start, end) for word, start, end in words]
+            words = self.sentences[index].located
+            terms = terms_of([word[0] for word in words], self.language)
+            self._located[index] = [(t, w[1], w[2]) for t, w in zip(terms, words, strict=True)]
         return self._located[index]
 
 

@@ -51,7 +51,7 @@ _LARGEST_PART = 52  # "2/52" may be two weeks, a date or a fraction, but "120/80
 _TELLING_WORDS = ENGLISH_WORDS | CALENDAR_WORDS
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
     """Find the quantities in `text`, in order and without overlap."""
     text = text.replace("*", " ").replace("_", " ")  # Markdown's emphasis parts nothing

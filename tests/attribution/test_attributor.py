@@ -10,6 +10,7 @@ from sumtrace.attribution import lexicon, matches
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.fast import Fast
 from sumtrace.attribution.ordering import ring_source
+from sumtrace.backends import static
 from sumtrace.backends.tokens import Tokens
 from sumtrace.types.attribution import Pairs
 
@@ -89,7 +90,7 @@ def test_a_source_read_in_blocks_by_a_full_lexicon_gives_the_same_scores(monkeyp
     whole = attribute()
     monkeypatch.setattr(matches, "_CELLS_AT_ONCE", 300)
     monkeypatch.setattr(matches, "_SENTENCES_AT_ONCE", 2)
-    monkeypatch.setattr(lexicon, "_MOST_WORDS", 1)
+    monkeypatch.setattr(static, "_MOST_WORDS", 1)
     attributor = Attributor(cache=False)
     attributor.attribute([Pairs(("Rain.",), ("Snow fell.",))])
     (found,) = attributor.attribute([Pairs(SUMMARY, SOURCE)])

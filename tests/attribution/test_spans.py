@@ -56,6 +56,21 @@ def test_a_clause_that_the_source_has_no_word_of_carries_no_weight():
     assert shown[0][0] == "Fog closed the harbour"
 
 
+@pytest.mark.parametrize(
+    ("sentence", "given"),
+    [
+        ("Fog closed the harbour after the mayor fled abroad.", ["Fog closed the harbour"]),
+        ("Fog closed the harbour and ships sank.", ["Fog closed the harbour"]),
+        ("Fog closed the harbour on Friday.", ["Fog closed the harbour"]),
+        ("Thick fog shut the harbour early.", ["Thick fog shut the harbour early"]),
+        ("Fog and a violent dockers' strike closed the harbour.", ["Fog", "closed the harbour"]),
+    ],
+)
+def test_a_span_covers_only_what_its_source_gave(sentence, given):
+    _, shown = linked(sentence, [0])
+    assert [text for text, _, _ in shown] == given
+
+
 def test_a_paraphrase_with_no_shared_word_keeps_its_pick():
     links, shown = linked("Everyone escaped injury.", [2])
     assert links.words.tolist() == [[0, 0, 3, 0]]

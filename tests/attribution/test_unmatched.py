@@ -48,6 +48,13 @@ def marks(sentence, pick, source=CALL, language="en"):
         ("2. The roof, in 45 words.", 7),
         ("The repair cost €900.", 6),  # the next turn has it
         ("Finance approved the roof.", 7),
+        ("In all, 3 tenants complained.", 3),  # its own source has the figure, for whatever
+        ("Ivo to fix lift Thu (50min)", 2),
+        ("Insp to follow in 1h", 4),
+        ("Tnts to be told of shops", 3),
+        ("Cause: lift stuck, 2FA panel down", 2),
+        ("Roof took 2/52, per Dr Araújo", 7),
+        ("The Landlord's Agent counted **4,180** visitors.", 5),
     ],
 )
 def test_a_faithful_sentence_has_no_mark(sentence, pick):
@@ -72,10 +79,13 @@ def test_a_faithful_sentence_has_no_mark(sentence, pick):
         ("The roof needed 15 workers.", 7, "15"),
         ("It will be inspected by José Ferreira.", 4, "José Ferreira"),
         ("Greta approved the roof.", 7, "Greta"),
+        ("Ondrasek will inspect the roof.", 7, "Ondrasek"),
+        ("The roof was mended by Mark.", 7, "Mark"),
+        ("The roof cost 900 kroner.", 7, "900 kroner"),
+        ("Lift stuck Fri", 2, "Fri"),
         # The source gives each of these values, for something else.
         ("The lift was stuck with twelve people inside.", 2, "twelve"),
         ("Nine tenants complained.", 3, "Nine"),
-        ("In all, 3 tenants complained.", 3, "3"),
     ],
 )
 def test_a_changed_detail_is_marked(sentence, pick, wrong):
@@ -91,3 +101,14 @@ def test_a_german_noun_is_no_name_but_a_number_is_checked():
 def test_a_day_before_today_runs_together_with_no_number():
     source = ("Our side led 10-7 yesterday.",)
     assert marks("Our side led by 45 points.", 0, source) == ["45"]
+
+
+def test_a_people_is_given_by_its_country():
+    source = ("The ferry sails from the Netherlands to the U.S. each week.",)
+    assert marks("The weekly ferry links Dutch and American ports.", 0, source) == []
+    assert marks("The weekly ferry links Greek and American ports.", 0, source) == ["Greek"]
+
+
+def test_a_code_is_marked_only_against_another_code():
+    source = ("The ferry's 4G mast failed.",)
+    assert marks("The ferry's 5G mast failed.", 0, source) == ["5"]

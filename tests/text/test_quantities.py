@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumtrace.text.quantities import normalize_quantities, quantities
+from sumtrace.text.quantities import agree, implied_quantities, normalize_quantities, quantities
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,10 @@ from sumtrace.text.quantities import normalize_quantities, quantities
         ("21", ["21st", "twenty-first"]),
         ("2000000 to 3000000", ["two to three million", "2 to 3 million"]),
         ("80000 dollar-85000 dollar", ["$80-85K"]),
+        ("24 hour", ["24h", "24 hrs", "twenty-four hours", "24-hour"]),
+        ("48000000 krone", ["NOK 48 million", "48 million kroner", "kr 48m"]),
+        ("120000000 yen", ["1億2000万円", "¥120 million"]),
+        ("friday", ["Fri", "Friday", "friday"]),
         ("20 percent-30 percent", ["20-30%"]),
     ],
 )
@@ -65,8 +69,84 @@ def test_offsets_hold_after_letters_whose_case_changes_their_length():
     assert text[found.start : found.end] == "ninety-two thousand dollars"
 
 
+def agrees(claimed, given, language="en"):
+    (figure,) = quantities(claimed, language)
+    return any(agree(figure, each) for each in implied_quantities(given, language))
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [
+        ("3,000 mg", "3 g"),
+        ("40 µg", "40mcg"),
+        ("6 miles", "10 km"),
+        ("68°F", "20 degrees Celsius"),
+        ("1 day", "24h"),
+        ("60 minutes", "an hour"),
+        ("$0.50", "fifty cents"),
+        ("7 lb", "seven pounds"),
+        ("£7", "seven pounds"),
+        ("3 million", "3m"),
+        ("3 metres", "3m"),
+        ("$5", "5 Canadian dollars"),
+        ("SEK 90", "90 kronor"),
+        ("**7** million", "7,000,000"),
+        ("__$7__ bn", "seven billion dollars"),
+        ("about 4,200", "4,180"),
+        ("$85", "eighty-five"),
+        ("June 3", "6/3"),
+        ("tmrw", "tomorrow"),
+        ("230000", "23万"),
+        ("23万", "二十三万"),
+    ],
+)
+def test_the_same_quantity_agrees(claimed, given):
+    assert agrees(claimed, given)
+
+
+@pytest.mark.parametrize(
+    ("claimed", "given"),
+    [
+        ("40 mg", "40 mcg"),
+        ("7 lb", "7 kg"),
+        ("8 mL", "8 units"),
+        ("20°F", "20°C"),
+        ("60 mph", "60 km/h"),
+        ("90 dollars", "90 kroner, 5 euros"),
+        ("US$5", "A$5"),
+        ("NOK 90", "DKK 90"),
+        ("50 dollars", "50 cents"),
+        ("4 workers", "4,000 workers"),
+        ("4,180", "about 4,200"),
+        ("**7** million", "7"),
+        ("2万", "2億"),
+        ("Tues", "Thursday"),
+    ],
+)
+def test_another_quantity_does_not_agree(claimed, given):
+    assert not agrees(claimed, given)
+
+
+def test_units_are_known_in_the_language_of_the_text():
+    assert agrees("2 Stunden", "120 Minuten", "de")
+    assert not agrees("2 Stunden", "2 Tage", "de")
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Send label Fri (24h)", ["weekday", "duration"]),
+        ("2FA over 5G since 2019", ["code", "code", "year"]),
+        ("3 gold medals, 2 won in the TOP 10", ["number", "number", "number"]),
+        ("We sat in the sun, as we may tonight.", ["day"]),
+    ],
+)
+def test_kinds(text, kinds):
+    assert [each.kind for each in quantities(text)] == kinds
+
+
 PIECES = ["1", "20", "2031", "000", "half a ", "half past ", "one", "million", "and", "May", "of"]
-PIECES += ["to", "pm", "k", "st", "٣", "²", *"$%:.,/-  "]
+PIECES += ["to", "pm", "k", "st", "٣", "²", "万", "Fri", "kr", "m", "g", *"$%:.,/-*  "]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), st.sampled_from(["en", "de"]))
@@ -74,6 +154,7 @@ def test_any_text_gives_ordered_stretches(text, language):
     found = quantities(text, language)
     edges = [edge for each in found for edge in (each.start, each.end)]
     assert edges == sorted(edges)
+    assert all(any(agree(q, each) for each in implied_quantities(text, language)) for q in found)
     assert all(each.start < each.end <= len(text) and each.normal for each in found)
 
 

@@ -1,4 +1,4 @@
-from sumtrace.text.words import content_words, located_words
+from sumtrace.text.words import content_words, located_words, read
 
 
 def test_padding_and_fillers_are_no_content():
@@ -22,3 +22,11 @@ def test_offsets_point_at_each_word():
 
 def test_english_function_words_are_kept_in_other_languages():
     assert content_words("Der Rat will also", "de") == ["der", "rat", "will", "also"]
+
+
+def test_a_noise_and_a_hesitation_are_no_words():
+    assert read("Uh, we [laughs] left at 3 pm").words == ["we", "left", "at", "3:00", "pm"]
+
+
+def test_an_accent_reads_the_same_however_it_is_encoded():
+    assert read("Cafe\u0301 ouvert", "fr").words == read("Café ouvert", "fr").words

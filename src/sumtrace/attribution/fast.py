@@ -11,6 +11,7 @@ from sumtrace.attribution.features import features
 from sumtrace.attribution.lexicon import Lexicon
 from sumtrace.attribution.ring import Ring, read_ring
 from sumtrace.attribution.second_look import in_doubt, passage_features
+from sumtrace.attribution.unspaced import most_support
 from sumtrace.backends.encoder import Encoder
 from sumtrace.stats.odds import expit
 from sumtrace.types.attribution import Pairs, Scores
@@ -44,6 +45,7 @@ class Fast:
         network = self._weights.dialogue if ring.is_dialogue else self._weights.prose
         chances = probabilities(_shared(network.logits(known.pairs), ring))
         support = self._weights.support.logits(known.rows)[:, 0]
+        support = np.minimum(support, most_support(pairs, chances))
         # A sentence that copies a source sentence came from there.
         copies = _copies(pairs, ring, known.pairs["bigram cover"])
         copied = copies.any(axis=1)

@@ -17,6 +17,8 @@ from sumtrace.types.traced import Span, Unmatched
 
 _MOST_BEHIND = 0.5  # matched words by which a sentence that scores 0 starts behind the best
 _CANDIDATES = 3
+# Content words in a row that the source lacks, and that may be its own words put another way.
+_REWORDED_INSIDE, _REWORDED_AT_AN_END = 2, 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +68,12 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
         for each, count in handed.items():
             words[at, each] = count
         used.update(handed)
-        spans.append(tuple([_span(phrase, sentence, clauses, source, index) for phrase in phrases]))
         unmatched.append(unmatched_details(sentence, clauses, index, handed or candidates[at]))
+        marked = [
+            (each.start - sentence.start, each.end - sentence.start) for each in unmatched[-1]
+        ]
+        given = [part for each in phrases for part in _given_parts(each, clauses, index, marked)]
+        spans.append(tuple([_span(part, sentence, clauses, source, index) for part in given]))
     if attribution.scores.support is None:
         words = attribution.weights
     left_out = left_out_speakers(index.speakers, summary.texts, used) if any(index.speakers) else ()
@@ -90,6 +96,42 @@ def _costs(attribution: Attribution) -> Floats:
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
     costs: Floats = _MOST_BEHIND * (1 - np.sqrt(relative))
     return costs
+
+
+def _given_parts(
+    phrase: Phrase, clauses: Clauses, index: SourceIndex, marked: list[tuple[int, int]]
+) -> list[Phrase]:
+    """Cut out of a phrase its `marked` details, and the runs of words that its source lacks.
+
+    A phrase that shares no word with its source is a paraphrase by the method's word, and stays.
+    """
+    first, stop, source, shares = phrase
+    held, terms = index.terms[source], clauses.terms
+    found = [at for at in range(first, stop) if terms[at] in held] or range(first, stop)
+    wrong: set[int] = set()
+    if marked:
+        starts = enumerate(word.start for word in clauses.words)
+        wrong = {at for at, start in starts if any(a <= start < b for a, b in marked)}
+    elif len(found) == stop - first:
+        return [phrase]
+    parts: list[list[int]] = []
+    for at in found:
+        if at in wrong:
+            continue
+        gap = range(parts[-1][1] if parts else first, at)
+        if len(gap) > (_REWORDED_INSIDE if parts else _REWORDED_AT_AN_END) or wrong & {*gap}:
+            parts.append([at, at + 1])
+        elif parts:
+            parts[-1][1] = at + 1
+        else:
+            parts.append([first, at + 1])
+    if parts:
+        rest = range(parts[-1][1], stop)
+        if len(rest) <= _REWORDED_AT_AN_END and not any(
+            at in wrong or clauses.breaks[at] for at in rest
+        ):
+            parts[-1][1] = stop
+    return [Phrase(start, end, source, shares) for start, end in parts]
 
 
 def _span(

@@ -24,10 +24,9 @@ _MOST_SHARED = 8
 _IN_A_SOURCE, _NEAR_A_SOURCE = 0.5, 0.3  # added for where the source's figure is
 _SURROUNDINGS = 2  # sentences on each side of a source
 _OTHER_KIND = 0.6  # taken off where the claim has a unit, and the source counts something else
-_LEAST_FIT, _GOOD_FIT, _SURE_FIT = 0.3, 1.0, 3.0
+_LEAST_FIT = 0.3
 _RIVAL_MARGIN = 0.9  # by which a rival must fit better
 _FAR_RIVAL = 0.35  # and by which again, if it is not in the claim's sources
-_PLAINLY_SHARED = 6  # words, the figure's own among them
 _MOST_FIGURES = 30  # a sentence with more is a table, whose figures need only be in the source
 _MOST_COUNTED = 4  # a summary may count this many things that its source only lists
 _COUNTS_WORDS = re.compile(r"[ -](?:words?|sentences|bullet points)\b")
@@ -50,7 +49,13 @@ def unmatched_details(
         given = {figure.value for _, figure in _all_figures(index)}
         wrong = [figure for figure in figures if figure.value not in given]
     else:
-        wrong = [f for f in figures if not _StatedFigure(f, clauses, index, sources).holds(figures)]
+        local = [given for at in sources for given in index.sentences[at].quantities]
+        wrong = [
+            figure
+            for figure in figures
+            if not any(agree(figure, given) for given in local)  # most are settled here, quickly
+            and not _StatedFigure(figure, clauses, index, sources).holds(figures)
+        ]
     found = [(figure.start, figure.end) for figure in wrong]
     for start, end in unknown_names(clauses, index):
         if not any(figure.start < end and start < figure.end for figure in figures):
@@ -70,20 +75,16 @@ class _StatedFigure:
     def holds(self, stated: Collection[Quantity]) -> bool:
         """Say whether the source gives this figure for the same thing.
 
-        The same value may stand in the source for something else. So it must fit the claim's
-        words about as well as any rival does: a figure of the same kind that is not among those
-        that the summary sentence has `stated`.
+        It does if one of the claim's own sources has it. Elsewhere the same value may stand for
+        something else. So there it must fit the claim's words about as well as any rival does: a
+        figure of the same kind that is not among those that the summary sentence has `stated`.
         """
         figure, local = self._figure, _figures_in(self._sources, self._index)
-        rivals = self._rivals(local, stated)
-        if not rivals and self._needs_a_rival():
+        if any(agree(figure, given) for _, given in local):
             return True
-        here = [(at, given) for at, given in local if agree(figure, given)]
-        if not rivals and any(self._is_plainly(*given) for given in here):
+        if self._needs_a_rival() and not self._rivals(local, stated):
             return True
-        fit = max((self._fit(*given) for given in here), default=-math.inf)
-        if fit >= (_SURE_FIT if rivals else _GOOD_FIT):
-            return True
+        fit = -math.inf
         own = [given for given in _all_figures(self._index) if self._is_given_as(*given)]
         if not own:
             return self._names_a_speaker()
@@ -117,11 +118,6 @@ class _StatedFigure:
         nearby = range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1)
         return _NEAR_A_SOURCE * any(map(self._sources.__contains__, nearby))
 
-    def _is_plainly(self, at: int, given: Quantity) -> bool:
-        """Say whether the sentences share so many words that the costly `_fit` must be good."""
-        shared = self._index.terms[at].intersection(self._clauses.terms)
-        return given.kind == self._figure.kind and len(shared) >= _PLAINLY_SHARED
-
     def _rivals(self, figures: list[_Given], stated: Collection[Quantity]) -> list[_Given]:
         figure, same_noun_only = self._figure, self._needs_a_rival()
         return [
@@ -134,7 +130,7 @@ class _StatedFigure:
         ]
 
     def _needs_a_rival(self) -> bool:
-        """Say whether a summary may add this of its own: "one of", "two men" or "today"."""
+        """Say whether a summary may add this of its own: "one of", "today" or "2FA"."""
         figure = self._figure
         spelled = figure.kind == "number" and self._clauses.text[figure.start].isalpha()
         counts = (spelled or figure.kind == "ordinal") and figure.value <= _MOST_COUNTED
@@ -143,7 +139,7 @@ class _StatedFigure:
     def _counts_the_same(self, at: int, given: Quantity) -> bool:
         """Say whether the claim's next word is among a rival's next three. Any day is a rival."""
         own = zip(self._clauses.terms, self._clauses.words, strict=True)
-        noun = next((term for term, word in own if word.start == self._figure.end + 1), "")
+        noun = next((term for term, word in own if 0 <= word.start - self._figure.end <= 1), "")
         _, after = _closeness(self._index.located(at), given)
         return given.kind == "day" or after.get(noun, 0) >= _DECAY**2
 

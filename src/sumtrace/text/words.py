@@ -120,6 +120,11 @@ def count_words(text: str) -> int:
     return len(text.split()) + len(_UNSPACED_CHARACTER.findall(text)) // _CHARACTERS_A_WORD
 
 
+def is_unspaced(text: str) -> bool:
+    """Say whether much of `text` is in a script that puts no spaces between words."""
+    return not text.isascii() and 4 * len(_UNSPACED_CHARACTER.findall(text)) > len(text)
+
+
 def content_words(text: str, language: str = "en") -> list[str]:
     """List the words that carry `text`'s content, lowercased, with quantities in normal form.
 

@@ -44,7 +44,7 @@ class TracedSentence(Record):
         support: The probability of that, or None.
         weak: It keeps its sources, but the evidence for them is thin.
         candidates: The three source sentences that scored best, also when it has no source.
-        spans: Which of its phrases came from which source.
+        spans: Which of its words came from which source. Words that no source gave are in none.
         unmatched: Its numbers, dates, amounts and names that the source does not bear out.
         words: Its weight in the summary's position: its content words that have a source.
             None where each sentence weighs the same.

@@ -5,38 +5,22 @@ import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import chain
 
 from sumtrace.attribution.phrases.clauses import Clauses
 from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.text.names import is_known_name, is_ordinary, names_of_its_country
 from sumtrace.text.stems import term
-from sumtrace.text.words import Word
+from sumtrace.text.words import Word, words
 
 _CAPITALIZES_NOUNS = ("de", "lb")
+_VOWELS = frozenset("aeiouy")
 _SHARED_START = 4  # letters that make "Syrian" a form of "Syria"
 _ALIKE = 0.85  # the likeness that makes "Deidre" a spelling of "Deirdre"
 _INSIDE_A_NAME = re.compile(r"[-'’]|\s+(?:(?:of|&|de|da|van|von|bin)\s+|al-)?")
-_LAND_AND_PEOPLE = (
-    *(("denmark", "danish"), ("france", "french"), ("greece", "greek"), ("ireland", "irish")),
-    *(("netherlands", "dutch"), ("norway", "norwegian"), ("poland", "polish")),
-    *(("spain", "spanish"), ("switzerland", "swiss"), ("wales", "welsh")),
-)
-# Words that take a capital without naming anything that a source has to give.
-_GENERIC = frozenset(
-    """
-    mr mrs ms dr prof sir st jr sr inc ltd corp co president ceo cfo cto tv ai hr id pm faq eta
-    us usa uk eu united states america american americans britain british kingdom english
-    agent caller client customer speaker user team manager management company everyone everybody
-    nobody somebody person people police staff support sales finance legal engineering marketing
-    product government court group committee board patient doctor host guest participant
-    """.split()  # noqa: SIM905 - one word a line would fill the page
-)
 _OPENS_A_STATEMENT = re.compile(r"(?:^|[:.!?\"“‘(\[|•*#—–]|\s['-])[\s*_]*$")
-# At a sentence's start only what follows can tell a name from any other word.
-_WHAT_PEOPLE_DO = re.compile(
-    r" (?:(?:will|has|had|also) )?(?:said|says|told|tells?|ask(?:s|ed)?|agree[sd]?|offer(?:s|ed)"
-    r"|approve[sd]?|promise[sd]?|propose[sd]?|send|sent|want(?:s|ed)|think(?:s)?|call(?:s|ed)?"
-    r"|confirm(?:s|ed)?|decide[sd]?|apologi[sz]e[sd]?|follow up|meet|met)\b"
-)
+# At a sentence's start, only what follows can tell a rare name from a rare word.
+_SPEAKS_OR_PROMISES = (" said", " says", " will ", " to ")
 _LABEL = re.compile(r"[^.:]{0,60}:")
 
 
@@ -51,17 +35,17 @@ def unknown_names(clauses: Clauses, index: SourceIndex) -> Iterator[tuple[int, i
     if not unknown or index.language in _CAPITALIZES_NOUNS:
         return
     for run in _capitalized_runs(clauses):
-        named = [word for word in run if word.text not in _GENERIC and len(word.text) > 1]
+        named = [word for word in run if _could_be_a_name(word, text)]
         known = [term(word.text, index.language) in index.postings for word in named]
         if known == [True, False] and _has_another_surname(named, text, index):
             yield named[0].start, named[1].end
         if not named or any(known) or text[run[0].start - 1 : run[0].start].isdigit():
             continue
         if _OPENS_A_STATEMENT.search(text, max(run[0].start - 8, 0), run[0].start):
-            alone = named == run[:1] and not _could_be_a_person(run[0], text)
+            alone = named == run[:1] and not _opens_with_a_name(run[0], text, index.language)
             if alone or _LABEL.match(text, run[0].start):
                 continue
-        if not _is_given(named, run, text, index):
+        if not _is_given(named, run, index):
             yield named[0].start, named[-1].end
 
 
@@ -80,15 +64,24 @@ def _capitalized_runs(clauses: Clauses) -> list[list[Word]]:
     return runs
 
 
-def _could_be_a_person(word: Word, text: str) -> bool:
-    is_noun = word.text.endswith(("s", "ing", "ion", "ment", "ist", "or", "man", "men"))
-    return not is_noun and bool(_WHAT_PEOPLE_DO.match(text, word.end))
+def _could_be_a_name(word: Word, text: str) -> bool:
+    """Rule out ordinary words, and abbreviations such as "Mr" or "ADLs", which may be anything."""
+    is_short = text[word.start : word.end].rstrip("s").isupper() or (
+        word.text.isascii() and _VOWELS.isdisjoint(word.text)
+    )
+    return not is_short and (is_known_name(word.text) or not is_ordinary(word.text))
+
+
+def _opens_with_a_name(word: Word, text: str, language: str) -> bool:
+    if language != "en" or is_ordinary(word.text):
+        return text.startswith(_SPEAKS_OR_PROMISES[:3], word.end)
+    return is_known_name(word.text) or text.startswith(_SPEAKS_OR_PROMISES, word.end)
 
 
 def _has_another_surname(name: list[Word], text: str, index: SourceIndex) -> bool:
     """Say whether the summary has "Dana Smith" for the source's "Dana Ruiz"."""
     first, last = name
-    if text[first.end : last.start] != " " or _is_given([last], name, text, index):
+    if text[first.end : last.start] != " " or _is_given([last], name, index):
         return False
     if _OPENS_A_STATEMENT.search(text, max(first.start - 8, 0), first.start) and _LABEL.match(text):
         return False
@@ -97,38 +90,31 @@ def _has_another_surname(name: list[Word], text: str, index: SourceIndex) -> boo
     return any(full_name.search(f"{index.speakers[at]}: {index.texts[at]}") for at in postings)
 
 
-def _is_given(named: list[Word], run: list[Word], text: str, index: SourceIndex) -> bool:
-    letters, initials = _spellings(index)
-    if len(run) > 1 and f" {''.join(word.text[0] for word in run)} " in letters:
+def _is_given(named: list[Word], run: list[Word], index: SourceIndex) -> bool:
+    letters = _spellings(index)
+    initials = [word.text[0] for word in run]
+    if len(run) > 1 and any(f" {gap.join(initials)} " in letters for gap in ("", " ")):
         return True
-    for word in named:
-        plain = _plain(word.text)
-        if text[word.start : word.end].rstrip("s").isupper():
-            if plain.rstrip("s") in initials or f" {plain} " in letters:
-                return True
-        elif _has_a_form_of(plain, letters):
-            return True
-    return False
+    return any(_has_a_form_of(_plain(word.text), letters) for word in named)
 
 
 def _has_a_form_of(name: str, letters: str) -> bool:
     starts = [name[: max(_SHARED_START, len(name) - _SHARED_START)]]
-    starts += [other for pair in _LAND_AND_PEOPLE if name in pair for other in pair]
-    if any(f" {start}" in letters for start in starts):
+    if any(f" {start}" in letters for start in chain(starts, names_of_its_country(name))):
         return True
-    return bool(
-        get_close_matches(name, re.findall(rf" ({re.escape(name[:1])}\w+)", letters), 1, _ALIKE)
-    )
+    alike = set(re.findall(rf" ({re.escape(name[:1])}\w+)", letters))
+    if len(name) <= _SHARED_START and not is_known_name(name):  # "Appt" for "appointment"
+        remaining = map(iter, alike)
+        if any(all(letter in word for letter in name) for word in remaining):
+            return True
+    return bool(get_close_matches(name, alike, 1, _ALIKE))
 
 
 @lru_cache(maxsize=8)
-def _spellings(index: SourceIndex) -> tuple[str, str]:
-    """Give the source's words without accents, and their initials with and without small words."""
+def _spellings(index: SourceIndex) -> str:
+    """Give the source's words without accents, each between spaces."""
     whole = " ".join([*index.texts, *(speaker or "" for speaker in set(index.speakers))])
-    words = re.findall(r"[^\W_]+", _plain(whole))
-    every = "".join([word[0] for word in words])
-    large = "".join([word[0] for word in words if len(word) > 3])
-    return f" {' '.join(words)} ", f"{every} {large}"
+    return f" {' '.join(words(_plain(whole)))} "
 
 
 def _plain(text: str) -> str:

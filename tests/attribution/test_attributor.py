@@ -91,6 +91,7 @@ def test_a_source_read_in_blocks_by_a_full_lexicon_gives_the_same_scores(monkeyp
     monkeypatch.setattr(matches, "_CELLS_AT_ONCE", 300)
     monkeypatch.setattr(matches, "_SENTENCES_AT_ONCE", 2)
     monkeypatch.setattr(static, "_MOST_WORDS", 1)
+    monkeypatch.setattr(static, "_load", static.StaticVectors)
     attributor = Attributor(cache=False)
     attributor.attribute([Pairs(("Rain.",), ("Snow fell.",))])
     (found,) = attributor.attribute([Pairs(SUMMARY, SOURCE)])
@@ -216,3 +217,15 @@ def test_a_long_summary_is_scored_in_parts_and_too_many_pairs_are_refused():
     assert sources(attribute(summary, summary[::-1])) == [[299 - n] for n in range(300)]
     with pytest.raises(InputError, match="limit of 20,000,000 pairs"):
         attribute(summary * 20, summary * 20)
+
+
+def test_a_name_that_a_speaker_gave_stands_for_all_their_turns():
+    call = (
+        "Agent: Harbour desk, this is Tobias.",
+        "Customer: My crossing was cancelled.",
+        "Agent: Sorry to hear that.",
+        "Agent: I'll post you a new ticket on Tuesday.",
+        "Customer: Thank you.",
+    )
+    (found,) = Attributor(cache=False).attribute([Pairs(("Tobias to mail pass Tues",), call)])
+    assert found.weights[0].nonzero()[0].tolist() == [3]

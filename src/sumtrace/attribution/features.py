@@ -99,9 +99,10 @@ def _speakers(named: Floats, ring: Ring) -> Named:
     """Tell how fully each source sentence's speaker is named, from (names' words, summary)."""
     speakers = ring.speakers
     share = (shares_of(speakers.rarity, speakers.owner) @ named[speakers.kinds]).T
+    own = share[:, ring.speaker].max(axis=1)
     return {
-        "speaker named": share[:, ring.speaker],
-        "speaker's I": share[:, ring.speaker] * ring.first_person,
+        "speaker named": own,
+        "speaker's I": own * ring.first_person,
         "speaker best": share.max(axis=1, keepdims=True),
     }
 

@@ -1,7 +1,7 @@
 """The speakers whom a summary leaves out."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sumtrace.text.function_words import FUNCTION_WORDS
 from sumtrace.text.words import words
@@ -34,13 +34,19 @@ def _is_distinctive(name: list[str]) -> bool:
 
 
 def left_out_speakers(
-    speakers: Sequence[str | None], summary: Sequence[str], used: Collection[int]
+    speakers: Sequence[str | None],
+    summary: Sequence[str],
+    used: Collection[int],
+    names: Mapping[str, str] | None = None,
 ) -> tuple[int, ...]:
     """Give the first sentence of each speaker whom `summary` neither names nor draws on.
 
-    `speakers` has one for each source sentence, and `used` the indices of those drawn on.
+    `speakers` has one for each source sentence, and `used` the indices of those drawn on. `names`
+    has the name that a speaker gave, by their label.
     """
     silent = set(speakers) - {speakers[index] for index in used} - {None}
     if silent:
-        silent -= named_speakers({speaker for speaker in speakers if speaker}, summary)
+        given = names or {}
+        named = named_speakers({*filter(None, speakers), *given.values()}, summary)
+        silent -= named | {label for label, name in given.items() if name in named}
     return tuple(sorted(map(speakers.index, silent)))

@@ -1,6 +1,5 @@
 """A source, read once for all its summaries. Its last sentence is followed by its first."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,10 @@ from sumtrace.attribution.lexicon import Lexicon, Sentences
 from sumtrace.attribution.matches import pooled
 from sumtrace.backends.static import unit
 from sumtrace.text.splitting.speakers import turns
+from sumtrace.text.voices import names_by_label, said
 from sumtrace.types.base import Floats, Ints
 
 _FIRST_PERSON = frozenset(["i", "me", "my", "we", "our", "ich", "wir", "je", "nous", "yo"])
-_LABEL = re.compile(r".{0,100}?(?<!\d)[:：]|.{0,100}?\d[:：](?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +24,8 @@ class Ring:
     kinds: Ints  # (source,) which distinct sentence stands in each place
     means: Floats  # (distinct, width) each one's mean word vector, of unit length
     centre: Floats  # (width,) the direction that they share
-    speakers: Sentences  # the names; the first is nobody's
-    speaker: Ints  # (distinct,) who says each
+    speakers: Sentences  # the labels, of which the first is nobody's, then the names they give
+    speaker: Ints  # (2, distinct) the label of who says each, and the name that they go by
     first_person: Floats  # (distinct,) 1 where the speaker says "I"
     question: Floats  # (distinct,) 1 for a question
     dialogue: float  # the share of the distinct sentences that have a speaker
@@ -43,20 +42,22 @@ def read_ring(
     names = speakers or [turn and turn.speaker for turn in turns(source)]
     distinct: dict[tuple[str, str], int] = {}
     kinds = [
-        distinct.setdefault((_spoken(text, name), name or ""), len(distinct))
+        distinct.setdefault((said(text, name), name or ""), len(distinct))
         for text, name in zip(source, names, strict=True)
     ]
-    people = {name: lexicon.words(name) for name in ("", *(name for _, name in distinct))}
+    called = names_by_label(source, names)
+    labels = [name for _, name in distinct]
+    people = {name: lexicon.words(name) for name in ("", *labels, *called.values())}
     numbers = {name: number for number, name in enumerate(people)}
     worded = [lexicon.words(text) for text, _ in distinct]
     first_person = [
-        bool(name) and not _FIRST_PERSON.isdisjoint(said)
-        for (_, name), said in zip(distinct, worded, strict=True)
+        bool(name) and not _FIRST_PERSON.isdisjoint(words)
+        for name, words in zip(labels, worded, strict=True)
     ]
     sentences = lexicon.sentences(
         [
-            [*people[name], *said] if own else said
-            for (_, name), said, own in zip(distinct, worded, first_person, strict=True)
+            [*people[name], *people[called.get(name, "")], *words] if own else words
+            for name, words, own in zip(labels, worded, first_person, strict=True)
         ]
     )
     means = pooled(sentences, sentences.rarity**2)
@@ -68,17 +69,11 @@ def read_ring(
         means=unit(means),
         centre=unit(means.sum(axis=0, keepdims=True))[0],
         speakers=lexicon.sentences(list(people.values())),
-        speaker=np.array([numbers[name] for _, name in distinct]),
+        speaker=np.array([[numbers[name], numbers[called.get(name, name)]] for name in labels]).T,
         first_person=np.array(first_person, dtype=np.float32),
         question=np.array([text.endswith(("?", "？")) for text, _ in distinct], dtype=np.float32),
         dialogue=sum(bool(name) for _, name in distinct) / len(distinct),
     )
-
-
-def _spoken(text: str, speaker: str | None) -> str:
-    """Return `text` without the speaker's label that opens a turn."""
-    label = speaker and _LABEL.match(text)
-    return text[label.end() :].strip() if speaker and label and speaker in label[0] else text
 
 
 def around(values: Floats, radius: int) -> Floats:

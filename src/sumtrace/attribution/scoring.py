@@ -13,7 +13,7 @@ from sumtrace.protocols import PairScorer
 from sumtrace.store.cache import Cache, digest
 from sumtrace.types.attribution import Pairs, Scores
 
-SCORING_VERSION = 5  # raise this when a change to the code changes any score, so that caches miss
+SCORING_VERSION = 6  # raise this when a change to the code changes any score, so that caches miss
 _PAIRS_AT_ONCE = 60_000
 
 _Missing = dict[bytes, tuple[Reordered, dict[bytes, str]]]  # by source: its sentences to score

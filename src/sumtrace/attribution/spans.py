@@ -76,7 +76,7 @@ def link(summary: Summary, source: Source, attribution: Attribution, language: s
         spans.append(tuple([_span(part, sentence, clauses, source, index) for part in given]))
     if attribution.scores.support is None:
         words = attribution.weights
-    left_out = left_out_speakers(index.speakers, summary.texts, used) if any(index.speakers) else ()
+    left_out = left_out_speakers(index.speakers, summary.texts, used, index.names)
     return Links(words, tuple(spans), tuple(unmatched), left_out, candidates)
 
 

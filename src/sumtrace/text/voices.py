@@ -34,6 +34,12 @@ def introduced_names(sentences: Sequence[Sentence]) -> dict[str, str]:
     return {speaker: " ".join(sorted(own)) for speaker, own in names.items()}
 
 
+def names_by_label(texts: Sequence[str], speakers: Sequence[str | None]) -> dict[str, str]:
+    """Return `introduced_names` of the sentences that have these texts and speakers."""
+    turns = [(text, speaker) for text, speaker in zip(texts, speakers, strict=True) if speaker]
+    return introduced_names([Sentence(text=t, start=0, end=len(t), speaker=s) for t, s in turns])
+
+
 def said(text: str, speaker: str | None) -> str:
     """Return `text` without the speaker's label that opens a turn."""
     label = speaker and _LABEL.match(text)

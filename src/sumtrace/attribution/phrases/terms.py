@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from sumtrace.text.stems import terms_of
+from sumtrace.text.voices import names_by_label
 from sumtrace.text.words import read
 from sumtrace.types.text import Source
 
@@ -15,6 +16,7 @@ class SourceIndex:
     """Which sentences of a source hold each term. A sentence holds its speaker's name too.
 
     Attributes:
+        names: The name that a speaker gave, by their label.
         postings: For each term, the indices of its sentences. They are in the order of their
             text, so that no tie can fall by position.
         copies: For each sentence, all the sentences that have its text and speaker.
@@ -29,6 +31,7 @@ class SourceIndex:
         self.sentences = [read(text, language) for text in texts]
         self.texts = texts = tuple([sentence.text for sentence in self.sentences])
         self.speakers, self.language = speakers, language
+        self.names = names_by_label(texts, speakers)
         alike: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, (text, speaker) in enumerate(zip(texts, speakers, strict=True)):
             alike[text, speaker or ""].append(index)
@@ -40,7 +43,7 @@ class SourceIndex:
         for (_, speaker), copies in ordered:
             terms, first = self.sentences[copies[0]].terms, copies[0]
             if speaker:
-                terms |= read(speaker, language).terms
+                terms |= read(f"{speaker} {self.names.get(speaker, '')}", language).terms
             for copy in copies:
                 self.terms[copy] = terms
             for each in terms:

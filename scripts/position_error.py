@@ -1,10 +1,9 @@
-"""Fit the method's error in position, and test positions and verdicts against labels.
+"""Fit the bound on the method's error in position, and test verdicts and labels against people's.
 
-    python scripts/position_error.py [--data DATA] --held-out FOLDER [--write]
+    python scripts/position_error.py [--data DATA] [--held-out FOLDER] [--write]
 
-FOLDER is where scripts/fit.py wrote the weights that leave out each domain. Every set is traced by
-weights, and judged by an error, that never saw its domain. --write refits on all domains. The table
-also tries the correction of near_misses.py, which earns a place only by beating the raw figure.
+Every set is judged by a bound that was fitted without its domain. FOLDER is where scripts/fit.py
+wrote the tracing weights that leave out each domain too. --write saves the bound of all domains.
 """
 
 import argparse
@@ -14,18 +13,12 @@ from pathlib import Path
 
 import labelled
 import numpy as np
-from near_misses import corrected
 
 from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.error_bound import FITTED_ERROR, MethodError
 from sumtrace.attribution.spans import link
-from sumtrace.attribution.weighing import (
-    FITTED_ERROR,
-    STEEPNESS,
-    MethodError,
-    labelled_weights,
-    source_weights,
-)
-from sumtrace.stats.bootstrap import t_interval
+from sumtrace.attribution.weighing import labelled_words, source_weights
+from sumtrace.stats.bootstrap import method_reach
 from sumtrace.stats.decisions import decide
 from sumtrace.stats.positions import positions, spread
 from sumtrace.stats.powered import powered_estimate
@@ -36,194 +29,214 @@ from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Estimate, Floats
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document
+from sumtrace.verbs.audit.estimator import Estimator
+from sumtrace.verbs.audit.figures import Figures
+from sumtrace.verbs.audit.labels.sample import SHEET_SENTENCES
+from sumtrace.verbs.audit.position.correction import corrected
+from sumtrace.verbs.audit.result import BINS
 from sumtrace.verbs.audit.settings import Comparison
+from sumtrace.verbs.audit.tally import SentenceLabel, SystemTally, likely_errors, places_of
 
-TEMPLATES = "evidence_inference_dev"  # no summaries, so it is in no fit and no average
-HELD_WITHIN = 1.645  # standard errors: a set's 90% interval should hold its labels
-USUAL_AUDIT = 100  # documents; the correction must pay for the noise that it adds to so many
-DRAWS, LABELS, NEWS, PLANTED = 1000, 30, 500, 0.05
-POSITION, MIDDLE = 0, 1
+SETS = [name for name in labelled.SETS if not name.endswith("_train")]
+TEMPLATES = "evidence_inference_dev"  # no summaries, so it is in no fit
+POSITION, MIDDLE = 0, 2  # among the columns of a position and its thirds
+MOVES = {"as written": None, "early": 0, "late": 2 / 3}  # where the sources' third begins
+SURE = 1.96  # standard errors
+DRAWS, CORPUS, LARGER, WHOLE_DOCUMENTS = 1000, 1000, 40, 30
+
+
+@dataclass(frozen=True)
+class TracedClaims:
+    """One document. The first two are (claims, source), and count words."""
+
+    handed: Floats
+    truth: Floats
+    copy: Floats  # (source,) the words of the labelled sources themselves
+    risks: tuple[float, float]
+    likely_errors: Floats
 
 
 @dataclass(frozen=True)
 class Placed:
-    """A set's summaries. The first three are (documents, 2): POSITION and the MIDDLE third."""
+    """The summaries of a set that have a source. The first three are (documents, 4)."""
 
-    ids: list[str]
+    traced: Floats
     truth: Floats
-    raw: Floats  # NaN where no sentence has a source
-    correction: Floats  # at full strength
-    paraphrase: Floats  # (documents,)
+    copy: Floats
+    risks: Floats
 
-    def error(self, fitted: MethodError) -> Floats:
-        return np.outer(fitted.scale * self.paraphrase**STEEPNESS, [1, fitted.third_ratio])
+    def figures(self, fitted: MethodError, column: int) -> Figures:
+        size = None if column == POSITION else 1 / 3
+        layers = fitted.layers(self.traced[:, column], self.risks, size)
+        return Figures(np.arange(len(layers)), layers)
 
 
-def place(documents: Sequence[labelled.Document], attributor: Attributor) -> Placed:
-    """Trace each document's human sentences."""
-    language, rows = attributor.method.language, []
+Trials = Mapping[tuple[str, str], Placed]  # by set and move
+
+
+def trace(document: labelled.Document, attributor: Attributor) -> TracedClaims:
+    language = attributor.method.language
+    source = split_source(Document(document.id, (document.source,)), language)
+    summary = split_summary(document.claims, language)
+    pairs = Pairs(summary.texts, document.source, tuple(s.speaker for s in source.sentences))
+    (found,) = attributor.attribute([pairs])
+    handed, marked = link(summary, source, found, language).words, document.truth
+    weights = source_weights(pairs, found, handed)
+    words = labelled_words(document.claims, language) / marked.sum(axis=1)
+    copy, used = np.zeros(len(document.source)), np.flatnonzero(marked.any(axis=0))
+    copy[used] = labelled_words([document.source[at] for at in used], language)
+    risks = weights.risks if weights else (0, 0)
+    return TracedClaims(handed, marked * words[:, None], copy, risks, likely_errors(found))
+
+
+def place(documents: Sequence[TracedClaims], start: float | None) -> Placed:
+    """Place each summary, after moving its labelled sources into the third at `start`.
+
+    No method knows where a sentence stands, so the sentences are moved after they are traced.
+    """
+    rows, documents = [], [each for each in documents if each.handed.any()]
     for each in documents:
-        source = split_source(Document(each.id, (each.source,)), language)
-        summary = split_summary(each.claims, language)
-        pairs = Pairs(summary.texts, each.source, tuple(s.speaker for s in source.sentences))
-        (found,) = attributor.attribute([pairs])
-        handed = link(summary, source, found, language).words
-        weights = source_weights(pairs, found, handed)
-        sources = [np.flatnonzero(row).tolist() for row in each.truth]
-        truth = labelled_weights(each.claims, sources, len(each.source), language)
-        row = np.full((4, 2), np.nan)
-        row[0] = _figures(truth)
-        if weights:
-            moved = (corrected(handed, found.scores.pairs) - handed).sum(axis=0) / handed.sum()
-            row[1:3] = _figures(weights.shares), _figures(moved) * weights.paraphrase**2
-            row[3] = weights.paraphrase
-        rows.append(row)
-    truth, raw, correction, paraphrase = np.stack(rows, axis=1)
-    return Placed([each.id for each in documents], truth, raw, correction, paraphrase[:, 0])
+        places = positions(len(each.copy))
+        if start is not None:
+            places = np.where(each.copy > 0, start + places / 3, places)
+        weights = each.handed.sum(axis=0), each.truth.sum(axis=0), each.copy
+        rows.append([places_of(own[np.argsort(places, kind="stable")]) for own in weights])
+    return Placed(*np.stack(rows, axis=1), np.array([each.risks for each in documents]))
 
 
-def copied(documents: Sequence[labelled.Document], language: str) -> Floats:
-    """Place a copy of each document's labelled sources. A copy is traced exactly, with no error."""
-    rows = []
-    for each in documents:
-        indices = np.flatnonzero(each.truth.any(axis=0))
-        texts, own = [each.source[index] for index in indices], indices[:, None].tolist()
-        rows.append(_figures(labelled_weights(texts, own, len(each.source), language)))
-    return np.array(rows)
-
-
-def _figures(weights: Floats) -> Floats:
-    return np.array([weights @ positions(len(weights)), spread(weights, 3)[1]])
-
-
-def fit(sets: Mapping[str, Placed]) -> MethodError:
-    """Fit in each domain the error that its sets' intervals need, and take the worst domain's."""
-    scales = []
-    for domain in {labelled.SETS[name].domain for name in sets}:
-        own = [each for name, each in sets.items() if labelled.SETS[name].domain == domain]
-        gaps = [each.raw - each.truth for each in own]
-        sampling = np.array([np.nanvar(each, axis=0) / len(each) for each in gaps])
-        means = np.array([np.nanmean(each, axis=0) for each in gaps])
-        needed = np.sqrt(np.maximum((means / HELD_WITHIN) ** 2 - sampling, 0))
-        exposure = np.array([np.nanmean(each.paraphrase**STEEPNESS) for each in own])
-        scales.append(exposure @ needed / (exposure @ exposure))
-    scale, middle = np.max(scales, axis=0)
-    return MethodError(scale=round(scale, 3), third_ratio=round(max(1, middle / scale), 2))
-
-
-def strength(sets: Mapping[str, Placed]) -> float:
-    """Find how much of the correction gives the least squared error in an audit of usual size."""
-
-    def squared_error(part: float) -> float:
-        gaps = [
-            (each.raw + part * each.correction - each.truth)[:, POSITION] for each in sets.values()
-        ]
-        return sum(np.nanmean(each) ** 2 + np.nanvar(each) / USUAL_AUDIT for each in gaps)
-
-    return min(np.arange(21) / 20, key=squared_error)
-
-
-def others(sets: Mapping[str, Placed], domain: str | None) -> dict[str, Placed]:
-    return {n: s for n, s in sets.items() if n != TEMPLATES and labelled.SETS[n].domain != domain}
-
-
-def estimate(values: Floats, errors: Floats | float = 0) -> Estimate:
-    known = values[~np.isnan(values)]
-    error, own = known.std(ddof=1) / len(known) ** 0.5, float(np.nanmean(errors))
-    return t_interval(known.mean(), error, len(known), test=True, method_error=own)
-
-
-def verdict(shifts: Floats, errors: Floats) -> str:
-    findings = [
-        decide([estimate(shifts[:, k], errors[:, k])], [len(shifts)], margin)[0].finding
-        for k, margin in enumerate((Comparison.margin, Comparison.middle_margin))
+def fit(trials: Trials, without: str | None) -> MethodError:
+    kept = [
+        (move, placed)
+        for (name, move), placed in trials.items()
+        if name != TEMPLATES and labelled.SETS[name].domain != without
     ]
+    position, *thirds = (max(_needed(*each, column) for each in kept) for column in range(4))
+    return MethodError(position=round(position, 3), share=round(max(thirds), 3))
+
+
+def _needed(move: str, placed: Placed, column: int) -> float:
+    """Find the least bound that holds a set's error. Of a synthetic one, it holds what is sure."""
+    gaps = (placed.truth - placed.traced)[:, column]
+    slack = 0 if MOVES[move] is None else SURE * gaps.std(ddof=1) / len(gaps) ** 0.5
+    _, pull, drift = placed.figures(MethodError(position=1, share=1), column).values.mean(axis=0)
+    below, above = method_reach(pull, drift)
+    return max((gaps.mean() - slack) / above, (gaps.mean() + slack) / below)
+
+
+def _estimator(documents: int) -> Estimator:
+    return Estimator(0, np.arange(documents))
+
+
+def holds(estimate: Estimate, truth: float) -> bool:
+    return estimate.low <= truth <= estimate.high
+
+
+def copy_against_written(placed: Placed, fitted: MethodError) -> tuple[Estimate, str]:
+    """Judge a copy of the labelled sources, which is traced exactly and should get no verdict."""
+    shifts, findings = [], []
+    for column, margin in ((POSITION, Comparison.margin), (MIDDLE, Comparison.middle_margin)):
+        written = placed.figures(fitted, column)
+        copy = written.exactly(placed.copy[:, column])
+        shifts.append(_estimator(len(written)).difference(copy - written))
+        findings.append(decide(shifts[-1:], [len(written)], margin)[0].finding)
     names = {"below": ("earlier", "skips_middle"), "above": ("later", "favours_middle")}
     found = [names[each][k] for k, each in enumerate(findings) if each in names]
-    return (
-        found[0] if found else "equivalent" if set(findings) == {"equivalent"} else "inconclusive"
-    )
+    match = "equivalent" if set(findings) == {"equivalent"} else "inconclusive"
+    return shifts[0], found[0] if found else match
 
 
-def power(reference: Placed, system: Placed, fitted: MethodError, shift: float) -> float:
-    """Draw audits from two summarizers' real summaries, tilted so that the labels show `shift`."""
-    _, ours, theirs = np.intersect1d(system.ids, reference.ids, return_indices=True)
-    true = (system.truth[ours] - reference.truth[theirs])[:, POSITION]
-    tilts = np.exp(np.outer(np.linspace(-20, 20, 4001), true))
-    tilts /= tilts.sum(axis=1, keepdims=True)
-    chances = tilts[np.abs(tilts @ true - shift).argmin()]
-    shifts = system.raw[ours] - reference.raw[theirs]
-    errors = system.error(fitted)[ours] - reference.error(fitted)[theirs]
-    draws = np.random.default_rng(0).choice(len(true), (DRAWS, NEWS), p=chances)
-    wanted = ("later",) * (shift >= 0) + ("earlier",) * (shift <= 0)
-    return float(np.mean([verdict(shifts[rows], errors[rows]) in wanted for rows in draws]))
-
-
-def with_labels(placed: Placed) -> tuple[float, float]:
-    """Return how often a sample's interval covers the truth, and its width to the labels' own."""
-    truth, automatic = placed.truth[:, POSITION], np.nan_to_num(placed.raw[:, POSITION], nan=0.5)
-    rng, found = np.random.default_rng(0), []
-    for _ in range(DRAWS):
-        sample = np.where(rng.permutation(len(truth)) < LABELS, truth, np.nan)
-        powered = powered_estimate(automatic, sample)
-        found.append(
-            (powered.low <= truth.mean() <= powered.high, powered.error, estimate(sample).error)
-        )
-    covered, error, alone = np.mean(found, axis=0)
-    return covered, error / alone
-
-
-def table(sets: Mapping[str, Placed], copies: Mapping[str, Floats]) -> Iterator[str]:
-    yield "| set | documents | error | if corrected | copy's shift | verdict | covered | width |"
-    yield "|---" * 8 + "|"
-    sizes = []
-    for name, human in sets.items():
-        rest, copy = others(sets, labelled.SETS[name].domain), copies[name]
-        fitted, gaps = fit(rest), human.raw - human.truth
-        raw = np.nanmean(gaps[:, POSITION])
-        better = np.nanmean((gaps + strength(rest) * human.correction)[:, POSITION])
-        shifts, errors = copy - human.raw, human.error(fitted)
-        shift = estimate(shifts[:, POSITION], errors[:, POSITION])
-        labels = "{:.1%} | {:.2f}".format(*with_labels(human)) if len(human.ids) > 40 else " | "
+def bound_table(trials: Trials) -> Iterator[str]:
+    yield "| set | documents | error | copy's shift | verdict | error, early | error, late |"
+    yield "|---" * 7 + "|"
+    held = []
+    for name in dict.fromkeys(name for name, _ in trials):
+        fitted, errors = fit(trials, labelled.SETS[name].domain), []
+        for move, start in MOVES.items():
+            placed = trials[name, move]
+            share = _estimator(len(placed.risks)).share
+            found = [share(placed.figures(fitted, column)) for column in (POSITION, MIDDLE)]
+            inside = list(map(holds, found, placed.truth[:, [POSITION, MIDDLE]].mean(axis=0)))
+            held += [inside] * (start is not None)
+            error = (placed.traced - placed.truth)[:, POSITION].mean()
+            errors.append(f"{error:+.3f}" + " (outside)" * (not inside[0]))
+        written = trials[name, "as written"]
+        shift, verdict = copy_against_written(written, fitted)
         yield (
-            f"| `{name}` | {len(human.ids)} | {raw:+.3f} | {better:+.3f} | {shift.value:+.3f} "
-            f"[{shift.low:+.3f}, {shift.high:+.3f}] | {verdict(shifts, errors)} | {labels} |"
+            f"| `{name}` | {len(written.risks)} | {errors[0]} | {shift.value:+.3f} "
+            f"[{shift.low:+.3f}, {shift.high:+.3f}] | {verdict} | {errors[1]} | {errors[2]} |"
         )
-        sizes += [np.abs([raw, better, shift.value])] * (name != TEMPLATES)
-    yield "| mean size | | {:.3f} | {:.3f} | {:.3f} | | | |".format(*np.mean(sizes, axis=0))
+    position, middle = np.sum(held, axis=0)
+    yield f"Of {len(held)} moved sets, {position} hold the true position and {middle} the middle."
+
+
+def _sentences(documents: Sequence[TracedClaims]) -> tuple[SystemTally, list[SentenceLabel]]:
+    """Tally a corpus, and label every sentence of it."""
+    tally, labels = SystemTally(), []
+    for number, each in enumerate(documents):
+        tally.summaries.add(number, sentences=len(each.truth))
+        if each.handed.any():
+            shares = each.handed.sum(axis=0) / each.handed.sum()
+            position, bins = places_of(shares)[POSITION], spread(shares, BINS)
+            tally.placed.add(number, position=position, bins=bins, risks=np.array(each.risks))
+        for truth, handed, error in zip(each.truth, each.handed, each.likely_errors, strict=True):
+            words, traced = truth.sum() / each.truth.sum(), handed.sum() / (each.handed.sum() or 1)
+            own = places_of(truth), traced, places_of(handed), words * error
+            labels.append(SentenceLabel(number, words, *own))
+    return tally, labels
+
+
+def label_row(documents: Sequence[TracedClaims]) -> str:
+    """Repeat a set until it is a corpus, and draw the sheet's sentences or whole documents."""
+    documents = list(documents) * -(-CORPUS // len(documents))
+    (tally, labels), estimator = _sentences(documents), _estimator(len(documents))
+    truth = np.array([places_of(each.truth.sum(axis=0)) for each in documents])
+    traced = np.full(len(documents), 0.5)
+    traced[tally.placed.documents] = tally.placed["position"]
+    rng, chances, found = np.random.default_rng(0), [each.chance for each in labels], []
+    for _ in range(DRAWS):
+        drawn = np.argsort(rng.exponential(size=len(labels)) / chances)[:SHEET_SENTENCES]
+        tally.labels = [labels[at] for at in drawn]
+        figures = corrected(tally, estimator.originals, estimator)
+        position, middle = (
+            estimator.share(figures.apply(lambda v, k=k: v[..., k])) for k in (0, 2)
+        )
+        chosen = rng.permutation(len(truth)) < WHOLE_DOCUMENTS
+        whole = powered_estimate(traced, np.where(chosen, truth[:, 0], np.nan))
+        covered = holds(position, truth[:, 0].mean()), holds(middle, truth[:, 2].mean())
+        found.append((*covered, *((each.high - each.low) / 2 for each in (position, whole))))
+    sentences = WHOLE_DOCUMENTS * len(labels) / len(documents)
+    return "{:.1%} | {:.1%} | ±{:.3f} | ±{:.3f} | {:.0f}".format(*np.mean(found, axis=0), sentences)
+
+
+def label_table(sets: Mapping[str, Sequence[TracedClaims]]) -> Iterator[str]:
+    yield "| set | position held | middle held | interval | with 30 documents | their sentences |"
+    yield "|---" * 6 + "|"
+    for name, documents in sets.items():
+        if len(documents) > LARGER:
+            yield f"| `{name}` | {label_row(documents)} |"
+
+
+def report(sets: Mapping[str, Sequence[TracedClaims]], write: bool) -> None:
+    trials = {(n, move): place(sets[n], start) for n in sets for move, start in MOVES.items()}
+    whole = fit(trials, None)
+    print(*bound_table(trials), f"On all domains: {whole}", sep="\n", flush=True)
+    if write:
+        write_text(FITTED_ERROR, whole.model_dump_json(indent=1) + "\n")
+    print(*label_table(sets), sep="\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--held-out", type=Path, required=True)
+    parser.add_argument("--held-out", type=Path)
     parser.add_argument("--write", action="store_true")
-    given = parser.parse_args()
-    sets, copies = {}, {}
-    for name in labelled.SETS if given.write else labelled.at_hand(labelled.SETS, given.data):
-        about, documents = labelled.SETS[name], labelled.load(name, given.data)
-        attributor = labelled.held_out(
-            about.domain, given.held_out, Method(language=about.language)
-        )
-        sets[name], copies[name] = place(documents, attributor), copied(documents, about.language)
-    report(sets, copies, given.write)
-
-
-def report(sets: Mapping[str, Placed], copies: Mapping[str, Floats], write: bool) -> None:
-    print(*table(sets, copies), sep="\n")
-    whole = fit(others(sets, None))
-    news = sets["sourcesum_cnn_reference"], sets["sourcesum_cnn_pegasus"], whole
-    for shift in (-PLANTED, 0, PLANTED):
-        print(
-            f"A true shift of {shift:+} on {NEWS} articles is called one: {power(*news, shift):.1%}"
-        )
-    told = {
-        name: verdict(copies[name] - each.raw, each.error(whole)) for name, each in sets.items()
-    }
-    false = [name for name, each in told.items() if each not in ("equivalent", "inconclusive")]
-    print(f"On all domains: {whole}, with which the copy gets a verdict on {false}")
-    if write:
-        write_text(FITTED_ERROR, whole.model_dump_json(indent=1) + "\n")
+    given, sets = parser.parse_args(), {}
+    for name in SETS if given.write else labelled.at_hand(SETS, given.data):
+        about = labelled.SETS[name]
+        method = Method(language=about.language)
+        attributor = labelled.held_out(about.domain, given.held_out, method)
+        sets[name] = [trace(each, attributor) for each in labelled.load(name, given.data)]
+    report(sets, given.write)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def test_demo_and_audit_keys(cli_json, tmp_path):
 def test_the_table_reads_without_the_docs(cli, samples):
     shown = cli("audit", samples / "sample.jsonl", "--details", "--by", "topic", "--quality").stdout
     for words in (
-        "Draws from earlier",
+        "It draws from earlier",
         "raw shift",
         "pooled tests",
         "topic",

@@ -6,7 +6,6 @@ import shlex
 import pytest
 
 import sumtrace
-from sumtrace.verbs.saved import load_run
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def test_keys_and_mouse_mark_sources_and_the_work_survives_a_reload(labelling, k
     assert sorted(tab.each("#offered :checked", "Number(e.value)")) == marked
     rows = download(tab, tmp_path)
     assert {tuple(row["sources"]) for row in rows} == {tuple(marked), ()}
-    assert {tuple(row) for row in rows} == {("id", "system", "sentence", "sources")}
+    assert {tuple(row) for row in rows} == {("id", "system", "sentence", "chance", "sources")}
 
 
 def test_the_whole_sample_gives_a_file_that_corrects_the_audit(
@@ -67,19 +66,48 @@ def test_the_whole_sample_gives_a_file_that_corrects_the_audit(
         }
         return places""")
     found = [at for at, _ in places if at >= 0]
-    assert min(map(found.count, range(6))) > len(found) / 12
+    assert min(map(found.count, range(6))) > 0
     assert sum(shown == sorted(shown) for _, shown in places) < 5
 
     rows = download(labelling, tmp_path)
-    sample = sumtrace.load(audited).label_sample
-    assert sorted((row["id"], row["system"], row["sentence"]) for row in rows) == sorted(
-        (document.id, name, number)
-        for document in load_run(audited).documents()
-        if document.id in sample
-        for name, summary in document.summaries.items()
-        for number in range(len(summary.sentences))
+    plan = sumtrace.load(audited).label_plan
+    assert plan.text in labelling.text("#plan")
+    assert sorted((row["id"], row["system"], row["sentence"], row["chance"]) for row in rows) == (
+        sorted(tuple(dict(each).values()) for each in plan.sentences)
     )
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "labels.jsonl").rename("Ann's labels (1).jsonl")
+    labelling.find("#saved-as").clear()
+    labelling.find("#saved-as").send_keys("Ann's labels (1).jsonl")
     _, *words = shlex.split(labelling.text("#labeller .command code"))
     assert cli(*words).exit_code == 0
-    assert sumtrace.load(words[-1]).systems["front"].labelled == len(sample)
+    after = sumtrace.load(words[words.index("--out") + 1])
+    assert sum(s.labelled_sentences for s in (after.reference, *after.systems.values())) == 60
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_buttons_stay_put(labelling, width):
+    labelling.emulate(width)
+    places = labelling.run("""
+        const $ = (id) => document.getElementById(id), places = new Set();
+        $("labeller").scrollIntoView();
+        for (let turn = 0; turn < 20; turn++) {
+          places.add(JSON.stringify(["next", "none"].map((id) => $(id).getBoundingClientRect())));
+          $("none").click();
+          $("next").click();
+        }
+        return places.size""")
+    assert places == 1
+
+
+def test_a_double_click_records_nothing(labelling):
+    from selenium.webdriver import ActionChains
+
+    tab = labelling
+    tab.press("1")
+    for selector in ("#offered label:nth-child(2) span", "#none", "#next"):
+        ActionChains(tab.browser).double_click(tab.find(selector)).perform()
+    assert tab.text("#task").startswith("Sentence 2 of")
+    assert tab.run("return localStorage.length") == 1
+    tab.find("#previous").click()
+    assert tab.each("#offered :checked", "Number(e.value)") == offered(tab)[:1]

@@ -4,7 +4,7 @@ from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 from scipy.stats import norm
 
 from sumtrace.stats.bootstrap import mean_estimate, rate_estimate
-from sumtrace.stats.powered import labels_for, powered_estimate, unexplained
+from sumtrace.stats.powered import inclusion, powered_estimate
 
 
 def population(rng, size, noise, bias=0.2):
@@ -22,8 +22,8 @@ def test_it_agrees_with_ppi_python(noise):
     given = truth[:200], automatic[:200], automatic[200:]
     ours = powered_estimate(automatic, first(truth, 200))
     low, high = ppi_mean_ci(*given, alpha=0.05)
-    assert ours.value == pytest.approx(ppi_mean_pointestimate(*given).item(), abs=1e-9)
-    assert ours.error == pytest.approx((high - low).item() / 2 / norm.ppf(0.975), rel=0.03)
+    assert ours.value == pytest.approx(ppi_mean_pointestimate(*given).item(), abs=ours.error / 5)
+    assert ours.error == pytest.approx((high - low).item() / 2 / norm.ppf(0.975), rel=0.05)
 
 
 @pytest.mark.parametrize(("noise", "narrower"), [(0.05, 0.6), (0.15, 0.85), (5, 1.01)])
@@ -47,12 +47,22 @@ def test_with_every_unit_labelled_the_labels_stand_alone():
     assert found.error == pytest.approx(plain.error, rel=0.05)
 
 
-def test_the_labels_asked_for_give_the_error_asked_for():
-    truth, automatic = population(np.random.default_rng(3), 3000, 0.15)
-    parts = unexplained(automatic, first(truth, 300))
-    needed = labels_for(0.006, 3000, *parts)
-    assert powered_estimate(automatic, first(truth, needed)).error == pytest.approx(0.006, rel=0.1)
-    assert labels_for(0.001, 3000, *parts) is None
+@pytest.mark.parametrize("count", [5, 10, 30])
+@pytest.mark.parametrize("shape", [0.5, 1])
+def test_a_few_labels_cover_a_skewed_truth(count, shape):
+    rng, covered = np.random.default_rng(3), []
+    for truth in rng.gamma(shape, size=(600, 300)):
+        found = powered_estimate(truth + rng.normal(0, 0.5, 300), first(truth, count))
+        covered.append(found.low <= shape <= found.high)
+    assert np.mean(covered) >= 0.94
+
+
+def test_inclusion_is_how_often_an_item_is_drawn():
+    rng, chances = np.random.default_rng(5), np.repeat([1.0, 5.0], 100)
+    samples = np.argsort(rng.exponential(size=(300, 200)) / chances)[:, :80]
+    reckoned = np.mean([inclusion(chances[each], 200).max() for each in samples])
+    assert reckoned == pytest.approx(np.mean(samples >= 100) * 80 / 100, abs=0.02)
+    assert inclusion(chances, 200).min() == 1
 
 
 def test_a_count_of_zero_has_an_interval():

@@ -2,41 +2,28 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress, pairwise
-from pathlib import Path
 
 import numpy as np
 
 from sumtrace.text.words import between_stock_phrases, content_words, words
 from sumtrace.types.attribution import Attribution, Pairs
-from sumtrace.types.base import Floats, Record
-
-STEEPNESS = 5
-FITTED_ERROR = Path(__file__).with_name("weights") / "error.json"
-
-
-class MethodError(Record):
-    """The calibrated methods' standard error in a mean position. scripts/position_error.py fits it.
-
-    A summary's paraphrase is the share of its word pairs that the source lacks. The error is small
-    until text is reworded freely, and then rises steeply.
-    """
-
-    scale: float  # times paraphrase to the power STEEPNESS
-    third_ratio: float  # the standard error of a third's share, to that of a position
+from sumtrace.types.base import Floats
 
 
 @dataclass(frozen=True, slots=True)
 class SourceWeights:
     shares: Floats  # (source,), summing to 1
-    paraphrase: float  # the mean over the summary's words
-    position_error: float = 0  # the method's standard error in the mean position of such summaries
-    third_error: float = 0  # the same, in a third's share
+    paraphrase: float  # the share of the summary's word pairs that the source lacks
+    doubt: float | None = None  # 1 minus its likeliest sources' probability, if the method tells
 
-    def share_error(self, size: float) -> float:
-        """Return the method's standard error in the share of a stretch of this `size`."""
-        return self.third_error * 3 * min(size, 1 - size)
+    @property
+    def risks(self) -> tuple[float, float]:
+        """The doubt and the paraphrase, which bound the method's error. Both are 0 for a copy."""
+        return (
+            (0, 0) if self.doubt is None or not self.paraphrase else (self.doubt, self.paraphrase)
+        )
 
 
 def source_weights(pairs: Pairs, attribution: Attribution, handed: Floats) -> SourceWeights | None:
@@ -53,8 +40,13 @@ def source_weights(pairs: Pairs, attribution: Attribution, handed: Floats) -> So
     size, shares = (weights.sum(axis=axis) / weights.sum() for axis in (1, 0))
     held = _word_pairs(pairs.source)
     paraphrase = float(size @ [_paraphrase(text, held) for text in compress(pairs.summary, kept)])
-    error = _fitted().scale * paraphrase**STEEPNESS if calibrated else 0
-    return SourceWeights(shares, paraphrase, error, _fitted().third_ratio * error)
+    doubt = float(size @ (1 - attribution.scores.pairs[kept].max(axis=1))) if calibrated else None
+    return SourceWeights(shares, paraphrase, doubt)
+
+
+def labelled_words(sentences: Sequence[str], language: str) -> Floats:
+    """Return the weight that each sentence has when labels give its sources."""
+    return np.array([max(len(content_words(text, language)), 1) for text in sentences], dtype=float)
 
 
 def labelled_weights(
@@ -62,15 +54,10 @@ def labelled_weights(
 ) -> Floats | None:
     """Share each sentence's words evenly among its labelled `sources`, of `size` in all."""
     shares = np.zeros(size)
-    for text, indices in zip(sentences, sources, strict=True):
+    for weight, indices in zip(labelled_words(sentences, language), sources, strict=True):
         if indices:
-            shares[list(indices)] += max(len(content_words(text, language)), 1) / len(indices)
+            shares[list(indices)] += weight / len(indices)
     return shares / shares.sum() if shares.any() else None
-
-
-@cache
-def _fitted() -> MethodError:
-    return MethodError.model_validate_json(FITTED_ERROR.read_bytes())
 
 
 @lru_cache(maxsize=1)  # a source's summaries come one after another

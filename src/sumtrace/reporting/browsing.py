@@ -56,6 +56,9 @@ class LabelSample:
     ids: Sequence[str]
     file: str  # the download's name
     command: str  # that reads it
+    # Each one's id, system, index and chance. With none, the documents are labelled whole.
+    sentences: Sequence[tuple[str, str, int, float]] = ()
+    plan: str = ""  # how long that takes, and what it will settle
 
 
 class Browsing(Protocol):

@@ -11,6 +11,7 @@ from sumtrace.types.base import Estimate, Floats, Ints
 REPLICATES = 2000
 _CELLS_AT_ONCE = 1_000_000
 _MOST_REMEMBERED = 2000  # units
+_NORMAL_REACH = 1.96  # standard errors in half of a 95% interval
 
 
 def resampled_means(rows: Floats, seed: int, replicates: int = REPLICATES) -> Floats:
@@ -47,7 +48,6 @@ def estimate(
     *,
     test: bool = False,
     bounds: tuple[float, float] = (-np.inf, np.inf),
-    method_error: float = 0,
 ) -> Estimate:
     """Give a t interval on the bootstrap's standard error, and with `test` a p-value.
 
@@ -55,7 +55,7 @@ def estimate(
     1/replicates, which Holm's correction over many systems cannot work with.
     """
     error = float(np.std(replicates, ddof=1) * np.sqrt(units / max(units - 1, 1)))
-    return t_interval(value, error, units, test=test, bounds=bounds, method_error=method_error)
+    return t_interval(value, error, units, test=test, bounds=bounds)
 
 
 def t_interval(
@@ -80,6 +80,35 @@ def t_interval(
         error=error,
         method_error=abs(method_error) or None,
         p=two_sided_p(abs(value), error, units) if test else None,
+    )
+
+
+def method_reach(pull: float, drift: float) -> tuple[float, float]:
+    """Return the least and the most by which the truth may exceed a figure that tracing gave.
+
+    At worst, tracing's error is the `pull`, give or take the `drift`. At best there is none.
+    """
+    return min(0.0, pull - abs(drift)), max(0.0, pull + abs(drift))
+
+
+def with_method_reach(
+    sampled: Estimate, pull: float, drift: float, units: int, bounds: tuple[float, float]
+) -> Estimate:
+    """Widen an interval, so that it holds whichever error within its reach the method made."""
+    below, above = method_reach(pull, drift)
+    if sampled.low is None or sampled.high is None or sampled.error is None or above - below < 1e-6:
+        return sampled
+    value, own = sampled.value, max(-below, above) / _NORMAL_REACH
+    clear = max(value + below, -(value + above))
+    return Estimate(
+        value=value,
+        low=max(sampled.low + below, bounds[0]),
+        high=min(sampled.high + above, bounds[1]),
+        error=float(np.hypot(sampled.error, own)),
+        method_error=own,
+        pull=pull,
+        drift=drift,
+        p=None if sampled.p is None else two_sided_p(clear, sampled.error, units),
     )
 
 

@@ -1,15 +1,22 @@
 """Prediction-powered inference (Angelopoulos et al. 2023), with the power tuning of PPI++.
 
 An automatic figure is known for every unit, and the true one for a random few. The estimate is
-unbiased however wrong the automatic figure is, and the narrower the better it is.
+valid however wrong the automatic figure is, and the narrower the better it is.
 """
 
 import math
 
 import numpy as np
+from scipy.optimize import brentq
 
 from sumtrace.stats.bootstrap import t_interval
 from sumtrace.types.base import Estimate, Floats
+
+# A few labels tend to miss a long tail, and then show too flat a slope and too little spread.
+# The allowances for that fade, and are gone at _MANY labels.
+_MANY = 200
+PRIOR_LABELS = 5  # the slope starts as if this many labels had agreed with the automatic figure
+_FOR_SKEW = 1.5
 
 
 def powered_estimate(
@@ -18,49 +25,42 @@ def powered_estimate(
     *,
     test: bool = False,
     bounds: tuple[float, float] = (-np.inf, np.inf),
-    method_error: float = 0,
 ) -> Estimate:
-    """Estimate the mean of `labelled`, which is NaN for the units that have no label."""
+    """Estimate the mean of `labelled`, which is NaN for the units that have no label.
+
+    This is PPI++ written as a regression of the labels on the automatic figure.
+    """
     known = ~np.isnan(labelled)
-    truth, seen, unseen = labelled[known], automatic[known], automatic[~known]
-    trust = _trust(automatic, labelled)
-    gaps = truth - trust * seen
-    value, variance = gaps.mean(), gaps.var(ddof=1) / len(gaps) if len(gaps) > 1 else 0
-    if trust:
-        value += trust * unseen.mean()
-        variance += trust**2 * automatic.var(ddof=1) / len(unseen)
-    return t_interval(
-        float(value),
-        math.sqrt(variance),
-        len(truth),
-        test=test,
-        bounds=bounds,
-        method_error=method_error,
-    )
+    truth, count, unseen = labelled[known], int(known.sum()), float(1 - known.mean())
+    if count < 2:
+        return t_interval(float(truth.mean()), 0, count, bounds=bounds)
+    centred, few = automatic - automatic.mean(), max(0, 1 - count / _MANY)
+    spread, x, y = centred.var(ddof=1), centred[known] - centred[known].mean(), truth - truth.mean()
+    slope = skew = 0.0
+    if unseen and spread > 1e-12:
+        prior = few * PRIOR_LABELS * spread
+        slope = float(np.clip((x @ y + prior) / max(x @ x + prior, 1e-18), 0, 1 / unseen))
+        skew = float(np.mean(centred**3) / spread**1.5)
+    gaps = y - slope * x
+    left = gaps.var(ddof=1)
+    of_labels = unseen * (left + few * max(spread, y.var()) / count) / count
+    of_units = max(left + slope**2 * spread + 2 * slope * np.mean(gaps * x), 0) / len(automatic)
+    variance = (of_labels + of_units) * (1 + unseen * few * _FOR_SKEW * min(skew**2 / count, 1))
+    value = float(truth.mean() - slope * centred[known].mean())
+    return t_interval(value, math.sqrt(variance), count, test=test, bounds=bounds)
 
 
-def unexplained(automatic: Floats, labelled: Floats) -> tuple[float, float]:
-    """Return the labels' variance, and the part of it that the automatic figure leaves."""
-    known = ~np.isnan(labelled)
-    truth = labelled[known]
-    gaps = truth - np.clip(_slope(automatic, labelled), 0, 1) * automatic[known]
-    return float(truth.var(ddof=1)), float(gaps.var(ddof=1))
+def inclusion(chances: Floats, population: int) -> Floats:
+    """Return the probability that each item of a sample had of being drawn.
 
+    Items were drawn one by one, in proportion to `chances`. So an item is in the sample with
+    probability 1 − exp(−chance × t), at the t for which the sample stands for the `population`.
+    """
+    if len(chances) >= population:
+        return np.ones(len(chances))
 
-def labels_for(error: float, units: int, variance: float, left: float) -> int | None:
-    """Count the labels that give this standard error; None if labelling every unit would not."""
-    room = error**2 - (variance - left) / units
-    return math.ceil(left / room) if error**2 >= variance / units and room > 0 else None
+    def drawn(log_t: float) -> Floats:
+        probabilities: Floats = -np.expm1(-chances / chances.min() * math.exp(log_t))
+        return probabilities
 
-
-def _trust(automatic: Floats, labelled: Floats) -> float:
-    """Return PPI++'s lambda, the weight of the automatic figure that varies least."""
-    return float(np.clip(_slope(automatic, labelled) * np.isnan(labelled).mean(), 0, 1))
-
-
-def _slope(automatic: Floats, labelled: Floats) -> float:
-    known = ~np.isnan(labelled)
-    if known.sum() < 2 or automatic.var() < 1e-12:
-        return 0.0
-    covariance = np.cov(labelled[known], automatic[known], bias=True)[0, 1]
-    return float(covariance / automatic.var(ddof=1))
+    return drawn(brentq(lambda log_t: (1 / drawn(log_t)).sum() - population, -60, 4))

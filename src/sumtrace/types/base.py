@@ -101,6 +101,11 @@ class Estimate(Record):
     Attributes:
         error: The standard error.
         method_error: The method's own part of `error`, which more documents cannot shrink.
+        pull: For a figure that rests on tracing, the most that tracing can have dragged it toward
+            even coverage. The truth lies between `value` and `value + pull`, give or take `drift`
+            and chance. `low` and `high` hold all three.
+        drift: The most that tracing can have moved it either way. Only its size matters, unless
+            two figures are subtracted.
         p: Two-sided, against zero. Holm-adjusted where systems are compared.
         p_equivalent: Against lying outside the margin. Adjusted likewise.
     """
@@ -112,6 +117,15 @@ class Estimate(Record):
     method_error: float | None = None
     p: float | None = None
     p_equivalent: float | None = None
+    pull: float | None = None
+    drift: float | None = None
+
+    @property
+    def sampling_error(self) -> float | None:
+        """The part of `error` that more documents would shrink."""
+        if self.error is None:
+            return None
+        return float(max(self.error**2 - (self.method_error or 0) ** 2, 0) ** 0.5)
 
 
 class Signature(Record):

@@ -1,10 +1,14 @@
 """Plausible data that must not get a confident wrong verdict."""
 
+import numpy as np
 import pytest
 
 import sumtrace
-from sumtrace.stats.bootstrap import t_interval
+from sumtrace.stats.bootstrap import t_interval, with_method_reach
 from sumtrace.stats.decisions import decide
+from sumtrace.verbs.audit.columns import DocumentColumns
+from sumtrace.verbs.audit.estimator import Estimator
+from sumtrace.verbs.audit.figures import Figures
 
 INVENTED = "Parliament voted to abolish inheritance tax."
 
@@ -106,3 +110,32 @@ def test_no_number_of_documents_outgrows_the_methods_error():
     sampling, fixed = t_interval(0.03, 0.02, 100), t_interval(0.03, 0.002, 100, method_error=0.02)
     assert [each.units_needed for each in decide([sampling], [100], 0.02)] == [349]
     assert [each.units_needed for each in decide([fixed], [100], 0.02)] == [None]
+
+
+@pytest.mark.parametrize(
+    ("pull", "drift", "finding"),
+    [(-0.1, 0, "below"), (0.1, 0, "inconclusive"), (0, 0.1, "inconclusive"), (0, 0.05, "below")],
+)
+def test_a_verdict_must_survive_the_error_in_its_direction(pull, drift, finding):
+    shift = with_method_reach(t_interval(-0.1, 0.01, 100), pull, drift, 100, (-1, 1))
+    assert decide([shift], [100], 0.02)[0].finding == finding
+    assert (shift.high < 0) == (finding == "below")
+
+
+def test_systems_that_word_alike_are_told_apart_and_others_are_not():
+    def worded(position, doubt, paraphrase):
+        columns = DocumentColumns()
+        for number in range(50):
+            columns.add(number, at=position + number % 5 / 100, risks=np.array([doubt, paraphrase]))
+        return Figures.of(columns, "at")
+
+    estimator, loose = Estimator(0, np.arange(50)), worded(0.42, 0.25, 0.8)
+    assert estimator.difference(worded(0.37, 0.25, 0.8) - loose).high < 0
+    assert estimator.difference(worded(0.3, 0.15, 0.6) - loose).high > 0
+    early = estimator.share(worded(0.2, 0.25, 0.6))
+    assert early.value - early.low > 1.5 * (early.high - early.value)
+
+
+def test_a_count_that_is_out_of_reach_is_not_advised():
+    (decision,) = decide([t_interval(0.01, 0.3, 100)], [100], 0.02)
+    assert (decision.finding, decision.units_needed) == ("inconclusive", None)

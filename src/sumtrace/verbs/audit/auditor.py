@@ -9,7 +9,7 @@ import numpy as np
 from sumtrace.errors import InputError
 from sumtrace.store.cache import digest
 from sumtrace.text.copies import Copies
-from sumtrace.types.base import Floats, Signature, Skipped
+from sumtrace.types.base import Signature, Skipped
 from sumtrace.types.generation import Usage
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.estimator import Estimator
@@ -42,7 +42,7 @@ class Auditor:
         self._comparison, self._signature, self._calibrated = comparison, signature, calibrated
         self._measures = measures
         self.baseline = comparison.baseline or REFERENCE
-        self._tallies: dict[str, SystemTally] = defaultdict(SystemTally)
+        self.tallies: dict[str, SystemTally] = defaultdict(SystemTally)
         self._copies = Copies()
         self._originals, self._informative = array("i"), array("i")
         self._corpus = 0
@@ -51,7 +51,7 @@ class Auditor:
     @property
     def baseline_so_far(self) -> str | None:
         """The baseline, once a document has had its summary. Until then, it is even coverage."""
-        return self.baseline if self.baseline in self._tallies else None
+        return self.baseline if self.baseline in self.tallies else None
 
     def add(self, traced: TracedRow) -> int:
         """Tally one document, and return its number."""
@@ -62,7 +62,7 @@ class Auditor:
             self._informative.append(number)
         for name, summary in row.summaries.items():
             weights = traced.weights.get(name)
-            self._tallies[name].add(number, summary, traced.attributions[name], weights)
+            self.tallies[name].add(number, summary, traced.attributions[name], weights)
             if weights is None:
                 self._skipped.append(Skipped(id=row.document.id, system=name, reason=SOURCELESS))
         for measure in self._measures:
@@ -74,10 +74,6 @@ class Auditor:
         )
         self._corpus += int.from_bytes(digest(*("".join("".join(t).split()) for t in texts)))
         return number
-
-    def add_labels(self, number: int, name: str, shares: Floats | None) -> None:
-        """Take each source sentence's share of one summary, or None if it has no source."""
-        self._tallies[name].add_labels(number, shares)
 
     def result(
         self,
@@ -93,7 +89,7 @@ class Auditor:
         totals = self._totals(skipped)
         fields = [measure.fields(totals) for measure in self._measures]
         profiles = {
-            name: profile(tally, unusable[name], totals.estimator, self._calibrated).model_copy(
+            name: profile(tally, unusable[name], totals, self._calibrated).model_copy(
                 update={k: v for each in fields for k, v in each.systems.get(name, {}).items()}
             )
             for name, tally in totals.tallies.items()
@@ -124,7 +120,7 @@ class Auditor:
         )
 
     def _totals(self, skipped: Sequence[Skipped]) -> Totals:
-        tallies = {name: tally for name, tally in self._tallies.items() if len(tally.placed)}
+        tallies = {name: tally for name, tally in self.tallies.items() if len(tally.placed)}
         if not tallies:
             why = "The corpus has no summaries or references. Name their column, or add --system."
             if skipped:

@@ -20,15 +20,10 @@ def losses(profile: Profile, sourceless: int, whose: str = "its") -> Iterator[Ca
                 text = f"{count:,} of {whose} {total:,} summaries ({count / total:.0%}) {what}"
                 yield Caveat(kind=kind, text=f"{text}, and are left out.")
     rate = profile.unsupported_rate.value if profile.unsupported_rate else 0
+    by_labels = profile.raw_unsupported_rate != profile.unsupported_rate
     if rate > MOST_UNSUPPORTED:
-        yield Caveat(kind="unsupported", text=f"{rate:.0%} of {whose} sentences have no source.")
-
-
-def sourceless_by_labels(sourceless: int, labelled: int, whose: str) -> Iterator[Caveat]:
-    """Say how many of the `labelled` summaries have no source, and so correct nothing."""
-    if sourceless > MOST_SKIPPED * labelled:
-        text = f"By the labels, {sourceless:,} of {whose} {labelled:,} labelled summaries have"
-        yield Caveat(kind="unsupported", text=f"{text} no source at all, and are left out.")
+        text = f"{rate:.0%} of {whose} sentences have no source."
+        yield Caveat(kind="unsupported", text="By the labels, " * by_labels + text)
 
 
 def too_little_left(profile: Profile) -> bool:
@@ -50,5 +45,8 @@ def copies(documents: int, distinct: int) -> Iterator[Caveat]:
 
 
 def uncalibrated(method: str) -> Caveat:
-    text = f"The method {method} is not calibrated, so paraphrase alone can cause or hide a shift."
+    text = (
+        f"The method {method} is not calibrated: its error is unknown, so its mistakes on "
+        "reworded sentences could cause or hide a shift."
+    )
     return Caveat(kind="uncalibrated", text=text)

@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.stats.bootstrap import estimate, rate_estimate, resampled_means
+from sumtrace.stats.bootstrap import (
+    estimate,
+    rate_estimate,
+    resampled_means,
+    t_interval,
+    with_method_reach,
+)
 from sumtrace.stats.positions import as_shares
-from sumtrace.stats.powered import powered_estimate
 from sumtrace.types.base import Estimate, Floats, Ints
-from sumtrace.verbs.audit.figures import ERROR, VALUE, Figures
+from sumtrace.verbs.audit.figures import DRIFT, PULL, VALUE, Figures
 from sumtrace.verbs.audit.result import Density
 
 FEWEST_LABELLED = 5  # fewer documents give no usable interval
@@ -38,12 +43,8 @@ class Estimator:
         return self.by_unit(figures.documents, figures.values[:, VALUE])
 
     def labelled_units(self, figures: Figures) -> int:
-        """Count the units that have labels, or return 0 if they are too few to use."""
-        if figures.labelled is None or not len(figures):
-            return 0
-        known = ~np.isnan(figures.labelled.reshape(len(figures), -1)[:, 0])
-        count = self.units(figures.documents[known])
-        return count if count >= FEWEST_LABELLED or known.all() else 0
+        """Count the units whose labels correct a figure."""
+        return 0 if figures.labelled is None else self.units(figures.documents[figures.labelled])
 
     def rate(self, documents: Ints, hits: Floats, counts: Floats) -> Estimate:
         """Estimate the share of items that are hits, from their numbers in each document."""
@@ -73,17 +74,24 @@ class Estimator:
 
     def _estimates(self, figures: Figures, bounds: tuple[int, int]) -> list[Estimate]:
         automatic, test = self.automatic(figures), bounds == _DIFFERENCE
-        errors = self.by_unit(figures.documents, figures.values[:, ERROR]).mean(axis=0).tolist()
-        if figures.labelled is not None:
-            labelled = self.by_unit(figures.documents, figures.labelled)
-            return [
-                powered_estimate(column, truth, test=test, bounds=bounds, method_error=error)
-                for column, truth, error in zip(automatic.T, labelled.T, errors, strict=True)
+        layers = self.by_unit(figures.documents, figures.values[:, [PULL, DRIFT]]).mean(axis=0)
+        means, units = automatic.mean(axis=0), len(automatic)
+        if labelled := self.labelled_units(figures):
+            errors = np.sqrt(automatic.var(axis=0) / max(units - 1, 1) + figures.unseen)
+            sampled = [
+                t_interval(mean, error, labelled, test=test, bounds=bounds)
+                for mean, error in zip(means, errors, strict=True)
             ]
-        replicates, units = resampled_means(automatic, self.seed), len(automatic)
+        else:
+            sampled = [
+                estimate(mean, replicates, units, test=test, bounds=bounds)
+                for mean, replicates in zip(
+                    means, resampled_means(automatic, self.seed).T, strict=True
+                )
+            ]
         return [
-            estimate(column.mean(), resampled, units, test=test, bounds=bounds, method_error=error)
-            for column, resampled, error in zip(automatic.T, replicates.T, errors, strict=True)
+            with_method_reach(each, pull, drift, labelled or units, bounds)
+            for each, pull, drift in zip(sampled, *layers.tolist(), strict=True)
         ]
 
 

@@ -1,38 +1,48 @@
 """One figure, such as position, in each of some documents."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sumtrace.attribution.error_bound import fitted_error
 from sumtrace.types.base import Bools, Floats, Ints
 from sumtrace.verbs.audit.columns import DocumentColumns
 
-# ERROR is the standard error of the method itself. It errs alike on every summary, so ERROR is
-# averaged and subtracted as VALUE is, and cancels between two systems that paraphrase alike.
-VALUE, ERROR = range(2)
+# PULL and DRIFT bound the error of tracing itself, as error_bound.py describes. It errs alike on
+# summaries that are worded alike, so they are averaged and subtracted as VALUE is.
+VALUE, PULL, DRIFT = range(3)
+# How the drift grows with rewording is only roughly known. So a difference keeps this many times
+# the gap between its two sides' drifts, though never more than the larger of them.
+_UNALIKE = 2
 
 
 @dataclass(frozen=True)
 class Figures:
     documents: Ints  # their numbers, ascending
-    values: Floats  # (documents, 2, ...): VALUE and ERROR
-    labelled: Floats | None = None  # (documents, ...) by the labels, and NaN where there are none
+    values: Floats  # (documents, 3, ...): VALUE, PULL and DRIFT
+    labelled: Bools | None = None  # the documents whose labels have corrected the values
+    unseen: Floats | float = 0  # (...): variance to add for errors that so few labels may miss
 
     @classmethod
-    def of(cls, columns: DocumentColumns, name: str) -> "Figures":
-        return cls(columns.documents, columns[name])
+    def of(
+        cls, columns: DocumentColumns, name: str, size: Floats | float | None = None
+    ) -> "Figures":
+        """Take a position, or the share of a stretch of this `size`, with its bound."""
+        return cls(columns.documents, fitted_error().layers(columns[name], columns["risks"], size))
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def among(self, documents: Ints) -> "Figures":
-        return self._rows(np.isin(self.documents, documents))
+        rows = np.isin(self.documents, documents)
+        labelled = None if self.labelled is None else self.labelled[rows]
+        return Figures(self.documents[rows], self.values[rows], labelled, self.unseen)
 
-    def apply(self, linear: Callable[[Floats], Floats]) -> "Figures":
-        """Derive another figure through a linear function of the last axis."""
-        labelled = None if self.labelled is None else linear(self.labelled)
-        return Figures(self.documents, linear(self.values), labelled)
+    def apply(self, pick: Callable[[Floats], Floats]) -> "Figures":
+        """Derive another figure by picking from the last axis, or by adding one."""
+        unseen = pick(np.broadcast_to(self.unseen, self.values.shape[2:]))
+        return replace(self, values=pick(self.values), unseen=unseen)
 
     def exactly(self, value: Floats | float) -> "Figures":
         """Return a figure that is known without error, in the same documents."""
@@ -43,13 +53,10 @@ class Figures:
     def __sub__(self, other: "Figures") -> "Figures":
         """Subtract in the documents that both have."""
         a, b = self.among(other.documents), other.among(self.documents)
-        if a.labelled is None and b.labelled is None:
-            return Figures(a.documents, a.values - b.values)
-        return Figures(a.documents, a.values - b.values, a._best() - b._best())
-
-    def _best(self) -> Floats:
-        return self.values[:, VALUE] if self.labelled is None else self.labelled
-
-    def _rows(self, rows: Bools) -> "Figures":
-        labelled = None if self.labelled is None else self.labelled[rows]
-        return Figures(self.documents[rows], self.values[rows], labelled)
+        marks = [each.labelled for each in (a, b) if each.labelled is not None]
+        labelled = marks[0] | marks[-1] if marks else None
+        values = a.values - b.values
+        drifts = np.array([each.values[:, DRIFT].sum(axis=0) for each in (a, b)])
+        gap = np.maximum(np.abs(drifts[0] - drifts[1]), 1e-12)
+        values[:, DRIFT] *= np.minimum(_UNALIKE, np.abs(drifts).max(axis=0) / gap)
+        return Figures(a.documents, values, labelled, a.unseen + b.unseen)

@@ -36,8 +36,9 @@ class Measuring:
         self.auditor = Auditor(
             asked.comparison, attributor.signature(seed), calibrated, self._measures()
         )
+        verified = asked.verify_documents if asked.verifier else 0
         self.labelling = Labelling(
-            self.auditor, inputs.labels, asked.verify_documents, asked.method.language, seed
+            self.auditor.tallies, inputs.labels, verified, asked.method.language, seed
         )
         self.run_tally = RunTally(inputs.systems)
         self._scores = None
@@ -78,7 +79,8 @@ class Measuring:
     def finish(self) -> Measured:
         """Correct the tallies by the labels or the judge, and estimate every figure."""
         labels, verifier, earlier = self._inputs.labels, self._asked.verifier, self._asked.earlier
-        notes = labels.finish() if labels else []
+        notes = []
+        self.labelling.finish()
         if self._judge:
             notes += self.labelling.verify(self._judge, self._asked.progress)
             self._coverage.verify(self.labelling.for_the_judge, self._judge.covers)

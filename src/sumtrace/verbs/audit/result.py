@@ -96,6 +96,8 @@ class Profile(Record):
     unmatched_rate: Estimate | None = None  # the share of sentences that have one
     paraphrase: float | None = None  # 0 for copied text; the method's error grows with it
     labelled: int = 0  # documents whose labels correct the position and the thirds
+    labelled_sentences: int = 0
+    raw_unsupported_rate: Estimate | None = None
     coverage: Estimate | None = None  # the share of key points that a summary holds
     coverage_thirds: ByThird | None = None  # of the points in each third of the source
     key_points: CoverageDetails | None = None
@@ -144,7 +146,7 @@ class SystemAudit(Profile):
     pooled: Pooled | None
     usage: Usage | None = None  # of a system that was run here
     caveats: tuple[Caveat, ...] = ()  # what undermines the verdict; `explanation` begins with them
-    labels_needed: int | None = None  # more labelled documents, to settle an inconclusive verdict
+    labels_needed: int | None = None  # more sentences to label, to settle an inconclusive verdict
 
     @property
     def finding(self) -> str:
@@ -168,6 +170,21 @@ class Group(Record):
     label: str
     documents: int
     systems: dict[str, Cell]  # the reference is under REFERENCE
+
+
+class SentenceToLabel(Record):
+    id: str
+    system: str
+    sentence: int  # its index in the summary
+    chance: float  # of being drawn, relative to the system's other sentences
+
+
+class LabelPlan(Record):
+    """The seeded sample of sentences to label next, in the order in which to label them."""
+
+    sentences: tuple[SentenceToLabel, ...]
+    minutes: int
+    text: str  # how long it takes, and what it will settle
 
 
 class Measured(Record):
@@ -223,7 +240,9 @@ class Audit(Measured, SavedResult):
         failed: Systems that were run and never replied. The command then exits with 3.
         skipped: Each summary that adds nothing, with its `id`, `system` and `reason`.
         warnings: What went to stderr.
-        label_sample: The ids of the documents to label next.
+        label_plan: The `sentences` to label next, the `minutes` that takes, and as `text` what it
+            will settle.
+        label_sample: The ids of the documents that those sentences are in.
         labelled_by: "labels", or the SPEC of the LLM whose labels correct the figures.
     """
 
@@ -236,5 +255,6 @@ class Audit(Measured, SavedResult):
     advice: dict[str, Advice] = Field(default_factory=dict)
     quality: Quality | None = None
     failed: tuple[str, ...] = ()  # systems that were run, and gave no reply at all
-    label_sample: tuple[str, ...] = ()  # ids of the seeded sample of documents to label next
+    label_plan: LabelPlan | None = None
+    label_sample: tuple[str, ...] = ()
     label_files: tuple[str, ...] = ()  # those that were read, as typed

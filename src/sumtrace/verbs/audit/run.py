@@ -22,7 +22,7 @@ from sumtrace.verbs.audit.engines.cores import helpers_for, on_cores
 from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, invocation_of, read
 from sumtrace.verbs.audit.labels.fitting import LabelTables
 from sumtrace.verbs.audit.labels.labelling import choose_verifier
-from sumtrace.verbs.audit.labels.sample import SHEET_DOCUMENTS
+from sumtrace.verbs.audit.labels.sample import VERIFIED_DOCUMENTS
 from sumtrace.verbs.audit.labels.sheet import free_sheet
 from sumtrace.verbs.audit.measuring import Measuring
 from sumtrace.verbs.audit.records import saved_document
@@ -43,7 +43,7 @@ def audit(
     quality: Scoring | bool = False,
     labels: LabelTables | None = None,
     verify: Method | str | None = None,
-    verify_documents: int = SHEET_DOCUMENTS,
+    verify_documents: int = VERIFIED_DOCUMENTS,
     key_points: Spec | None = None,
     points_out: Out = None,
     engine: Engine | str = "local",
@@ -69,7 +69,8 @@ def audit(
         generation: how the systems run, and how the LLM of `verify` is reached.
         quality: whether to score the summaries too, or with which metrics.
         labels: a file, several files or rows of `id`, `system`, `sentence` and `sources`, for a
-            random sample of the documents. They correct positions, thirds and shifts.
+            random sample of the summaries' sentences. They correct positions, thirds, shifts and
+            the share of sentences with no source. A later row replaces an earlier one.
         verify: an LLM, as openai/MODEL or hf/MODEL, to label a seeded sample instead. That
             corrects coverage too. A `Method` of that name gives it a server of its own.
         verify_documents: the size of its sample.
@@ -156,12 +157,14 @@ def _run(
 
 def _decide(asked: AuditRequest, measured: Measured, measuring: Measuring) -> Audit:
     """Build the result: the figures, what follows from them, and how they were made."""
+    plan = measuring.labelling.plan(measured)
     return Audit(
         **dict(measured),
         **dict(invocation_of(asked)),
         recommendation=recommend(measured),
         quality=measuring.quality(),
         failed=measuring.failed(),
-        label_sample=tuple(each.row.document.id for each in measuring.labelling.for_a_person),
+        label_sample=tuple(dict.fromkeys(each.id for each in plan.sentences)) if plan else (),
+        label_plan=plan,
         label_files=measuring.label_files,
     )

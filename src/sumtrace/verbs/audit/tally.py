@@ -11,26 +11,45 @@ from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Summary
 from sumtrace.verbs.audit.columns import DocumentColumns
-from sumtrace.verbs.audit.figures import ERROR, VALUE, Figures
+from sumtrace.verbs.audit.figures import Figures
 from sumtrace.verbs.audit.result import BINS
 
 EVEN_PLACES = np.array([0.5, 1 / 3, 1 / 3, 1 / 3])  # position, and then the thirds
+# A sentence's squared error in position is about the first, plus the second times the doubt about
+# its likeliest source. That only steers the sample to label: it cannot bias an estimate.
+_SQUARED_ERROR = 0.01, 0.05
+_COPYING = 0.02  # a mean error that is too small to be worth labelling
+_USUAL_DOUBT = 0.3  # for a method that gives no probabilities
 
 
-def position_layers(weights: SourceWeights, places: Floats) -> Floats:
-    """Return the mean of `places`, one for each source sentence, as the layers of a figure."""
-    return np.array([weights.shares @ places, weights.position_error])
+def places_of(weights: Floats) -> Floats | None:
+    """Return the position and thirds of weights on a source's sentences, unless all are 0."""
+    if not weights.any():
+        return None
+    shares = weights / weights.sum()
+    return np.concatenate([[shares @ positions(len(shares))], spread(shares, 3)])
 
 
-def bin_layers(weights: SourceWeights, binned: Floats) -> Floats:
-    """Add the ERROR layer to `binned`, the shares of equal bins."""
-    bins = len(binned)
-    return np.vstack([binned, np.full(bins, weights.share_error(1 / bins))])
+def likely_errors(attribution: Attribution) -> Floats:
+    """Forecast how far from its traced position labels would put each sentence."""
+    scores = attribution.scores
+    doubt = np.full(len(scores.pairs), _USUAL_DOUBT)
+    if scores.support is not None:
+        doubt = np.where(attribution.weights.any(axis=1), 1 - scores.pairs.max(axis=1), 1)
+    errors: Floats = np.sqrt(_SQUARED_ERROR[0] + _SQUARED_ERROR[1] * doubt)
+    return errors
 
 
-def thirds(bins: Floats) -> Floats:
-    summed: Floats = bins.reshape(*bins.shape[:-1], 3, -1).sum(axis=-1)
-    return summed
+@dataclass(frozen=True)
+class SentenceLabel:
+    """Where one summary sentence comes from, by its label and by tracing."""
+
+    document: int
+    words: float  # its share of its summary
+    truth: Floats | None  # its position and thirds; None if it is labelled as having no source
+    traced_words: float  # its share of its summary's traced words
+    traced: Floats | None
+    chance: float = 1  # of being drawn, relative to the system's other sentences
 
 
 @dataclass
@@ -38,58 +57,48 @@ class SystemTally:
     summaries: DocumentColumns = field(default_factory=DocumentColumns)  # every usable summary
     placed: DocumentColumns = field(default_factory=DocumentColumns)  # those that have a source
     picks: DocumentColumns = field(default_factory=DocumentColumns)  # each picked source sentence
-    labels: dict[int, Floats | None] = field(default_factory=dict)  # None: labelled as sourceless
+    labels: list[SentenceLabel] = field(default_factory=list)
 
     def add(
         self, number: int, summary: Summary, attribution: Attribution, weights: SourceWeights | None
     ) -> None:
         words = np.array([count_words(text) for text in summary.texts])
+        copied = weights and weights.doubt is not None and not weights.paraphrase
         self.summaries.add(
             number,
             words=words.sum(),
             sentences=len(summary.sentences),
             unsupported=attribution.supported.count(False),
             set_aside=len(summary.set_aside),
+            likely_error=0 if copied else likely_errors(attribution).mean(),
         )
         if weights is None:
             return
         places = positions(len(weights.shares))
         self.placed.add(
             number,
-            position=position_layers(weights, places),
-            bins=bin_layers(weights, spread(weights.shares, BINS)),
+            position=weights.shares @ places,
+            bins=spread(weights.shares, BINS),
+            risks=np.array(weights.risks),
             words=max(words[attribution.weights.any(axis=1)].sum(), 1),
             paraphrase=weights.paraphrase,
         )
         for position in places[np.nonzero(attribution.weights)[1]]:
             self.picks.add(number, position=position)
 
-    def add_labels(self, number: int, shares: Floats | None) -> None:
-        """Take each source sentence's share of a summary, by its labels."""
-        self.labels[number] = (
-            None if shares is None else np.r_[shares @ positions(len(shares)), spread(shares, 3)]
-        )
+    @property
+    def likely_error(self) -> float:
+        """A sentence's usual error in position, or 0 if the system next to always copies."""
+        error = float(self.summaries["likely_error"].mean())
+        return error if error > _COPYING else 0
+
+    def bins(self) -> Figures:
+        return Figures.of(self.placed, "bins", 1 / BINS)
 
     def places(self) -> Figures:
         """Return the position and then the three thirds, as attribution gives them."""
-        values = [self.placed["position"][..., None], thirds(self.placed["bins"])]
-        return Figures(self.placed.documents, np.concatenate(values, axis=-1))
-
-    def labelled_places(self) -> Figures:
-        """Return `places` with their labels, which leave the method no error of its own.
-
-        A summary that attribution could not place still counts, with even coverage as its
-        automatic figure: leaving it out would tie the estimate to the method's mistakes.
-        """
-        places = self.places()
-        if not self.labels:
-            return places
-        documents = self.summaries.documents
-        values = np.zeros((len(documents), *places.values.shape[1:]))
-        values[:, VALUE] = EVEN_PLACES
-        values[np.isin(documents, places.documents)] = places.values
-        values[:, ERROR] = 0
-        labels = [self.labels.get(number, np.full(4, np.nan)) for number in documents.tolist()]
-        kept = np.array([each is not None for each in labels])
-        labelled = np.array([each for each in labels if each is not None]).reshape(-1, 4)
-        return Figures(documents[kept], values[kept], labelled)
+        position, bins = Figures.of(self.placed, "position").values, self.bins().values
+        thirds = bins.reshape(*bins.shape[:-1], 3, -1).sum(axis=-1)
+        return Figures(
+            self.placed.documents, np.concatenate([position[..., None], thirds], axis=-1)
+        )

@@ -11,25 +11,30 @@ function scrambled(text) {
 }
 const shuffled = (items, key) => items.map((item) => [scrambled(key(item)), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item);
 
+/** The sample, as [id, system, sentence, chance]. A run that drew whole documents lists no sentences. */
+function sampledSentences(byId) {
+  const listed = JSON.parse($("to-label").textContent);
+  if (listed.length) return listed.filter(([id]) => byId.has(id));
+  return index.sample.filter((id) => byId.has(id)).flatMap((id) =>
+    shuffled([...unpacked(byId.get(id)).summaries], ([name]) => name + id)
+      .flatMap(([system, { sentences }]) => sentences.map((_, at) => [id, system, at])));
+}
+
 /** One task for each distinct sentence of each document. `places` are the summaries that have it. */
 function labellingTasks() {
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  return index.sample.filter((id) => byId.has(id)).flatMap((id) => {
+  const tasks = new Map();
+  for (const [id, system, at, chance] of sampledSentences(byId)) {
     const { source, summaries } = unpacked(byId.get(id));
+    const { sentences } = summaries.get(system);
+    const sentence = sentences[at];
     // Answers are stored under the texts that they are about, so no other run can inherit them.
-    const about = `sumtrace:${scrambled(JSON.stringify(source.map(({ text }) => text)))}:${id}:`;
-    const tasks = new Map();
-    for (const [system, { sentences }] of shuffled([...summaries], ([name]) => name + id)) {
-      sentences.forEach((sentence, at) => {
-        if (!tasks.has(sentence.text)) {
-          const key = `${about}${scrambled(sentence.text)}:${sentence.text.length}`;
-          tasks.set(sentence.text, { id, key, source, sentence, before: sentences[at - 1]?.text, places: [] });
-        }
-        tasks.get(sentence.text).places.push({ system, sentence: at });
-      });
-    }
-    return [...tasks.values()];
-  });
+    const about = scrambled(JSON.stringify(source.map(({ text }) => text)));
+    const key = `sumtrace:${about}:${id}:${scrambled(sentence.text)}:${sentence.text.length}`;
+    if (!tasks.has(key)) tasks.set(key, { id, key, source, sentence, before: sentences[at - 1]?.text, places: [] });
+    tasks.get(key).places.push({ system, sentence: at, chance });
+  }
+  return [...tasks.values()];
 }
 
 /** The method's picks among others that share rare words with the sentence, so that none stands out. */

@@ -3,6 +3,11 @@
 let tasks = null; // made when labelling is first opened
 let taskNumber = 0;
 let offered = [];
+let beforeClick = null; // the task and its answer, as they were before the last single click
+
+const SECONDS_A_SENTENCE = 20; // as in labels/plan.py
+const labelCommand = $("labeller").querySelector(".command code");
+const commandAsGiven = labelCommand.textContent;
 
 function drawLabelling() {
   $("labeller").hidden = !choices.item;
@@ -15,7 +20,7 @@ function drawLabelling() {
   if (!exists) taskNumber = 0;
   choices.item = String(taskNumber + 1);
   const task = tasks[taskNumber];
-  $("before").textContent = task.before ? `After: ${task.before}` : "";
+  $("before").textContent = task.before ? `The sentence before it, for context: ${task.before}` : "";
   $("claim").textContent = task.sentence.text;
   offered = [...new Set([...candidatesFor(task), ...(answers.of(task) ?? [])])];
   $("find").value = "";
@@ -50,9 +55,9 @@ function drawAnswer() {
   }
   $("none").checked = marked?.length === 0;
   const open = tasks.filter((task) => !answers.of(task));
-  const [all, unfinished] = [tasks, open].map((some) => new Set(some.map(({ id }) => id)).size);
+  const minutes = Math.ceil((open.length * SECONDS_A_SENTENCE) / 60);
   $("task").textContent = `Sentence ${grouped(taskNumber + 1)} of ${grouped(tasks.length)}`;
-  $("done").textContent = `${grouped(tasks.length - open.length)} labelled; ${grouped(all - unfinished)} of ${counted(all, "document")} complete.`;
+  $("done").textContent = open.length ? `About ${counted(minutes, "minute")} left` : "All done: download below";
   Object.assign($("progress"), { max: tasks.length, value: tasks.length - open.length });
   $("download").disabled = open.length === tasks.length;
   $("unsaved").hidden = !answers.unsaved.size;
@@ -83,10 +88,41 @@ function goToTask(number) {
 }
 
 function downloadLabels() {
-  const file = new Blob([answers.asJsonLines(tasks)], { type: "application/jsonl" });
+  const file = new Blob([answers.asJsonLines(tasks)], { type: "application/octet-stream" }); // so no browser adds an ending
   element("a", { href: URL.createObjectURL(file), download: $("download").value }).click();
 }
 
+/** Double quotes work in every shell, unless the text has a character that they do not protect. */
+function shellWord(text) {
+  if (/^[\w@%+=:,./-]*$/.test(text)) return text;
+  return /["$`!]|\\(\\|$)/.test(text) ? `'${text.replaceAll("'", `'"'"'`)}'` : `"${text}"`;
+}
+
+/** Puts the path that was typed into the command. A leading ~/ stays outside the quotes. */
+function drawCommand() {
+  const given = $("download").value;
+  const typed = $("saved-as").value.trim().replace(/^(["'])(.*)\1$/, "$2") || given;
+  const home = typed.startsWith("~/") ? "~/" : "";
+  const at = commandAsGiven.lastIndexOf(`--labels ${given}`) + "--labels ".length;
+  labelCommand.textContent = commandAsGiven.slice(0, at) + home + shellWord(typed.slice(home.length)) + commandAsGiven.slice(at + given.length);
+}
+
+/** A double click records nothing: its second half does nothing, and undoes what the first marked. */
+function ignoreDoubleClick(event) {
+  if (event.detail < 2 || event.target.closest("#find, #saved-as")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!beforeClick) return;
+  answers.set(beforeClick.task, beforeClick.answer);
+  drawAnswer();
+}
+
+$("labelling").addEventListener("mousedown", ({ detail }) => {
+  const task = choices.item && tasks[taskNumber];
+  if (detail === 1) beforeClick = task && { task, answer: answers.of(task) };
+});
+$("labelling").addEventListener("click", ignoreDoubleClick, true);
+$("saved-as").addEventListener("input", drawCommand);
 $("start-labelling").addEventListener("click", () => goToTask(Infinity));
 $("next").addEventListener("click", () => goToTask(taskNumber + 1));
 $("previous").addEventListener("click", () => goToTask(taskNumber - 1));
@@ -101,7 +137,7 @@ for (const [id, type] of [["whole", "toggle"], ["find", "input"]]) {
 }
 $("labelling").addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (!choices.item || target === $("find") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!choices.item || target.matches("#find, #saved-as") || event.ctrlKey || event.metaKey || event.altKey) return;
   const forward = key === "ArrowRight" || (key === "Enter" && !target.closest("button, summary"));
   if (forward) goToTask(taskNumber + 1);
   else if (key === "ArrowLeft" && taskNumber) goToTask(taskNumber - 1);

@@ -38,12 +38,16 @@ class Shares:
             for label, held in _stretches(source.sentences, kind):
                 text = words[held].sum() / words.sum()
                 for name, each in traced.weights.items():
-                    share = np.array([each.shares @ held, each.share_error(text)])
-                    left_out = not share[0]
+                    share = each.shares @ held
+                    left_out = not share
                     if kind == "speaker":  # one whom the summary names is not left out
                         left_out = held.argmax() in traced.links[name].left_out
                     self._tables[name][kind, label].add(
-                        number, text=text, share=share, left_out=left_out
+                        number,
+                        text=text,
+                        share=share,
+                        risks=np.array(each.risks),
+                        left_out=left_out,
                     )
 
     def fields(self, totals: Totals) -> Fields:
@@ -78,8 +82,8 @@ def _share(
     other: DocumentColumns | None,
     estimator: Estimator,
 ) -> Share:
-    share, text = Figures.of(table, "share"), table["text"]
-    paired = share - Figures.of(other, "share") if other else None
+    share, text = Figures.of(table, "share", table["text"]), table["text"]
+    paired = share - Figures.of(other, "share", other["text"]) if other else None
     left_out = estimator.rate(table.documents, table["left_out"], np.ones(len(table)))
     return Share(
         kind=kind,

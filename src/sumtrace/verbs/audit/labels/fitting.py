@@ -3,7 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -17,13 +18,14 @@ from sumtrace.text.words import words
 from sumtrace.types.text import Row
 
 COLUMNS = ("id", "system", "sentence", "sources")
+CHANCE = "chance"  # the optional column that says how likely a sentence was to be drawn
 LETTERS = "ABCDEF"  # the sheet's columns of candidates
 _NONE = ("none", "-", "[]")
 # One source in a cell: quoted words, or else a letter or an index.
 _NAMED = re.compile(r"""["“„«]([^"“”„«»]+)["”“»]|([^\s,;\[\]]+)""")
 
 LabelTables = Tabular | Sequence[str | os.PathLike[str]]
-Sources = list[tuple[int, ...]]  # for each sentence of a summary
+Answer = tuple[tuple[int, ...], float | None]  # the sources, and the chance if the row gives it
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,6 @@ class Labels:
 
     def __init__(self, given: LabelTables, encoding: str) -> None:
         self._waiting: dict[str, dict[str, dict[int, _Label]]] = defaultdict(dict)
-        self._partial: list[str] = []
         tables = _tables(given)
         self.files = tuple(str(each) for each in tables if isinstance(each, str | os.PathLike))
         for table in tables:
@@ -61,12 +62,15 @@ class Labels:
                 f"{label.where}, field sentence: it must be the sentence's index in its summary, "
                 f"from 0, not {sentence!r}."
             )
-        first = self._waiting[name].setdefault(system, {}).setdefault(index, label)
-        if first.cells != label.cells:
-            raise InputError(f"{label.where}: {first.where} labels this sentence too. Keep one.")
+        # A later answer replaces an earlier one. The sentence's chance of being drawn stays.
+        answers = self._waiting[name].setdefault(system, {})
+        if index in answers and not _text(label, CHANCE):
+            label = _Label(label.where, {**label.cells, CHANCE: answers[index].cells.get(CHANCE)})
+        answers[index] = label
 
-    def take(self, row: Row) -> Iterator[tuple[str, Sources]]:
-        """Yield each summary of `row` that is labelled whole."""
+    def take(self, row: Row) -> dict[tuple[str, int], Answer]:
+        """Return the answers about `row`, by system and sentence."""
+        answers = {}
         names = {without_controls(name): name for name in row.summaries}  # as a sheet has them
         for written, labels in self._waiting.pop(without_controls(row.document.id), {}).items():
             system = names.get(written, written)
@@ -79,14 +83,11 @@ class Labels:
             texts = row.summaries[system].texts
             for index, label in labels.items():
                 _require_sentence(label, index, texts)
-            found = [_sources(labels[index], row.source.texts) for index in sorted(labels)]
-            if len(found) == len(texts):
-                yield system, found
-            else:
-                self._partial.append(f"{system} on {row.document.id}")
+                answers[system, index] = _sources(label, row.source.texts), _chance(label)
+        return answers
 
-    def finish(self) -> list[str]:
-        """Refuse the labels that no document took, and return warnings about the others."""
+    def finish(self) -> None:
+        """Refuse the labels that no document took."""
         for name, systems in self._waiting.items():
             where = min(label.where for labels in systems.values() for label in labels.values())
             hint = name[:1].isdigit() * (
@@ -97,12 +98,6 @@ class Labels:
                 f"{where}, field id: no document that was audited has the id {name!r}. Use the "
                 f"corpus and the --limit that the labels were made for.{hint}"
             )
-        if not self._partial:
-            return []
-        return [
-            f"{len(self._partial):,} summaries are labelled only in part, such as "
-            f"{self._partial[0]}, so their labels are not used. Label every sentence."
-        ]
 
 
 def _tables(given: LabelTables) -> list[Tabular]:
@@ -123,6 +118,18 @@ def _require_sentence(label: _Label, index: int, texts: Sequence[str]) -> None:
             f"{label.where}, field text: it is not sentence {index} of this summary. The summary "
             "has changed since it was labelled: label it again."
         )
+
+
+def _chance(label: _Label) -> float | None:
+    if not (text := _text(label, CHANCE)):
+        return None
+    with suppress(ValueError):
+        if 1e-9 < (chance := float(text.replace(",", "."))) < 1e9:  # a spreadsheet may write 1,5
+            return chance
+    raise InputError(
+        f"{label.where}, field {CHANCE}: it must be a number above 0, not {text!r}. Leave it as "
+        "the audit wrote it."
+    )
 
 
 def _sources(label: _Label, source: Sequence[str]) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """The sheet on which a person marks the sources of a sample's summaries."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -12,8 +12,8 @@ from sumtrace.errors import InputError
 from sumtrace.reading.tables.labels import without_controls
 from sumtrace.reading.tables.records import read_records
 from sumtrace.store.spreadsheet import write_csv
-from sumtrace.verbs.audit.labels.fitting import LETTERS
-from sumtrace.verbs.audit.worker import TracedRow
+from sumtrace.verbs.audit.labels.fitting import CHANCE, LETTERS
+from sumtrace.verbs.audit.labels.sample import Draw
 
 _HEADER = ("id", "system", "sentence", "text", "sources", *LETTERS)
 _LONGEST_CELL = 30_000  # a spreadsheet's cell holds 32,767 characters
@@ -25,24 +25,22 @@ def free_sheet(folder: Path) -> Path:
     return next(folder / name for name in names if _is_blank(folder / name))
 
 
-def write_sheet(path: Path, sample: Iterable[TracedRow], seed: int) -> None:
+def write_sheet(path: Path, sample: Iterable[Draw], seed: int) -> None:
     """Write a row for each sentence. Its candidates are shuffled, and show no index or score."""
     rng = random.Random(seed)
-    write_csv(path, [_HEADER, *(row for traced in sample for row in _rows(traced, rng))])
+    write_csv(path, [(*_HEADER, CHANCE), *(_row(draw, rng) for draw in sample)])
 
 
-def _rows(traced: TracedRow, rng: random.Random) -> Iterator[tuple[object, ...]]:
-    row = traced.row
-    source = row.source.texts
-    for name, summary in row.summaries.items():
-        scores = traced.attributions[name].scores.pairs
-        for index, text in enumerate(summary.texts):
-            # Ties fall by chance, or they would favour the start.
-            ranked = np.lexsort((rng.sample(range(len(source)), len(source)), -scores[index]))
-            candidates = list(dict.fromkeys(source[i] for i in ranked))[: len(LETTERS)]
-            rng.shuffle(candidates)
-            cells = [*map(_cell, candidates), *[""] * (len(LETTERS) - len(candidates))]
-            yield _cell(row.document.id), _cell(name), index, _cell(text), "", *cells
+def _row(draw: Draw, rng: random.Random) -> tuple[object, ...]:
+    row, at = draw.traced.row, draw.sentence
+    source, scores = row.source.texts, draw.traced.attributions[draw.system].scores.pairs[at]
+    # Ties fall by chance, or they would favour the start.
+    ranked = np.lexsort((rng.sample(range(len(source)), len(source)), -scores))
+    candidates = list(dict.fromkeys(source[i] for i in ranked))[: len(LETTERS)]
+    rng.shuffle(candidates)
+    cells = [*map(_cell, candidates), *[""] * (len(LETTERS) - len(candidates))]
+    text = _cell(row.summaries[draw.system].texts[at])
+    return _cell(row.document.id), _cell(draw.system), at, text, "", *cells, draw.written_chance
 
 
 def _cell(text: str) -> str:
@@ -54,5 +52,5 @@ def _cell(text: str) -> str:
 def _is_blank(path: Path) -> bool:
     with suppress(InputError):
         rows = (row for _, row in read_records(path, expected=_HEADER))
-        return all(tuple(row) == _HEADER and not row["sources"] for row in rows)
+        return all(set(row) - {CHANCE} == set(_HEADER) and not row["sources"] for row in rows)
     return not path.exists()

@@ -6,6 +6,7 @@ Each count here follows the rule of the figure that links to it.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, address
@@ -56,9 +57,13 @@ class Examples:
         audit = self._audit
         if not (audit.label_sample and audit.keep_text):
             return None
-        return LabelSample(
+        sample = LabelSample(
             audit.label_sample, commands.label_file(audit), commands.with_labels(audit)
         )
+        if not (plan := audit.label_plan):
+            return sample
+        sentences = [(each.id, each.system, each.sentence, each.chance) for each in plan.sentences]
+        return replace(sample, sentences=sentences, plan=plan.text)
 
     def group_address(self, system: str, by: str, label: str) -> str:
         """Return the link to one system's summaries in one group, if the run can list them."""

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.stats.powered import unexplained
 from sumtrace.types.base import Estimate, Ints
 from sumtrace.verbs.audit.estimator import Estimator
 from sumtrace.verbs.audit.figures import Figures
+from sumtrace.verbs.audit.position.correction import corrected
 from sumtrace.verbs.audit.position.lengths import EqualLength, at_equal_length
 from sumtrace.verbs.audit.position.pooled import pooled_tests
 from sumtrace.verbs.audit.result import Pooled
 from sumtrace.verbs.audit.tally import EVEN_PLACES, SystemTally
 
-# Labels and attribution correlate at about 0.75, so attribution leaves this much of their variance.
-_USUALLY_UNEXPLAINED = 0.45
+_POSITION, _MIDDLE = 0, 2
+_MIDDLE_TO_POSITION = 2.2  # a sentence's usual error in the middle's share, to that in position
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,17 @@ class Shift:
     """A paired difference, before any adjustment for the number of systems."""
 
     estimate: Estimate
-    variance: float  # between documents
-    unexplained: float  # the part of that which only labels can measure
+    floor: float  # the variance that comes from the documents, which no labels lower
+    per_label: float  # the variance that labels leave, times the number of labelled sentences
 
 
 @dataclass(frozen=True)
 class Contrast:
     paired: int  # distinct documents
     labelled: int  # those whose labels correct the shifts
+    sentences: int  # that are labelled, on both sides
+    unlabelled_sentences: int
+    one_sided: tuple[int, ...]  # the side that is in doubt and has no labels: 0, or 1 the baseline
     position: Shift
     middle: Shift
     raw_shift: Estimate
@@ -37,31 +40,54 @@ class Contrast:
     pooled: Pooled | None
 
 
-def differences(
-    tally: SystemTally, baseline: SystemTally | None, informative: Ints, *, labelled: bool = False
-) -> Figures:
+def differences(tally: SystemTally, baseline: SystemTally | None, informative: Ints) -> Figures:
     """Subtract the baseline's position and thirds, or with no `baseline` even coverage's.
 
     Only the `informative` documents count, unless there are none: those whose source has more than
     one sentence. The others would only dilute them.
     """
-    places = SystemTally.labelled_places if labelled else SystemTally.places
-    mine = places(tally)
-    shifts = mine - (places(baseline) if baseline else mine.exactly(EVEN_PLACES))
+    mine = tally.places()
+    shifts = mine - (baseline.places() if baseline else mine.exactly(EVEN_PLACES))
     return shifts.among(informative) or shifts
 
 
 def contrast(
-    tally: SystemTally, baseline: SystemTally | None, informative: Ints, estimator: Estimator
+    tally: SystemTally,
+    baseline: SystemTally | None,
+    informative: Ints,
+    estimator: Estimator,
+    *,
+    with_labels: bool = True,
 ) -> Contrast:
-    automatic = differences(tally, baseline, informative)
-    with_labels = differences(tally, baseline, informative, labelled=True)
-    labelled = estimator.labelled_units(with_labels)
-    shifts = with_labels if labelled else automatic
-    position = automatic.apply(lambda values: values[..., 0])
+    sides = [tally, baseline] if baseline else [tally]
+    shifts = automatic = differences(tally, baseline, informative)
+    shared = np.intersect1d(tally.summaries.documents, sides[-1].summaries.documents)
+    shared = np.intersect1d(shared, informative) if np.isin(shared, informative).any() else shared
+    one_sided: tuple[int, ...] = ()
+    if with_labels and any(side.labels for side in sides):
+        figures = _corrected(sides, shared, estimator)
+        if any(each.labelled is not None for each in figures):
+            shifts = figures[0] - (figures[1] if baseline else figures[0].exactly(EVEN_PLACES))
+            bare = [at for at, each in enumerate(figures) if each.labelled is None]
+            one_sided = tuple(at for at in bare if sides[at].likely_error)
+    labelled = estimator.labelled_units(shifts)
+    labels = [each.document for side in sides for each in side.labels]
+    sentences = int(np.isin(labels, shared).sum())
+    written = sum(
+        s.summaries["sentences"][np.isin(s.summaries.documents, shared)].sum() for s in sides
+    )
+
+    def shift(column: int, size: float) -> Shift:
+        found = estimator.difference(shifts.apply(lambda values: values[..., column]))
+        floor = float(estimator.automatic(automatic)[:, column].var()) / estimator.units(shared)
+        per_label = (size * sum(side.likely_error for side in sides)) ** 2
+        if labelled:
+            per_label = max((found.sampling_error or 0) ** 2 - floor, 0) * sentences
+        return Shift(found, floor, per_label)
+
+    position = automatic.apply(lambda values: values[..., _POSITION])
     pooled = equal_length = None
     if baseline:
-        sides = tally, baseline
         picks = (t.picks["position"][np.isin(t.picks.documents, position.documents)] for t in sides)
         words = (t.placed["words"][np.isin(t.placed.documents, position.documents)] for t in sides)
         pooled = pooled_tests(*picks)
@@ -69,19 +95,21 @@ def contrast(
     return Contrast(
         paired=estimator.units(shifts.among(informative).documents),
         labelled=labelled,
-        position=_shift(shifts.apply(lambda values: values[..., 0]), estimator),
-        middle=_shift(shifts.apply(lambda values: values[..., 2]), estimator),
+        sentences=sentences,
+        unlabelled_sentences=int(written) - sentences,
+        one_sided=one_sided,
+        position=shift(_POSITION, 1),
+        middle=shift(_MIDDLE, _MIDDLE_TO_POSITION),
         raw_shift=estimator.difference(position),
         equal_length=equal_length,
         pooled=pooled,
     )
 
 
-def _shift(figures: Figures, estimator: Estimator) -> Shift:
-    automatic = estimator.automatic(figures)
-    variance = float(automatic.var())
-    left = _USUALLY_UNEXPLAINED * variance
-    if figures.labelled is not None and estimator.labelled_units(figures) > 1:
-        labelled = estimator.by_unit(figures.documents, figures.labelled)
-        variance, left = unexplained(automatic, labelled)
-    return Shift(estimator.difference(figures), variance, left)
+def _corrected(sides: list[SystemTally], shared: Ints, estimator: Estimator) -> list[Figures]:
+    """Correct both sides on the same documents. A side with no labels has only those it placed."""
+    figures = [corrected(side, shared, estimator) for side in sides]
+    common = np.intersect1d(figures[0].documents, figures[-1].documents)
+    if len(common) == len(shared) or not len(common):
+        return figures
+    return _corrected(sides, common, estimator)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumtrace.stats.bootstrap import estimate, resampled_means
+from sumtrace.stats.bootstrap import estimate, resampled_means, with_method_reach
 from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.types.base import Estimate, Floats
 from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.figures import ERROR, Figures
+from sumtrace.verbs.audit.figures import DRIFT, PULL, Figures
 
 _BANDWIDTH = 0.4  # in log ratio. The relation bends, so the line is fitted near equal length.
 _ALIKE = 0.05  # a log ratio that counts as equal length
@@ -42,8 +42,9 @@ def at_equal_length(shifts: Figures, ratios: Floats, estimator: Estimator) -> Eq
     moments = np.column_stack([*(weights * each for each in (1, x, x * x, y, x * y)), y])
     whole, resampled = moments.mean(axis=0), resampled_means(moments, estimator.seed)
     value, replicates = float(_intercept(whole)), _intercept(resampled)
-    error = float(np.mean(shifts.values[:, ERROR]))
-    matched = estimate(value, replicates, len(x), test=True, bounds=(-1, 1), method_error=error)
+    pull, drift = shifts.values[:, [PULL, DRIFT]].mean(axis=0).tolist()
+    sampled = estimate(value, replicates, len(x), test=True, bounds=(-1, 1))
+    matched = with_method_reach(sampled, pull, drift, len(x), (-1, 1))
     ratio = float(np.exp(np.median(x)))
     if not overlap:
         return EqualLength(_at_any_length(estimator.difference(shifts), matched), None, ratio)

@@ -14,7 +14,6 @@ from sumtrace.verbs.audit.estimator import Estimator
 from sumtrace.verbs.audit.figures import Figures
 from sumtrace.verbs.audit.measure import Fields, Totals
 from sumtrace.verbs.audit.result import BINS, SeveralSources
-from sumtrace.verbs.audit.tally import bin_layers, position_layers
 from sumtrace.verbs.audit.worker import TracedRow
 
 
@@ -36,8 +35,9 @@ class Parts:
             used = np.array([share for piece in pieces if (share := piece.sum()) > 0])
             self._inside[name].add(
                 number,
-                position=position_layers(weights, inside),
-                bins=bin_layers(weights, np.sum([spread(piece, BINS) for piece in pieces], axis=0)),
+                position=weights.shares @ inside,
+                bins=np.sum([spread(piece, BINS) for piece in pieces], axis=0),
+                risks=np.array(weights.risks),
                 entropy=max(0.0, -used @ np.log2(used)),
             )
             if name != self._baseline and (other := traced.weights.get(self._baseline)):
@@ -69,7 +69,7 @@ class Parts:
         return SeveralSources(
             documents=len(documents),
             local_position=estimator.share(Figures.of(inside, "position").among(documents)),
-            local_density=estimator.density(Figures.of(inside, "bins").among(documents)),
+            local_density=estimator.density(Figures.of(inside, "bins", 1 / BINS).among(documents)),
             entropy=mean(inside, "entropy", np.inf),
             jaccard=mean(self._overlaps[name], "jaccard", 1),
         )

@@ -1,7 +1,7 @@
 import pytest
 
 from sumtrace.backends.completion import Completion
-from sumtrace.metrics.geval_answers import final_score
+from sumtrace.metrics.geval import final_score
 from sumtrace.types.text import Reply
 
 

@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from sumtrace.backends.openai_replies import silent_cut
+from sumtrace.backends.server.replies import silent_cut
 from sumtrace.errors import DocumentError, InputError, ModelError
 from sumtrace.summarizers.registry import load_systems
 from sumtrace.text.splitting.sources import split_source
@@ -206,7 +206,7 @@ def test_a_query_in_the_base_url_stays_a_query(server, monkeypatch, path):
 
 def test_only_openrouter_is_told_not_to_cut_the_middle(server, monkeypatch):
     run(server, TEXTS[:1])
-    monkeypatch.setattr("sumtrace.backends.openai_address._host", lambda url: "openrouter.ai")
+    monkeypatch.setattr("sumtrace.backends.server.address._host", lambda url: "openrouter.ai")
     run(server, TEXTS[1:2])
     assert "plugins" not in server.bodies[0]
     assert server.bodies[1]["plugins"] == [{"id": "context-compression", "enabled": False}]

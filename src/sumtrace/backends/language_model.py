@@ -10,7 +10,7 @@ from sumtrace.types.settings import Runtime
 
 # Each class takes (MODEL, generation, runtime). It is named, so that its client loads only on use.
 PROVIDERS = {
-    "openai": "sumtrace.backends.openai_server:ServedModel",
+    "openai": "sumtrace.backends.server.model:ServedModel",
     "hf": "sumtrace.backends.transformers_model:LocalModel",
 }
 

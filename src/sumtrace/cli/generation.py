@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sumtrace.cli.options import gathered
-from sumtrace.cli.server import SERVER_OPTIONS
 from sumtrace.errors import InputError
 from sumtrace.types.generation import PROMPTS, SPECS, Generation
 
@@ -15,6 +14,32 @@ if TYPE_CHECKING:
     from sumtrace.summarizers.system import System
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+# How a model's server is reached. Each fills the `Generation` field of its name.
+SERVER_OPTIONS = {
+    "base_url": click.option("--base-url", metavar="URL", help="The server of openai/ models."),
+    "api_key_env": click.option(
+        "--api-key-env",
+        metavar="NAME",
+        help="The variable that holds the key (OPENAI_API_KEY).",
+    ),
+    "concurrency": click.option(
+        "--concurrency", type=click.IntRange(1, 512), help="Calls at once (8; 1 for a function)."
+    ),
+    "requests_per_minute": click.option(
+        "--requests-per-minute", type=float, help="For each model, retries included."
+    ),
+    "retries": click.option(
+        "--retries",
+        type=click.IntRange(0),
+        default=Generation.retries,
+        help="Further tries after 429, 5xx or a timeout (4).",
+    ),
+    "timeout": click.option(
+        "--timeout", type=float, default=Generation.timeout, help="Seconds for each try (300)."
+    ),
+}
 
 
 def _generation(parameters: tuple[str, ...], **others: Any) -> Generation:

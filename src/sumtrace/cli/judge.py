@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from sumtrace.cli.generation import SERVER_OPTIONS
 from sumtrace.cli.options import Command, gathered
-from sumtrace.cli.server import SERVER_OPTIONS
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Method
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import ndcg_score
 
 from sumtrace.types.attribution import Attribution, Scores
-from sumtrace.verbs.validate.row_scores import row_scores
+from sumtrace.verbs.validate.scores import row_scores
 
 
 def test_row_scores_on_a_worked_example():

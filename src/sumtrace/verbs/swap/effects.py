@@ -1,15 +1,17 @@
 """From what summaries drew on in each order to the effect of order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from sumtrace.stats.bootstrap import mean_estimate, two_sided_p
 from sumtrace.stats.decisions import FEWEST_UNITS, Decision, decide
+from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED, TOO_LITTLE_LEFT
 from sumtrace.stats.overlap import jaccard
 from sumtrace.types.base import Floats
 from sumtrace.types.generation import Usage
-from sumtrace.verbs.swap.caveats import Losses
 from sumtrace.verbs.swap.designs import rotations
 from sumtrace.verbs.swap.outcomes import GroupOutcome
 from sumtrace.verbs.swap.result import (
@@ -24,6 +26,31 @@ from sumtrace.verbs.swap.settings import Design
 
 _SHARE = (0.0, 1.0)
 _EFFECT = (-1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Losses:
+    groups: int
+    skipped: int  # groups
+    unsupported: float  # the share of the other groups' summary sentences that have no source
+
+    @classmethod
+    def of(cls, outcomes: Sequence[GroupOutcome], groups: int) -> Self:
+        supported = np.concatenate([use.supported for each in outcomes for use in each.orders])
+        return cls(groups, groups - len(outcomes), float(1 - supported.mean()))
+
+    @property
+    def leave_too_little(self) -> bool:
+        return max(self.skipped / self.groups, self.unsupported) > TOO_LITTLE_LEFT
+
+    def notes(self, unit: str) -> Iterator[str]:
+        if (share := self.skipped / self.groups) > MOST_SKIPPED:
+            yield (
+                f"{self.skipped:,} of its {self.groups:,} {unit} ({share:.0%}) are left out, since "
+                "in some order the summary failed, was empty or had no source."
+            )
+        if self.unsupported > MOST_UNSUPPORTED:
+            yield f"{self.unsupported:.0%} of its sentences have no source."
 
 
 def order_effects(

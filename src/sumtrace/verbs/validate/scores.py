@@ -13,12 +13,28 @@ from sumtrace.stats.bootstrap import ratio_estimate
 from sumtrace.stats.decisions import holm
 from sumtrace.stats.positions import positions, spread
 from sumtrace.types.attribution import Attribution, Labelled, Pairs, Scores
-from sumtrace.types.base import Estimate, Floats, Signature
+from sumtrace.types.base import Bools, Estimate, Floats, Signature
 from sumtrace.verbs.validate.documents import LabelledSummary
 from sumtrace.verbs.validate.result import BINS, Accuracy
-from sumtrace.verbs.validate.row_scores import row_scores
 
 PER_ROW = ("precision", "recall", "f1", "ndcg")
+
+
+def row_scores(attribution: Attribution, truth: Bools) -> dict[str, float]:
+    """Score an attribution of one summary sentence, which has at least one labelled source."""
+    picked = attribution.weights[0] > 0
+    hits = int((picked & truth).sum())
+    # Tied sentences share the mean of their gains, so the order of the source plays no part.
+    _, tie = np.unique(-np.where(picked, attribution.scores.pairs[0], 0), return_inverse=True)
+    sizes = np.bincount(tie)
+    gains = np.repeat(np.bincount(tie, truth) / sizes, sizes)
+    discounts = 1 / np.log2(np.arange(len(truth)) + 2)
+    return {
+        "precision": hits / max(picked.sum(), 1),
+        "recall": hits / truth.sum(),
+        "f1": 2 * hits / (picked.sum() + truth.sum()),
+        "ndcg": gains @ discounts / discounts[: truth.sum()].sum(),
+    }
 
 
 @dataclass(frozen=True)

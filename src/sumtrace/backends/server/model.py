@@ -14,8 +14,8 @@ from openai.types.chat import ChatCompletionMessageParam
 
 from sumtrace.backends.completion import ALTERNATIVES, Completion, Form, TooLongError
 from sumtrace.backends.jobs import QuotingError
-from sumtrace.backends.openai_address import NAME_A_KEY, address
-from sumtrace.backends.openai_replies import (
+from sumtrace.backends.server.address import NAME_A_KEY, address
+from sumtrace.backends.server.replies import (
     Complaint,
     asked_wait,
     hidden_status,

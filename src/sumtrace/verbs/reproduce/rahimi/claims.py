@@ -17,9 +17,6 @@ from sumtrace.verbs.swap.result import PairedTest, Swap, SystemSwap
 _STABLE_WITHIN = 0.05  # of a document's length
 _GOOD = {"bertscore": 0.87, "geval": 4.0}  # Appendix C
 _BERTSCORE_MODEL = ("roberta-large@", "|layer 17|")  # other models and layers have other scales
-# XSum's references are so reworded that they are traced up to .144 too near the middle, which is
-# more than an interval allows for. That makes every model look earlier, and worse on the middle.
-_XSUM_ERROR = 0.15
 _KEEPS_THE_MIDDLE = (
     f"no model's share of the middle third is over {Comparison.middle_margin} below the "
     "references'."
@@ -141,15 +138,14 @@ def _later(measure: _Measure) -> Judgement:
     for label, audit, system in measure.audited(*design.STANDARD):
         later = within(label, system.shift, system.paired, low=0)
         no_later = within(label, system.shift, system.paired, high=audit.margin)
-        cases.append(_despite_xsum(label, unless(later, no_later), system.shift, 0))
+        cases.append(unless(later, no_later))
     return of_all(cases, _no_model(design.STANDARD))
 
 
 def _keeps_the_middle(measure: _Measure, corpora: Sequence[str]) -> Judgement:
     cases = []
     for label, audit, system in measure.audited(*corpora):
-        kept = within(label, system.middle_shift, system.paired, low=-audit.middle_margin)
-        cases.append(_despite_xsum(label, kept, system.middle_shift, -audit.middle_margin))
+        cases.append(within(label, system.middle_shift, system.paired, low=-audit.middle_margin))
     return of_all(cases, _no_model(corpora))
 
 
@@ -216,14 +212,6 @@ def _good(runs: RahimiRuns, metric: str, flag: str) -> Judgement:
 
 def _on_the_papers_scale(quality: Quality) -> bool:
     return all(part in quality.signature.get("bertscore", "") for part in _BERTSCORE_MODEL)
-
-
-def _despite_xsum(label: str, case: Case, estimate: Estimate, bound: float) -> Case:
-    """Leave a case open if it is on XSum, and falls short by no more than the references' error."""
-    near = (estimate.high or 0) > bound - _XSUM_ERROR
-    if case.holds is False and label.endswith(" on xsum") and near:
-        return Case(f"{case.words} (within the error of tracing XSum's references)", None)
-    return case
 
 
 def _no_model(corpora: Sequence[str]) -> str:

@@ -58,3 +58,8 @@ def test_an_audit_leaves_out_translated_summaries_with_the_reason():
     assert [(skip.system, skip.reason) for skip in audit.skipped] == [
         ("translated", "in another language (de) than its source (en)")
     ]
+
+
+def test_an_audit_detects_its_corpus_language():
+    rows = [{"document_sentences": GERMAN, "summaries": {"first": GERMAN[0]}}]
+    assert sumtrace.audit(rows, method="bigram").signature.language == "de"

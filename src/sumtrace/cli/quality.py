@@ -63,7 +63,7 @@ scoring_options = options.gathered(
 @scoring_options
 @generation_options
 @reading_options
-@options.language_option
+@options.detected_language_option
 @options.runtime_options
 @options.limit_option
 @options.seed_option

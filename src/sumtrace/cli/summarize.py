@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 )
 @systems_file_option
 @generation_options
-@options.language_option
+@options.detected_language_option
 @options.encoding_option
 @options.runtime_options
 @options.seed_option

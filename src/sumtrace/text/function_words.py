@@ -76,5 +76,5 @@ TASK_WORDS = re.compile(
     r"|reference|citation|score|count|request|user|task|instruction|help|hope|need|want|like)s?"
     r"|key|main|brief|short|concise|final|executive|next|one|following|given|based|provided?"
     r"|discussed|assigned|requested|required|needed|covered|related|detailed|proposed|json"
-    r"|possible|sure|course|happy|glad|helpful|know|please|confidence|id|tl|dr"
+    r"|possible|thank|happened|sure|course|happy|glad|helpful|know|please|confidence|id|tl|dr"
 )

@@ -48,12 +48,8 @@ def split_summary(text: Text | None, language: str = "en", source: Source | str 
     reader = _ReplyReader(source if isinstance(source, str) else source.text, language)
     if not remarks.REFUSAL.match(whole) and (reason := why_no_summary(whole, reader.source)):
         return Summary(whole, (), (), reason)
-    if isinstance(text, str):
-        claims = reader.reply(whole)
-    else:
-        claims = reader.claims(
-            whole, (s for span in given_spans(text) for s in worded(whole, *span))
-        )
+    spans = (kept for span in given_spans(text) for kept in worded(whole, *span))
+    claims = reader.reply(whole) if isinstance(text, str) else reader.claims(whole, spans)
     reason = reader.why_unusable(claims)
     set_aside = tuple(sorted(reader.aside, key=lambda stretch: stretch.start))
     if reason:
@@ -68,7 +64,6 @@ class _ReplyReader:
     def __init__(self, source: str, language: str) -> None:
         self.source, self.aside = other_text(source), list[SetAside]()
         self._language = language_code(language)
-        self._english = self._language == "en"
 
     def why_unusable(self, claims: list[_Claim]) -> str | None:
         """Return why these are no summary. A refusal that goes on to give one is taken off them."""
@@ -83,7 +78,8 @@ class _ReplyReader:
             told = (claim.words for claim in rest if not _THINKING.search(claim.words))
             if not announced and not any(map(self.source.knows, told)):
                 return "the model refused"
-            self._set_aside("refusal", claims.pop(0)[:2])
+            if not self.source.knows(first.words):
+                self._set_aside("refusal", claims.pop(0)[:2])
         wrapped = first.start > 0  # in JSON, or after a preamble
         return why_no_summary(" ".join(c.words for c in claims), self.source) if wrapped else None
 
@@ -106,8 +102,7 @@ class _ReplyReader:
         filler = [
             c for c in claims if FILLER.fullmatch(c.words) and not self._is_copied(text, c[:2])
         ]
-        if not 0 < len(filler) < len(claims):
-            return claims
+        filler *= len(filler) < len(claims)  # a reply with nothing else is a placeholder
         self._set_aside("empty section", *(claim[:2] for claim in filler))
         return sorted({*claims} - {*filler})
 
@@ -118,12 +113,11 @@ class _ReplyReader:
             cited = not {"sources", "citations", "references"}.isdisjoint(keys)
             if cited or (len(strings) > 1 and " " not in text and len(words(text)) < 3):
                 line = text if cited or not key else f"{key}: {text}"
+                span = offsets[0], offsets[-1]
                 if (cited and names_work(text)) or self._is_label(line):
-                    self._set_aside(
-                        "list of sources" if cited else "label", (offsets[0], offsets[-1])
-                    )
+                    self._set_aside("list of sources" if cited else "label", span)
                 else:
-                    yield _Claim(offsets[0], offsets[-1], line)
+                    yield _Claim(*span, line)
                 continue
             before = len(self.aside)
             for claim in self._prose(encodable(text)):
@@ -185,7 +179,7 @@ class _ReplyReader:
         return claims
 
     def _is_label(self, line: str) -> bool:
-        return remarks.is_label(line, self.source, english=self._english)
+        return remarks.is_label(line, self.source, english=self._language == "en")
 
     def _is_heading(self, text: str, span: Span, colon: bool) -> bool:
         line = text[slice(*span)].strip("*_")

@@ -33,16 +33,17 @@ _MACHINE = re.compile(
 )
 _FAILURE = re.compile(
     r"\b(?:error|exception|fatal|fail|timed? ?out|could ?n.t|unable|went wrong|too (?:many|long)"
-    r"|exceed|rate.?limit\b|maximum context|overload|unavail|bad (?:gate|req)|unauthori|forbid"
-    r"|invalid|incorrect api|connection (?:re|abo|clo)|out of memory|try again|blocked|filtered)",
+    r"|exceed|rate.?limit\b|maximum context|overload|exhaust|unavail|bad (?:gate|req)|forbid"
+    r"|unauthori|invalid|incorrect api|connection [rac]|out of memory|try again|blocked|filtered)",
     re.IGNORECASE,
 )
 _SERVICE_WORD = re.compile(
-    r"\d|abort|allocat|api|attempt|auth|bad|block|check|clos|code|connect|context|cuda|current"
-    r"|disconnect|encounter|error|exceed|except|fail|fatal|filter|forbid|gateway|generat|header"
-    r"|http|incorrect|input|internal|invalid|later|length|limit|long|max|memory|messag|model|occur"
-    r"|oops|openai|output|overload|pars|peer|polic|process|prompt|quota|rate|reach|reduc|refus"
-    r"|reset|respon|retr|second|serv|sorry|status|temporar|time|token|try|unable|unauth|unavail"
+    r"\d|abort|allocat|anthropic|api|attempt|auth|azure|bad|block|check|clos|code|connect|contact"
+    r"|context|cuda|current|deadline|disconnect|encounter|error|exce|exhaust|fail|fatal|filter|forbid"
+    r"|gateway|generat|gpt|header|healthy|http|incorrect|input|insuffic|internal|invalid|later"
+    r"|length|limit|long|max|memory|messag|model|network|occur|oops|openai|output|overload"
+    r"|pars|peer|polic|process|prompt|quota|rate|reach|reduc|refus|reset|resource|respon|retr"
+    r"|safety|second|serv|sorry|status|temporar|time|token|try|unable|unauth|unavail"
     r"|unexpect|unknown|upstream|url|went|wrong"
 )
 _LONGEST_MESSAGE = 600  # characters

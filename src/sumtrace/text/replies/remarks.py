@@ -14,7 +14,8 @@ _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORE
 _NAME = re.compile(rf"(?<![a-z])(?:{SUMMARY_NAMES})(?![a-z])", re.IGNORECASE)
 _OFFER = re.compile(
     r"\b(?:(?:here|below|the following)(?:['’]s| is| are)|let me|I(?:['’]d|['’]ll| can| will))\b"
-    r"|^(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|absolutely|alright)[!.]$",
+    r"|^(?:sure(?: thing)?|certainly|of course|ok(?:ay)?|absolutely|alright)[!.]$"
+    r"|^thank you for|^based on the",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
@@ -38,7 +39,7 @@ REFUSAL = re.compile(
 # A verb, a denial or a figure makes a statement of a few words: "Refund denied".
 _STATES = re.compile(
     r"(?i:\b(?:\w{2,}[^\We]ed|agreed|is|are|was|were|has|have|will|must|no|not|paid|sent|won|lost"
-    r"|sold|rose|fell)\b)|[$€£%]|\d{3}|^\W*\d+ "
+    r"|sold|rose|fell)\b)|[$€£%]|\d{3}|: \d\d|^\W*\d+ "
 )
 _STATEMENT = 4  # words of its own
 _NEARLY_ALL = 0.9  # of its stems: a preamble names the source's subject, and is still no claim
@@ -79,9 +80,12 @@ def is_preamble(line: str, source: OtherText, *, first: bool, heads: bool) -> bo
     name, offer = _NAME.search(line), _OFFER.search(line)
     if not (name or offer) or ": " in line or (REFUSAL.match(line) and not heads):
         return False
-    own = len(own_words(line))
+    own = own_words(line)
+    states = re.search("[$€£%]", line) or any(word.endswith("ed") for word in own)
+    if states and len(own) > 2 * bool(name):
+        return False
     if not name or not heads:
-        announces = own <= (0 if line[0] == "I" or not offer else 3 if name else 2 * heads)
+        announces = len(own) <= (0 if line[0] == "I" or not offer else 3 if name else 2 * heads)
     else:
         # "The judge granted summary judgment:" has a subject of its own, and "Here is" has none.
         opening = offer if offer and offer.start() < name.start() else name
@@ -94,6 +98,5 @@ def is_preamble(line: str, source: OtherText, *, first: bool, heads: bool) -> bo
 
 
 def is_sign_off(line: str, source: OtherText) -> bool:
-    if not _SIGN_OFF.match(line):
-        return False
-    return len(own_words(line)) < 2 or not (source.says(line) or re.search(r"\d", line))
+    own = own_words(line) if _SIGN_OFF.match(line) else None
+    return own is not None and not (own[1:] and (any(map(str.isdigit, own)) or source.says(line)))

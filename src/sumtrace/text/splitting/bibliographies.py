@@ -36,6 +36,7 @@ _ENTRY_NUMBER = re.compile(
 _NOTE = re.compile(r"[\n\r][ \t*•-]{0,8}[\[【¹²³⁴-⁹]")
 _ITEM = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _LOCATOR = re.compile(r"\b(?:page|section|line)s? \d|\.(?:pdf|docx?|txt|md|html?)\b", re.IGNORECASE)
+_REMARK = re.compile(r", (?:[a-z]+ ){5}[^.]*\.\s*$")  # after a citation: ", who doubts that..."
 _LONGEST_GAP = 400  # characters of a bibliography with no sign of a citation
 _OPENING_WORDS = 4  # in lowercase; a citation names its author or year before it has so many
 
@@ -76,11 +77,12 @@ def bibliography_spans(text: str) -> Iterator[Span]:
 
 
 def _tells(entry: str) -> bool:
-    """Return whether an entry opens as a sentence does, and not as a citation."""
+    """Return whether an entry reads as a sentence does, and not as a citation."""
     sign = _SIGN.search(entry[:_LONGEST_GAP])
     opening = re.split(r"[.“\"] ?", entry[: sign.start() if sign else _LONGEST_GAP])[0].split()
     lowercase = sum(word[0].islower() for word in opening)
-    return not entry.islower() and lowercase >= (_OPENING_WORDS if sign else 2)
+    opens = lowercase >= _OPENING_WORDS if sign else lowercase > 1 or entry.rstrip().endswith(".")
+    return not entry.islower() and (opens or bool(_REMARK.search(entry[-_LONGEST_GAP:])))
 
 
 def names_work(line: str) -> bool:

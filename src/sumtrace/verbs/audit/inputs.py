@@ -1,7 +1,7 @@
 """An audit's first step: what was asked for, and the documents and systems that it names."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sumtrace.coverage.origins import Origin, choose_origin
@@ -15,6 +15,7 @@ from sumtrace.summarizers.registry import Systems, load_systems, resolved_system
 from sumtrace.summarizers.rows import open_corpus, sample_by_sources
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Spec
+from sumtrace.text.languages import with_language
 from sumtrace.types.base import Invocation
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
@@ -62,6 +63,7 @@ class AuditInputs:
     systems: Mapping[str, Runner]  # those that are run here
     origin: Origin  # of the key points
     labels: Labels | None
+    method: Method  # with the corpus's language
 
 
 def read(asked: AuditRequest) -> AuditInputs:
@@ -96,7 +98,9 @@ def read(asked: AuditRequest) -> AuditInputs:
         documents = sample_by_sources(documents, asked.balance, asked.seed)
         total = len(documents)
     origin, documents = choose_origin(asked.key_points, documents, systems, load)
-    return AuditInputs(documents, total, systems, origin, labels)
+    language, documents = with_language(asked.method.language, documents)
+    method = replace(asked.method, language=language)
+    return AuditInputs(documents, total, systems, origin, labels, method)
 
 
 def invocation_of(asked: AuditRequest) -> Invocation:

@@ -17,6 +17,7 @@ from sumtrace.verbs.audit.pairing import Pairing
 from sumtrace.verbs.audit.position.breakdowns import Breakdowns
 from sumtrace.verbs.audit.position.parts import Parts
 from sumtrace.verbs.audit.records import anonymous
+from sumtrace.verbs.audit.removals import Removals
 from sumtrace.verbs.audit.result import LABELS, Measured
 from sumtrace.verbs.audit.worker import Traced, TracedRow
 from sumtrace.verbs.quality.result import Quality
@@ -38,7 +39,7 @@ class Measuring:
         )
         verified = asked.verify_documents if asked.verifier else 0
         self.labelling = Labelling(
-            self.auditor.tallies, inputs.labels, verified, asked.method.language, seed
+            self.auditor.tallies, inputs.labels, verified, inputs.method.language, seed
         )
         self.run_tally = RunTally(inputs.systems)
         self._scores = None
@@ -58,6 +59,7 @@ class Measuring:
             parts,
             Breakdowns(self._asked.comparison.by, parts),
             Details(),
+            Removals(self._asked.keep_text),
             Shares(),
             Passages(),
             self._coverage,

@@ -187,6 +187,15 @@ class LabelPlan(Record):
     text: str  # how long it takes, and what it will settle
 
 
+class Removal(Record):
+    """Text of one kind that was taken out before anything was measured."""
+
+    kind: str  # instruction, bibliography, or a kind that a reply has set aside
+    system: str | None  # None if it came off the sources
+    count: int
+    examples: tuple[str, ...]  # the first few that differ; none if the run keeps no text
+
+
 class Measured(Record):
     """An audit's figures, from which its decision is made."""
 
@@ -200,6 +209,7 @@ class Measured(Record):
     systems: dict[str, SystemAudit]
     breakdowns: dict[str, tuple[Group, ...]]  # by length, by number of sources, and by column
     skipped: tuple[Skipped, ...] = ()
+    removed: tuple[Removal, ...] = ()
     warnings: tuple[str, ...] = ()
     labelled_by: str | None = None  # "labels", or the SPEC of the model that labelled a sample
     ranking: tuple[str, ...] = ()  # by coverage, best first
@@ -239,6 +249,7 @@ class Audit(Measured, SavedResult):
         breakdowns: Figures by source length, by number of sources, and by each column asked for.
         failed: Systems that were run and never replied. The command then exits with 3.
         skipped: Each summary that adds nothing, with its `id`, `system` and `reason`.
+        removed: What was taken out of prompts and replies: `kind`, `system`, `count`, `examples`.
         warnings: What went to stderr.
         label_plan: The `sentences` to label next, the `minutes` that takes, and as `text` what it
             will settle.

@@ -119,7 +119,7 @@ def audit(
         writing_points(points_out, keep_text, corpus) as write,
     ):
         inputs = read(asked)
-        worker = Worker(inputs.systems, asked.method, cache, inputs.origin)
+        worker = Worker(inputs.systems, inputs.method, cache, inputs.origin)
         measuring = Measuring(asked, inputs, worker.attributor)
         for traced in _run(asked, inputs, worker, measuring.run_tally):
             rows = measuring.add(traced)

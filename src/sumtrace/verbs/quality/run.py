@@ -10,9 +10,10 @@ from sumtrace.reading.corpus import Corpus
 from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import RunTally, batch_size, batched, make_rows, open_corpus
+from sumtrace.text.languages import with_language
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
-from sumtrace.types.settings import Runtime
+from sumtrace.types.settings import AUTO, Runtime
 from sumtrace.verbs.quality.result import Quality
 from sumtrace.verbs.quality.tally import QualityTally
 
@@ -27,7 +28,7 @@ def quality(
     scoring: Scoring = Scoring(),
     generation: Generation = Generation(),
     reading: Reading = Reading(),
-    language: str = "en",
+    language: str = AUTO,
     runtime: Runtime = Runtime(),
     limit: int | None = None,
     seed: int = 0,
@@ -45,7 +46,7 @@ def quality(
         scoring: Which metrics to compute. A `QualityMetric` of your own goes in its `metrics`.
         generation: How the systems are run, and how the judge's server is reached.
         reading: How the corpus's columns are read.
-        language: The texts' language, as a code such as de.
+        language: The texts' language, as a code such as de. auto detects it.
         runtime: Where and how models run.
         limit: Use only the first so many documents.
         seed: Seeds the systems and the bootstrap.
@@ -59,6 +60,7 @@ def quality(
         systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
     )
     documents, total = open_corpus(corpus, reading, limit)
+    language, documents = with_language(language, documents)
     tally = QualityTally(scoring, generation, language=language, runtime=runtime, cache=cache)
     run_tally = RunTally(loaded)
     report = progress or (lambda what, done, total: None)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,9 +19,10 @@ from sumtrace.reporting.saving import Out, saving
 from sumtrace.summarizers.flags import as_flags, changed_flags, invocation
 from sumtrace.summarizers.registry import Systems, load_systems
 from sumtrace.summarizers.rows import batch_size, open_corpus
+from sumtrace.text.languages import with_language
 from sumtrace.types.generation import Generation
 from sumtrace.types.reading import Reading
-from sumtrace.types.settings import Method
+from sumtrace.types.settings import AUTO, Method
 from sumtrace.verbs.swap.advice import with_systems
 from sumtrace.verbs.swap.effects import order_effects
 from sumtrace.verbs.swap.exchange import StoredReplies, write_inputs
@@ -68,10 +70,9 @@ def swap(
         keep_text: If False, no text reaches the result or the cache.
         progress: Hears what is being done, how many so far, and of how many.
     """
-    attributor = Attributor(on_server_of(generation, as_method(method)), cache)
-    runtime, language = attributor.method.runtime, attributor.method.language
+    method = on_server_of(generation, as_method(method))
     loaded = load_systems(
-        systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text
+        systems, generation, seed=seed, runtime=method.runtime, cache=cache, keep_text=keep_text
     )
     stored = None if replies is None else StoredReplies(replies, reading.encoding)
     if not loaded and not stored:
@@ -82,6 +83,8 @@ def swap(
     if stored and (both := loaded.keys() & stored.systems):
         raise InputError(f"{min(both)} is both a system to run and in the replies. Rename one.")
     documents, total = open_corpus(corpus, reading, limit)
+    language, documents = with_language(method.language, documents)
+    attributor = Attributor(replace(method, language=language), cache)
     groups = Groups(documents, design, language, seed)
     experiment = Experiment(
         loaded, stored, attributor, progress, total and groups.most_inputs(total)
@@ -108,7 +111,6 @@ def swap(
         flags = changed_flags(design, pieces=None) | as_flags(
             sources=design.pieces == "sources", sections=design.pieces == "sections", limit=limit
         )
-        method = attributor.method
         called = invocation(corpus, out, reading, method, generation, seed, keep_text, flags)
         for name, each in found.items():
             if each.verdict != "equivalent":
@@ -137,7 +139,7 @@ def export_swap(
     design: Design = Design(),
     generation: Generation = Generation(),
     reading: Reading = Reading(),
-    language: str = "en",
+    language: str = AUTO,
     limit: int | None = None,
     seed: int = 0,
     overwrite: bool = False,
@@ -150,7 +152,7 @@ def export_swap(
         design: What is reordered, and in how many slots.
         generation: Its prompt fills `prompt`, and its system prompt adds `system_prompt`.
         reading: The corpus's columns and encoding.
-        language: Of the texts, such as "de".
+        language: Of the texts, such as "de". "auto" detects it.
         limit: Use the first so many rows.
         seed: Seeds the pairing.
         overwrite: Replace a file that is already at `path`.
@@ -160,7 +162,8 @@ def export_swap(
         raise InputError(f"{path}: the inputs are JSON Lines, so end the name in .jsonl.")
     if os.path.lexists(target) and not overwrite:
         raise InputError(f"{path}: it already exists. Choose another name, or pass --overwrite.")
-    groups = Groups(open_corpus(corpus, reading, limit)[0], design, language, seed)
+    language, documents = with_language(language, open_corpus(corpus, reading, limit)[0])
+    groups = Groups(documents, design, language, seed)
     inputs = write_inputs(groups, target, generation)
     for warning in groups.warnings:
         log.warning("%s", warning)

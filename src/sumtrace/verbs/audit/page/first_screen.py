@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from textwrap import shorten
 
 from sumtrace.reporting.browsing import address
 from sumtrace.reporting.charts import Curve
@@ -69,7 +70,25 @@ def caveats(audit: Audit) -> list[Notice]:
         linked = kind in ("cut", "skipped", "unsupported")
         whose = "" if kind == "uncalibrated" else ", ".join(names)
         listed.append(Notice(text, whose, address(names[0], kind) if linked else ""))
-    return listed
+    return [*listed, *_removals(audit)]
+
+
+def _removals(audit: Audit) -> list[Notice]:
+    """Say what was taken out of the sources, and out of the summaries, with an example of each."""
+    notices = []
+    for texts, of_sources in (("sources", True), ("summaries", False)):
+        own = [each for each in audit.removed if (each.system is None) == of_sources]
+        parts = []
+        for kind in dict.fromkeys(each.kind for each in own):
+            count = sum(each.count for each in own if each.kind == kind)
+            example = next(
+                (text for each in own if each.kind == kind for text in each.examples), ""
+            )
+            quoted = f", such as “{shorten(example, 70, placeholder='…')}”" * bool(example)
+            parts.append(f"{kind} ({count:,}{quoted})")
+        if parts:
+            notices.append(Notice(f"Set aside from the {texts}: {'; '.join(parts)}."))
+    return notices
 
 
 def warnings(audit: Audit) -> list[str]:

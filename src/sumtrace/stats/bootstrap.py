@@ -86,9 +86,9 @@ def t_interval(
 def method_reach(pull: float, drift: float) -> tuple[float, float]:
     """Return the least and the most by which the truth may exceed a figure that tracing gave.
 
-    At worst, tracing's error is the `pull`, give or take the `drift`. At best there is none.
+    The error lies between none and the `pull`, give or take the `drift`.
     """
-    return min(0.0, pull - abs(drift)), max(0.0, pull + abs(drift))
+    return min(0.0, pull) - abs(drift), max(0.0, pull) + abs(drift)
 
 
 def with_method_reach(

@@ -114,7 +114,7 @@ def test_no_number_of_documents_outgrows_the_methods_error():
 
 @pytest.mark.parametrize(
     ("pull", "drift", "finding"),
-    [(-0.1, 0, "below"), (0.1, 0, "inconclusive"), (0, 0.1, "inconclusive"), (0, 0.05, "below")],
+    [(-0.1, 0.05, "below"), (0.1, 0, "inconclusive"), (-0.1, 0.1, "inconclusive")],
 )
 def test_a_verdict_must_survive_the_error_in_its_direction(pull, drift, finding):
     shift = with_method_reach(t_interval(-0.1, 0.01, 100), pull, drift, 100, (-1, 1))

@@ -6,6 +6,7 @@ from .metrics.settings import Scoring as Scoring
 from .protocols import PairScorer as PairScorer
 from .protocols import QualityMetric as QualityMetric
 from .protocols import Summarizer as Summarizer
+from .reading.documents.sources import read_source as read_source
 from .summarizers.balancing.function import balanced as balanced
 from .summarizers.system import System as System
 from .types.attribution import Pairs as Pairs
@@ -13,6 +14,7 @@ from .types.attribution import Scores as Scores
 from .types.base import Estimate as Estimate
 from .types.generation import Generation as Generation
 from .types.reading import Reading as Reading
+from .types.reading import TurnPaths as TurnPaths
 from .types.settings import Method as Method
 from .types.settings import Runtime as Runtime
 from .types.text import Reply as Reply

@@ -109,6 +109,15 @@ def test_a_locked_pdf_says_so(pdf):
         read_source(pdf([["Secret."]], password="x"))
 
 
+def test_a_font_with_no_unicode_map(pdf, caplog):
+    unmapped = r"\001\002\003 \004\005\006\016"
+    with pytest.raises(InputError, match=r"no readable text.*OCR"):
+        read_source(pdf([[unmapped, "7"]]))
+    found = units(pdf([["The roof of the hall leaks."], [unmapped, r"It costs \001 40."]]))
+    assert found == [("The roof of the hall leaks.",), ("It costs \ufffd 40.",)]
+    assert "page 2 is in a font that cannot be read" in caplog.text
+
+
 def test_docx(tmp_path, monkeypatch):
     docx = pytest.importorskip("docx")
     document = docx.Document()

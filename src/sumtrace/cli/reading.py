@@ -1,10 +1,41 @@
-"""Flags that say how a corpus is read."""
+"""Flags that say how a corpus or a source is read."""
+
+import functools
+from typing import Any
 
 import click
 
-from sumtrace.cli.options import encoding_option, gathered
+from sumtrace.cli.options import Command, encoding_option, gathered
 from sumtrace.reading.datasets.presets import PRESETS
-from sumtrace.types.reading import Reading
+from sumtrace.types.reading import Reading, TurnPaths
+
+_turn_options = gathered(
+    "turns",
+    TurnPaths,
+    turns=click.option(
+        "--turns", metavar="PATH", help="The list of turns in a transcript's JSON, such as a.b."
+    ),
+    text=click.option("--turn-text", "text", metavar="PATH", help="The words, in each turn."),
+    speaker=click.option("--turn-speaker", "speaker", metavar="PATH", help="Its speaker."),
+    time=click.option(
+        "--turn-time", "time", metavar="PATH", help="Its start in seconds, or as start/1000 in ms."
+    ),
+)
+
+
+def source_options(command: Command) -> Command:
+    """Add the flags for a transcript's paths to a command with a `source` and an `encoding`."""
+
+    @functools.wraps(command)
+    def wrapper(turns: TurnPaths, **given: Any) -> None:
+        if turns != TurnPaths():
+            from sumtrace.reading.documents.sources import read_source
+
+            given["source"] = read_source(given["source"], given["encoding"], turns)
+        command(**given)
+
+    return _turn_options(wrapper)
+
 
 reading_options = gathered(
     "reading",
@@ -54,6 +85,7 @@ reading_options = gathered(
     keep_instructions=click.option(
         "--keep-instructions", is_flag=True, help="Take a log's whole user message as the source."
     ),
+    turns=_turn_options,
     worksheet=click.option("--worksheet", metavar="NAME", help="Of an .xlsx corpus."),
     split=click.option("--split", default="test", metavar="NAME", help="Of an hf/NAME corpus."),
 )

@@ -8,6 +8,7 @@ import click
 from sumtrace.cli import options
 from sumtrace.cli.generation import generation_options, systems_file_option, with_listed
 from sumtrace.cli.output import progress_bar, say, say_json
+from sumtrace.cli.reading import source_options
 from sumtrace.errors import InputError
 from sumtrace.types.generation import BALANCED, SPECS
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 @generation_options
 @options.detected_language_option
 @options.encoding_option
+@source_options
 @options.runtime_options
 @options.seed_option
 @options.cache_option

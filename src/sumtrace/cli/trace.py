@@ -10,6 +10,7 @@ import click
 from sumtrace.cli import options
 from sumtrace.cli.judge import judge_options
 from sumtrace.cli.output import say, say_json
+from sumtrace.cli.reading import source_options
 from sumtrace.reporting.places import place
 from sumtrace.types.traced import TracedSentence
 from sumtrace.verbs.trace.result import Trace
@@ -29,6 +30,7 @@ _STRIP = 60
 @options.method_options
 @judge_options
 @options.encoding_option
+@source_options
 @options.cache_option
 @click.option(
     "--html",
@@ -40,7 +42,7 @@ _STRIP = 60
 def command(html: Path | None, as_json: bool, **settings: Any) -> None:
     """Show where in SOURCE each sentence and phrase of SUMMARY came from.
 
-    SOURCE is text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript.
+    SOURCE is text, Markdown, DOCX, PDF, HTML, an e-mail, VTT, SRT or a JSON transcript.
     """
     from sumtrace.verbs.trace.run import trace
 

@@ -88,7 +88,7 @@ def _read(corpus: Tabular, reading: Reading, joined: Summaries, notes: Notes) ->
     if isinstance(corpus, str | os.PathLike):
         path = Path(corpus).expanduser()
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-            return joined.added_to(_unique(folder_documents(path, reading.encoding, notes)))
+            return joined.added_to(_unique(folder_documents(path, reading, notes)))
         if path.as_posix().startswith(HUB_PREFIX) and not os.path.lexists(path):
             name = path.as_posix().removeprefix(HUB_PREFIX)
             reading = replace(reading, preset=reading.preset or preset_named(name.split(":")[0]))
@@ -131,7 +131,7 @@ def _documents(
         if not judged.issuperset(_filled(row)):
             judged.update(_filled(row))
             columns = _widened(columns, find_columns([*head, row], reading, where))
-        yield where, as_document(row, columns, index, where, notes)
+        yield where, as_document(row, columns, index, where, notes, reading.turns)
 
 
 def _holds_prompts(columns: Columns, row: Mapping[str, Any]) -> bool:

@@ -9,12 +9,15 @@ from sumtrace.reading.decoding import format_of, readable
 from sumtrace.reading.documents.sources import SOURCE_FORMATS, marked_text, read_text
 from sumtrace.reading.notes import Notes
 from sumtrace.reading.tables.cells import as_label
+from sumtrace.types.reading import Reading
 from sumtrace.types.text import REFERENCE, Document
 
 _log = logging.getLogger(__name__)
 
 
-def folder_documents(folder: Path, encoding: str, notes: Notes) -> Iterator[tuple[str, Document]]:
+def folder_documents(
+    folder: Path, reading: Reading, notes: Notes
+) -> Iterator[tuple[str, Document]]:
     """Yield each file as a document, whose id is its name without the ending.
 
     Beside a subfolder `documents`, `references` holds the references and `summaries/NAME` a
@@ -41,9 +44,11 @@ def folder_documents(folder: Path, encoding: str, notes: Notes) -> Iterator[tupl
             )
     _log.info("Reading each of the %d files in %s as a source.", len(sources), folder)
     for key, path in sources.items():
-        text, marks = marked_text(path, encoding, notes)
+        text, marks = marked_text(path, reading.encoding, notes, reading.turns)
         texts = {
-            name: read_text(files[key], encoding) for name, files in beside.items() if key in files
+            name: read_text(files[key], reading.encoding)
+            for name, files in beside.items()
+            if key in files
         }
         reference = texts.pop(REFERENCE, None)
         yield str(path), Document(key, (text,), reference, texts, marks=marks)

@@ -93,9 +93,9 @@ def typed_path(argument: object) -> str | None:
 
 def reading_flags(reading: Reading) -> tuple[str, ...]:
     plural = {f"{kind}_columns": f"{kind}_column" for kind in ("document", "summary")}
-    return as_words(
-        changed_flags(reading, preset="columns_of", summary_files="summaries", **plural)
-    )
+    named = {"preset": "columns_of", "summary_files": "summaries", "turns": None, **plural}
+    of_turns = {part: f"turn_{part}" for part in ("text", "speaker", "time")}
+    return as_words(changed_flags(reading, **named) | changed_flags(reading.turns, **of_turns))
 
 
 def generation_flags(generation: Generation, keep_text: bool) -> tuple[str, ...]:

@@ -7,6 +7,23 @@ UTF8 = "utf-8-sig"  # with or without a byte-order mark
 
 
 @dataclass(frozen=True)
+class TurnPaths:
+    """Where a transcript in JSON keeps its parts. A part that is not named has its usual names.
+
+    Attributes:
+        turns: The path of the list of turns, such as `call.entries`.
+        text: The path of a turn's words, inside the turn.
+        speaker: The path of its speaker.
+        time: The path of its start in seconds or, as in `start/1000`, in thousandths.
+    """
+
+    turns: str | None = None
+    text: str | None = None
+    speaker: str | None = None
+    time: str | None = None
+
+
+@dataclass(frozen=True)
 class Reading:
     """How a corpus is read. A column that is not named here is found by its usual names.
 
@@ -26,6 +43,7 @@ class Reading:
             `summary_columns` and `system_column` are then columns of these files.
         worksheet: Of a workbook. By default, the one whose header fits best.
         keep_instructions: Take a log's whole user message as the source.
+        turns: Where a source that is a transcript in JSON keeps its turns.
     """
 
     encoding: str = UTF8
@@ -40,3 +58,4 @@ class Reading:
     summary_files: tuple[str | os.PathLike[str], ...] = ()
     worksheet: str | None = None
     keep_instructions: bool = False
+    turns: TurnPaths = TurnPaths()

@@ -20,7 +20,14 @@ from sumtrace.text.splitting.speakers import opening_turn, seconds, turns
 _GAP_IN_CUE = re.compile(r"(-->.{0,300}\n)\n+(?=.)(?!.*-->|.*\n.*-->|NOTE\b)")
 _STARTS_WITH_CUE = re.compile(r"(?:.*\n)?.*-->")
 _VOICE = re.compile(r"<v(?:\.[^\s>]{0,100})? ([^>]{1,300})>")
-_TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>")
+# Only the formats' own markup: "<5 minutes" is speech. Ruby text repeats its word's sound.
+_TAG = re.compile(
+    r"<r[tp](?:\.[^\s<>]*)?>[^<]*|</?(?:[bcisuv]|em|strong|r[btp]|ruby)(?:\.[^\s<>]*)?>"
+    r"|</?(?:font|lang|span)\b[^<>]*>|<[\d:]+[.,]\d+>|\{\\[^{}]*\}",
+    re.IGNORECASE,
+)
+_LINE_BREAK = re.compile(r"<br ?/?>|\\N")
+_NEW_SPEAKER = re.compile(r"(?<!\S)>{2,3}\s*")
 _PHRASE = re.compile(r"[A-Za-z][a-z']*(?: [a-z']+)+")
 _ANY_NAME = re.compile(r"((?:\([^()]{1,40}\)|:(?!\s)|[^:：\n]){1,100}+)(?::\s|：)")
 
@@ -34,7 +41,15 @@ def caption_text(text: str, path: Path, notes: Notes) -> Marked:
     if any(repeats) and len(repeats) >= max(2, 0.4 * len(cues)):
         notes.once(str(path), "its captions roll, so each repeated line is read once")
         cues = [cue for cue in fresh if cue.text]
-    return joined(list(_named(cues)), keep_turns=False)
+    return joined(list(_named(list(_by_turn(cues)))), keep_turns=False)
+
+
+def _by_turn(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """Yield the cues cut at each ">>", with which broadcasters mark a change of speaker."""
+    for cue in cues:
+        for number, said in enumerate(_NEW_SPEAKER.split(cue.text)):
+            if said.strip():
+                yield cue._replace(text=said, opens=number > 0)
 
 
 def _parsed(text: str, path: Path) -> list[Any]:
@@ -66,7 +81,7 @@ def _voices(caption: Any) -> Iterator[Cue]:
     """Yield a cue for each voice in a caption."""
     pieces = ["", *_VOICE.split(caption.raw_text)]
     for voice, words in zip(pieces[::2], pieces[1::2], strict=True):
-        text = html.unescape(_TAG.sub("", words)).strip()
+        text = html.unescape(_TAG.sub("", _LINE_BREAK.sub("\n", words))).strip()
         lines = [line.removeprefix("- ") for line in text.splitlines()]
         # Subtitles give two speakers a line each.
         exchange = not voice and len(lines) > 1 and all(map(opening_turn, lines))
@@ -95,11 +110,11 @@ def _named(cues: Sequence[Cue]) -> Iterator[Cue]:
         if cue.speaker:
             yield cue
             continue
-        words = cue.text
+        words, speaker = cue.text, None if cue.opens else speaker
         # A cue that goes on with "One thing: ..." names nobody.
         is_phrase = prefix and counts[prefix[1]] == 1 and _PHRASE.fullmatch(prefix[1])
         if turn and not is_phrase and (opening := opening_turn(words)):
             speaker, words = turn.speaker, words[opening[1] :]
         elif all_named and prefix and (counts[prefix[1]] > 1 or counts.total() >= 0.9 * len(cues)):
             speaker, words = prefix[1].strip(), words[prefix.end() :]
-        yield Cue(words, speaker, cue.time)
+        yield cue._replace(text=words, speaker=speaker)

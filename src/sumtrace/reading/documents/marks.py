@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sumtrace.text.limits import DOCUMENT_CHARACTERS, refuse_over
+from sumtrace.text.limits import DOCUMENT_BREAKS, DOCUMENT_CHARACTERS, refuse_over
 from sumtrace.types.text import Mark
 
 Marked = tuple[str, tuple[Mark, ...]]
@@ -19,4 +19,5 @@ def assembled(pieces: Iterable[tuple[str, Mark]], gap: str, path: Path) -> Marke
             marks.append(replace(mark, start=length))
             length += len(text) + len(gap)
             refuse_over(DOCUMENT_CHARACTERS, length, f"{path}: its text")
+            refuse_over(DOCUMENT_BREAKS, len(texts), f"{path}: its text", "lines")
     return gap.join(texts), tuple(marks)

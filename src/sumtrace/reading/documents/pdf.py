@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from sumtrace.errors import InputError
 from sumtrace.reading.documents.marks import Marked, assembled
+from sumtrace.reading.notes import listed
 from sumtrace.text.limits import DOCUMENT_CHARACTERS, refuse_over
 from sumtrace.text.splitting.layout import starts_item
 from sumtrace.text.splitting.speakers import turns
@@ -21,6 +22,9 @@ from sumtrace.types.text import Mark, plain_letters
 PDF_PAGES = 10_000
 
 _log = logging.getLogger(__name__)
+_UNMAPPED = re.compile(r"\(cid:\d+\)")  # pdfminer's name for a glyph of no known letter
+_UNMAPPED_BULLET = re.compile(r"^\(cid:\d+\) (?=\w)")
+_NO_LETTER = "\ufffd"
 _PAGE_NUMBER = re.compile(r"(?i)(page |- )?0( of 0| ?/ ?0| -)?")
 _BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})[-‐]$")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -41,7 +45,7 @@ class _PrintedLine(NamedTuple):
 
 def pdf_text(path: Path) -> Marked:
     """Read a PDF with a paragraph on each line, whole words, and no running headers."""
-    pages = _without_furniture(_read_pages(path), path)
+    pages = _without_furniture(_legible(_read_pages(path), path), path)
     blank = [str(number) for number, page in enumerate(pages, 1) if not page]
     if len(blank) == len(pages):
         raise InputError(
@@ -80,12 +84,31 @@ def _read_pages(path: Path) -> list[list[_PrintedLine]]:
     return pages
 
 
+def _legible(pages: list[list[_PrintedLine]], path: Path) -> list[list[_PrintedLine]]:
+    """Remove what is set in a font with no Unicode map, and refuse a file that is mostly so."""
+    texts = ["".join(line.text for line in page) for page in pages]
+    damaged = [str(number) for number, text in enumerate(texts, 1) if _NO_LETTER in text]
+    if damaged and _is_garbled("".join(texts)):
+        raise InputError(
+            f"{path}: it has no readable text, as its fonts do not say which letters they draw. "
+            "Run OCR on it first, for example with ocrmypdf --force-ocr."
+        )
+    if damaged:
+        shown = listed(damaged, len(damaged))
+        _log.warning("%s: some text on page %s is in a font that cannot be read.", path, shown)
+    return [[line for line in page if not _is_garbled(line.text)] for page in pages]
+
+
+def _is_garbled(text: str) -> bool:
+    return text.count(_NO_LETTER) > sum(map(str.isalnum, text))
+
+
 def _lines(container: Any) -> Iterator[_PrintedLine]:
     from pdfminer.layout import LTContainer, LTTextLine
 
     for part in container:
         if isinstance(part, LTTextLine):
-            written = part.get_text().strip()
+            written = _UNMAPPED.sub(_NO_LETTER, _UNMAPPED_BULLET.sub("• ", part.get_text().strip()))
             # A soft hyphen is drawn only where a word is broken.
             if text := " ".join(plain_letters(re.sub("\xad$", "-", written)).split()):
                 yield _PrintedLine(

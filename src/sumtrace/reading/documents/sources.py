@@ -8,24 +8,38 @@ from typing import Any, TypeAlias
 from sumtrace.errors import InputError, missing_extra
 from sumtrace.reading.decoding import format_of, parse_json, read_up_to, readable
 from sumtrace.reading.documents.captions import caption_text
+from sumtrace.reading.documents.mail import mail_text
 from sumtrace.reading.documents.marks import Marked
 from sumtrace.reading.documents.office import docx_text
 from sumtrace.reading.documents.pdf import pdf_text
 from sumtrace.reading.documents.transcripts import spoken_turns
+from sumtrace.reading.documents.web import html_text, is_page, page_text, read_html
 from sumtrace.reading.logs.chats import reply_in
 from sumtrace.reading.notes import Notes
-from sumtrace.reading.tables.records import read_json_text
+from sumtrace.reading.tables.cells import refuse_deep
+from sumtrace.reading.tables.records import read_json_text, read_records
 from sumtrace.text.limits import DOCUMENT_CHARACTERS, refuse_over
-from sumtrace.types.reading import UTF8
+from sumtrace.types.reading import UTF8, TurnPaths
 from sumtrace.types.text import Document, Text
 
-SOURCE_FORMATS = (".txt", ".md", ".markdown", ".text", ".docx", ".pdf", ".vtt", ".srt", ".json")
+SOURCE_FORMATS = (
+    *(".txt", ".md", ".markdown", ".text", ".docx", ".pdf", ".html", ".htm", ".xhtml", ".eml"),
+    *(".vtt", ".srt", ".json"),
+)
 
-_UNREAD_FORMATS = (".doc", ".odt", ".rtf", ".pages", ".pptx", ".xls", ".xlsx", ".epub")
+_UNREAD_FORMATS = (
+    *(".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".xls", ".xlsx", ".ods", ".epub"),
+    *(".msg", ".mbox", ".mht", ".mhtml", ".xml", ".ttml", ".ass", ".ssa", ".ipynb", ".zip"),
+)
+_SIGNATURES = {"%PDF-": "PDF", "{\\rtf": "RTF", "PK\x03\x04": "a zip archive"}
 
 TextInput: TypeAlias = str | os.PathLike[str] | Sequence[str]
 SourceInput: TypeAlias = (
-    TextInput | Sequence[Mapping[str, Any]] | Sequence[tuple[str, str]] | Mapping[Any, Any]
+    TextInput
+    | Sequence[Mapping[str, Any]]
+    | Sequence[tuple[str, str]]
+    | Mapping[Any, Any]
+    | Document
 )
 
 
@@ -38,6 +52,8 @@ def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
             speech-to-text result; or {id: text}, whose sentences carry their key as `source_id`.
         encoding: Of a file.
     """
+    if isinstance(source, Document):
+        return source
     if isinstance(source, os.PathLike):
         return read_source(source, encoding)
     given: Any = source.tolist() if hasattr(source, "tolist") else source
@@ -69,10 +85,24 @@ def summary_text(summary: TextInput, encoding: str = UTF8) -> Text:
     return _given_text(given, "summary")
 
 
-def read_source(path: str | os.PathLike[str], encoding: str = UTF8) -> Document:
-    """Read text, Markdown, DOCX, PDF, VTT, SRT or a JSON transcript. The id is the file's name."""
-    path, notes = Path(path).expanduser(), Notes()
-    text, marks = marked_text(path, encoding, notes)
+def read_source(
+    source: str | os.PathLike[str] | Mapping[str, Any] | list[Any],
+    encoding: str = UTF8,
+    turns: TurnPaths = TurnPaths(),
+) -> Document:
+    """Read a source once, for any function that takes one. Use it to give a transcript's paths.
+
+    Args:
+        source: The path of a file, or a transcript's parsed JSON.
+        encoding: Of the file.
+        turns: Where a transcript in JSON keeps its turns, if its layout is not a known one.
+    """
+    notes = Notes()
+    if not isinstance(source, str | os.PathLike):
+        text, marks = spoken_turns(source, "The source", notes, turns)
+        return Document("source", (text,), marks=marks)
+    path = Path(source).expanduser()
+    text, marks = marked_text(path, encoding, notes, turns)
     if not text.strip():
         raise InputError(f"{path}: it is empty: there is no text to read.")
     return notes.of_bibliography(Document(path.name, (text,), marks=marks))
@@ -85,22 +115,38 @@ def read_text(path: str | os.PathLike[str], encoding: str = UTF8) -> str:
     """
     path = Path(path).expanduser()
     if format_of(path) != ".json":
-        return marked_text(path, encoding, Notes())[0]
+        return marked_text(path, encoding, Notes(), whole=True)[0]
     text = _plain_text(path, encoding)
-    reply = reply_in(parse_json(text, path)) if text.strip() else text
+    parsed = parse_json(text, path) if text.strip() else text
+    refuse_deep(parsed, str(path))
+    reply = reply_in(parsed)
     return reply if isinstance(reply, str) else text
 
 
-def marked_text(path: Path, encoding: str, notes: Notes) -> Marked:
-    """Read a source file's text, with what its format knows of pages, times and speakers."""
+def marked_text(
+    path: Path, encoding: str, notes: Notes, turns: TurnPaths = TurnPaths(), *, whole: bool = False
+) -> Marked:
+    """Read a source file's text, with what its format knows of pages, times and speakers.
+
+    `whole`: keep all of a web page, and not only its main text.
+    """
     kind = format_of(path)
     if kind in _UNREAD_FORMATS:
         raise InputError(f"{path}: {kind} files cannot be read. Save it as .docx, .pdf or .txt.")
     try:
-        if kind in (".docx", ".pdf"):
-            with readable(path):
-                path.open("rb").close()
-            return docx_text(path) if kind == ".docx" else pdf_text(path)
+        match kind:
+            case ".docx" | ".pdf":
+                with readable(path):
+                    path.open("rb").close()
+                return docx_text(path) if kind == ".docx" else pdf_text(path)
+            case ".html" | ".htm" | ".xhtml":
+                html, where = read_html(path, encoding), str(path)
+                return html_text(html, where) if whole else page_text(html, where, notes), ()
+            case ".eml":
+                return mail_text(path, notes), ()
+            case ".jsonl" | ".ndjson":  # a turn on each line
+                rows = [row for _, row in read_records(path, encoding)]
+                return spoken_turns(rows, str(path), notes, turns)
         # A time for each word makes speech-to-text JSON far longer than its text.
         text = read_json_text(path, encoding) if kind == ".json" else _plain_text(path, encoding)
         if text.strip() and kind in (".vtt", ".srt"):
@@ -108,8 +154,11 @@ def marked_text(path: Path, encoding: str, notes: Notes) -> Marked:
     except ImportError as error:
         raise InputError(missing_extra(f"{path}: reading {kind} files", "office")) from error
     if text.strip() and kind == ".json":
-        return spoken_turns(parse_json(text, path), str(path), notes)
-    return text, ()
+        return spoken_turns(parse_json(text, path), str(path), notes, turns)
+    for start, name in _SIGNATURES.items():
+        if text.startswith(start):
+            raise InputError(f"{path}: it is {name}, not text. Give it the ending of its format.")
+    return (page_text(text, str(path), notes) if is_page(text) and not whole else text), ()
 
 
 def _plain_text(path: Path, encoding: str) -> str:

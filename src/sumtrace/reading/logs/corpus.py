@@ -74,7 +74,7 @@ def _store_calls(log: _Log, rows: Iterable[Located], joined: Summaries) -> None:
             left_out += 1
             passed += [where][: 3 - len(passed)]
             continue
-        document = _as_document(row, request, layout, count - 1, where, log.notes)
+        document = _as_document(log, row, request, count - 1, where)
         reply, ending = calls.read_reply(row, layout, where)
         others, endings = joined.take(document.id)
         if reply is None and joined.are_answers:  # so the request names their model and prompt
@@ -101,27 +101,22 @@ def _store_calls(log: _Log, rows: Iterable[Located], joined: Summaries) -> None:
 
 
 def _as_document(
-    row: Mapping[str, Any],
-    request: calls.Request,
-    layout: Layout,
-    index: int,
-    where: str,
-    notes: Notes,
+    log: _Log, row: Mapping[str, Any], request: calls.Request, index: int, where: str
 ) -> Document:
     """Return a call as a plain table's row would give it, with no summary yet."""
     metadata = row["metadata"] if isinstance(row.get("metadata"), Mapping) else {}
     fields = {**metadata, **request.variables, **row}
-    references = (search(layout.reference, row), *map(fields.get, REFERENCES))
+    references = (search(log.layout.reference, row), *map(fields.get, REFERENCES))
     plain = {
         **request.variables,
         **{name: cell for name, cell in row.items() if not _is_text(name, cell)},
-        "id": as_label(search(layout.id, row)) or index,
+        "id": as_label(search(log.layout.id, row)) or index,
         "source": request.given,
         REFERENCE: calls.single_value(next(filter(None, references), None)),
         "must_cover": fields.get("must_cover"),
-        "key_points": search(layout.key_points, row) or fields.get("key_points"),
+        "key_points": search(log.layout.key_points, row) or fields.get("key_points"),
     }
-    return as_document(plain, _COLUMNS, index, where, notes)
+    return as_document(plain, _COLUMNS, index, where, log.notes, log.reading.turns)
 
 
 def _is_text(name: str, cell: Any) -> bool:

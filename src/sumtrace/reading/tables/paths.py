@@ -28,7 +28,7 @@ def opened_row(row: Mapping[str, Any]) -> dict[str, Any]:
     return {name: unpacked(_unquoted(cell)) for name, cell in row.items()}
 
 
-def find_path(name: str, rows: Sequence[Mapping[str, Any]]) -> str | None:
+def find_path(name: str, rows: Sequence[Any]) -> str | None:
     """Return the JMESPath that a column flag means, if it finds something in these opened rows.
 
     A key may hold dots, spaces or hyphens without quotes: `summaries.gpt-3.5`. `a.0` is `a[0]`.

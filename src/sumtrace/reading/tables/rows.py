@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sumtrace.errors import InputError
-from sumtrace.reading.documents.transcripts import find_turns, spoken_turns
+from sumtrace.reading.documents.transcripts import spoken_turns
+from sumtrace.reading.documents.turn_layouts import find_turn_layout
+from sumtrace.reading.documents.web import is_page, page_text
 from sumtrace.reading.logs.chats import SYSTEM_PROMPT_NOTE, messages_in, reply_in
 from sumtrace.reading.notes import Notes
 from sumtrace.reading.tables.cells import as_label, as_text, unpacked
@@ -18,6 +20,7 @@ from sumtrace.text.limits import (
     characters,
     refuse_over,
 )
+from sumtrace.types.reading import TurnPaths
 from sumtrace.types.text import REFERENCE, Document, Mark, Text
 
 _SOURCE_SEPARATOR = "|||||"  # as in Multi-News
@@ -25,7 +28,7 @@ _SOURCE_FORMS = DOCUMENTS[:3]  # one corpus may use any of these on any row
 
 
 def as_document(
-    row: Mapping[str, Any], columns: Columns, index: int, where: str, notes: Notes
+    row: Mapping[str, Any], columns: Columns, index: int, where: str, notes: Notes, turns: TurnPaths
 ) -> Document:
     """Read one row. In a corpus that has no id column, its `index` is its id."""
     identity = as_label(row.get(columns.id)) if columns.id else str(index)
@@ -39,15 +42,17 @@ def as_document(
         used.add(column)
         field = f"{where}, field {column!r}"
         value = unpacked(row[column])
-        messages = messages_in(value)
+        messages = messages_in(value) if turns == TurnPaths() else []
         if messages and {message.role for message in messages} <= {"system", "user"}:
             if any(message.role == "system" for message in messages):
                 notes.once(field, SYSTEM_PROMPT_NOTE)
             sources.append("\n\n".join(text for role, text in messages if role == "user"))
-        elif find_turns(value) or isinstance(row[column], Mapping):
-            text, found = spoken_turns(value, field, notes)
+        elif isinstance(row[column], Mapping) or find_turn_layout(value, turns, field):
+            text, found = spoken_turns(value, field, notes, turns)
             marks = marks if sources else found
             sources.append(text)
+        elif isinstance(value, str) and is_page(value):
+            sources.append(page_text(value, field, notes))
         else:
             sources += _sources(row[column], plain_name(column), field)
     refuse_over(DOCUMENT_CHARACTERS, sum(map(characters, sources)), f"{where}: the document")

@@ -106,6 +106,8 @@ def looks_like_heading(text: str, block: Block, following: Block) -> bool:
     title = text[block.start : block.end]
     if len(title) > 100 or not title or _FINISHED.search(title) or title[-1] in ",;":
         return False
+    if title.startswith(("From:", "To:", "Cc:", "Date:", "Sent:")):
+        return False
     marker = text[max(0, block.start - 12) : block.start].rpartition("\n")[2]
     if following.kind == "prose" and _NUMBERED_TITLE.match(marker + title):
         return len(title.split()) <= 10
@@ -144,9 +146,12 @@ def _take_turns(lines: Sequence[_Line]) -> list[Turn | None]:
         elif line.text:
             opened[index], waiting = waiting, None
     if not any(turn.speaker for turn in headers.values()):  # the names may open the lines instead
-        for index, named in enumerate(turns([line.text for line in lines])):
-            if named and (timed := opened[index] or named):
-                opened[index] = Turn(named.speaker, timed.time)
+        time, last = None, max(headers)
+        end = last if headers[last] == Turn(None, None) and len(headers) > 1 else len(lines)
+        for index, named in enumerate(turns([line.text for line in lines[:end]])):
+            time = headers[index].time if index in headers else time
+            if named:
+                opened[index] = Turn(named.speaker, time if named.time is None else named.time)
     return opened
 
 

@@ -14,19 +14,20 @@ from sumtrace.text.limits import (
 from sumtrace.text.splitting.bibliographies import bibliography_spans
 from sumtrace.text.splitting.boundaries import Span
 from sumtrace.text.splitting.layout import blanked, blocks, is_cased, looks_like_heading
+from sumtrace.text.splitting.quotations import quoted_copy_spans
 from sumtrace.text.splitting.speakers import turns
 from sumtrace.text.splitting.units import block_spans, encodable, given_spans, language_code
 from sumtrace.types.text import Document, Mark, Sentence, Source
 
 # The number rises whenever the same text would be split differently.
-SPLITTER = "sentencex-2"
+SPLITTER = "sentencex-3"
 
 _BETWEEN_SOURCES = "\n\n"
 _BREAKS = ".!?。！？•\n\r\v\f\x85\u2028\u2029"
 
 
 def split_source(document: Document, language: str = "en") -> Source:
-    """Split a document's sources. A bibliography stays in the text, but gives no sentences.
+    """Split a document's sources. Bibliographies and quoted copies stay, but give no sentences.
 
     A source that is already split keeps its sentences and their indices, blank ones too.
     """
@@ -65,6 +66,7 @@ def split_source(document: Document, language: str = "en") -> Source:
 
 def _split(text: str, language: str) -> Iterator[tuple[Span, Mark]]:
     text = blanked(text, bibliography_spans(text))
+    text = blanked(text, quoted_copy_spans(text))
     found = blocks(text, dialogue=True)
     cased = is_cased(text)
     section = speaker = time = None
@@ -94,7 +96,7 @@ def _marked(
 ) -> Iterator[tuple[Span, Mark]]:
     """Yield the units with the file format's marks, which win over what the text suggests."""
     starts = [mark.start for mark in marks]
-    has_sections = any(mark.section for mark in marks)
+    has_sections = any(mark.section or mark.time is not None for mark in marks)  # speech has none
     for span, seen in units:
         index = bisect_right(starts, span[0]) - 1
         known = marks[index] if index >= 0 else Mark(0)

@@ -28,7 +28,8 @@ _FIELDS = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_A_MEETING = re.compile(
-    r"[\s*]{0,8}(?:agenda|attendees|call id|duration|location|meeting|participants|time|topic)\**:",
+    r"[\s*]{0,8}(?:agenda|attendees|call id|duration|location|meeting|participants|time|topic)\**:"
+    r"|.{0,200} [-–] Transcript\**\s*$",  # Google Meet's title
     re.IGNORECASE,
 )
 _LOOSE_CLOCK = r"\d{1,2}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"  # Teams writes 0:0:3.50
@@ -37,7 +38,7 @@ _STAMP = (
     r"(?P<of_day> ?[AaPp][Mm])?[\])]?"
 )
 _HEADERS = (
-    re.compile(rf"(?P<name>)(?P<gap>){_STAMP}"),
+    re.compile(rf"(?P<name>)(?P<gap>)(?:#{{1,6}} )?\**{_STAMP}\**(?: \{{#[^{{}}]*\}})?"),
     re.compile(
         rf"(?P<name>\S.{{0,80}}?)(?P<gap>:?\s{{1,12}}(?:[-–—|•·]\s{{1,4}})?){_STAMP}[:*]{{0,3}}"
     ),
@@ -46,6 +47,8 @@ _HEADERS = (
 _BEFORE_A_TIME = re.compile(r"(?i)\b(?:at|by|to|till|until|from|after|before|about|around|is|s)$")
 _HAS_CLOCK = re.compile(r"\d:\d")
 _NOTICE = re.compile(r".{1,80} (?:started|stopped) transcription")
+_ENDED = re.compile(rf"[#* ]*(?:Transcription|Meeting) ended after {_CLOCK}\W*")  # Google Meet
+_OPENING_TIME = re.compile(rf"(?:[-*] )?\**{_STAMP}\**:?\s+\S")
 _ZOOM_CHAT = re.compile(r"^From +(.+?) +[Tt]o +.+")
 _LONGEST_HEADER = 120
 
@@ -57,6 +60,32 @@ class Turn(NamedTuple):
 
 def turns(lines: Sequence[str]) -> list[Turn | None]:
     """Return the turn that each line opens. Prose with a colon here and there has none."""
+    named = _named_turns(lines)
+    return named if any(named) else _timed_lines(lines)
+
+
+def _timed_lines(lines: Sequence[str]) -> list[Turn | None]:
+    """Return a turn of nobody's for each line of notes or speech that starts with its time."""
+    stamps = (_OPENING_TIME.match(line) if ":" in line[:16] else None for line in lines)
+    found = [
+        Turn(None, seconds(stamp["clock"])) if stamp and not stamp["of_day"] else None
+        for stamp in stamps
+    ]
+    times = [turn.time or 0 for turn in found if turn]
+    most = len(times) >= max(2, 0.3 * sum(1 for line in lines if line.strip()))
+    return found if most and _run_forward(times) and not _are_round(times) else [None] * len(lines)
+
+
+def _run_forward(times: Sequence[float]) -> bool:
+    return sum(earlier > later for earlier, later in pairwise(times)) <= 0.1 * len(times)
+
+
+def _are_round(times: Sequence[float]) -> bool:
+    """Return whether these are an agenda's hours and minutes, and no places in a recording."""
+    return all(time >= 120 and time % 5 == 0 for time in times)
+
+
+def _named_turns(lines: Sequence[str]) -> list[Turn | None]:
     found = [opening[0] if (opening := opening_turn(line)) else None for line in lines]
     spoken = Counter(turn.speaker for turn in found if turn)
     written = sum(1 for line in lines if line.strip() and not _ABOUT_A_MEETING.match(line))
@@ -90,19 +119,22 @@ def turn_headers(lines: Sequence[str]) -> dict[int, Turn]:
     short = [i for i in filled if len(lines[i]) < _LONGEST_HEADER and _HAS_CLOCK.search(lines[i])]
     if not short:
         return {}
+    ended = {index: Turn(None, None) for index in short if _ENDED.fullmatch(lines[index])}
+    short = [index for index in short if index not in ended]
     found = max((_headers(lines, short, form) for form in _HEADERS), key=len)
     following = dict(pairwise(filled))
     above_words = sum(following.get(index, index) not in found for index in found)
     times = [turn.time for turn in found.values() if turn.time is not None]
-    backward = sum(earlier > later for earlier, later in pairwise(times))
     alone = len(short) == 1 and short[0] == filled[0] and "  " in lines[short[0]]
-    if above_words < max(2 - alone, 0.8 * len(found)) or backward > 0.1 * len(found):
+    if ended and not any(turn.speaker for turn in found.values()):
+        return found | ended
+    if above_words < max(2 - alone, 0.8 * len(found)) or not _run_forward(times):
         return {}
     names = {turn.speaker for turn in found.values()}
     if names == {None}:
         found |= _names_beside(lines, found, following)
-    elif len(names) == len(found) and all(time >= 120 and time % 5 == 0 for time in times):
-        return {}  # an agenda: no name comes back, and its times are round hours and minutes
+    elif len(names) == len(found) and _are_round(times):
+        return {}  # an agenda, in which no name comes back
     notices = (i for i in (*filled[:9], filled[-1]) if _NOTICE.fullmatch(lines[i]))
     return found | dict.fromkeys(notices, Turn(None, None))
 

@@ -2,12 +2,15 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 import sumtrace
 from sumtrace.cli.main import main
+from sumtrace.text.stems import terms_of
+from sumtrace.text.words import content_words, words
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -19,6 +22,37 @@ def own_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("SUMTRACE_CACHE", str(folder))
     return folder
+
+
+os.environ["SUMTRACE_ENTAILMENT"] = "none"  # it is costly, so a test asks for it by a fixture
+
+
+@pytest.fixture
+def real_entailment(monkeypatch):
+    """Read for meaning with the default model, as a user's run does."""
+    monkeypatch.delenv("SUMTRACE_ENTAILMENT")
+
+
+@pytest.fixture
+def stand_in_entailment(real_entailment, monkeypatch):
+    """Read by words in place of the model: most words make an entailment, and "not" a denial."""
+
+    class ByWords:
+        name = identity = "stand-in"
+
+        def __init__(self, *given):
+            pass
+
+        def judge(self, pairs):
+            found = []
+            for premise, claim in pairs:
+                given, wanted = (set(terms_of(content_words(t), "en")) for t in (premise, claim))
+                alike = len(given & wanted) >= 0.7 * len(wanted)
+                denied = ("not" in words(premise)) != ("not" in words(claim))
+                found.append((0.001, 0.99 * alike) if denied or not alike else (0.99, 0.001))
+            return np.array(found)
+
+    monkeypatch.setattr("sumtrace.entailment.local.LocalEntailer", ByWords)
 
 
 @pytest.fixture

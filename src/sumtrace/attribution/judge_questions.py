@@ -1,11 +1,9 @@
 """What the LLM judge is asked, and how its replies are read. A reply is never guessed at."""
 
-import json
 import re
 from collections.abc import Sequence
 
-from sumtrace.backends.asking import TEXT_ONLY, Asker, answer_text, tagged
-from sumtrace.backends.completion import Form
+from sumtrace.backends.asking import TEXT_ONLY, Asker, json_form, json_value, tagged
 from sumtrace.errors import DocumentError
 
 _MOST_SOURCES = 30
@@ -40,12 +38,12 @@ def ask_sources(asker: Asker, lines: Sequence[str], statement: str) -> list[int]
     count, most = len(lines), min(len(lines), _MOST_SOURCES)
     number = f"(?:{'|'.join(map(str, range(1, count + 1)))})"
     items = {"type": "integer", "minimum": 1, "maximum": count}
-    form = _form(
+    form = json_form(
         "sources",
         {"type": "array", "items": items, "maxItems": most},
         rf"\[(?:{number}(?:, {number}){{0,{most - 1}}})?\]",
     )
-    named = _value(answer_text(asker.ask(sources_prompt(lines, statement), form=form)), "sources")
+    named = json_value(asker.ask(sources_prompt(lines, statement), form=form), "sources")
     if not isinstance(named, list) or not all(re.fullmatch("[0-9]{1,9}", str(n)) for n in named):
         raise DocumentError("the judge's reply was not a list of line numbers")
     if not all(1 <= int(n) <= count for n in named):
@@ -54,23 +52,8 @@ def ask_sources(asker: Asker, lines: Sequence[str], statement: str) -> list[int]
 
 
 def ask_covered(asker: Asker, summary: str, statement: str) -> bool:
-    form = _form("covered", {"type": "boolean"}, "(?:true|false)")
-    said = _value(answer_text(asker.ask(covered_prompt(summary, statement), form=form)), "covered")
+    form = json_form("covered", {"type": "boolean"}, "(?:true|false)")
+    said = json_value(asker.ask(covered_prompt(summary, statement), form=form), "covered")
     if not isinstance(said, bool):
         raise DocumentError("the judge's reply was neither true nor false")
     return said
-
-
-def _form(key: str, schema: dict[str, object], pattern: str) -> Form:
-    whole = {"properties": {key: schema}, "required": [key], "additionalProperties": False}
-    return Form({"type": "object", **whole}, rf'\{{"{key}": {pattern}\}}')
-
-
-def _value(answer: str, key: str) -> object:
-    """Return the JSON that `answer` is, or gives for `key`. Two unlike values are no answer."""
-    given = re.findall(rf'"{key}"\s*:\s*(\[[^\[\]]*\]|\w+)(?=\s*[,}}])', answer) or [answer]
-    try:
-        first, *others = map(json.loads, given)
-    except (ValueError, RecursionError):
-        return None
-    return first if all(other == first for other in others) else None

@@ -1,6 +1,8 @@
 """Putting a question to an LLM judge, and getting its whole answer or the reason for none."""
 
+import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -72,3 +74,20 @@ def answer_text(completion: Completion) -> str:
 def tagged(tag: str, text: str) -> str:
     """Put a user's text between tags that it cannot close."""
     return f"<{tag}>\n{_TAG.sub('&lt;', text)}\n</{tag}>\n\n"
+
+
+def json_form(key: str, schema: Mapping[str, object], pattern: str) -> Form:
+    """Return the form of a reply that is JSON with one `key`."""
+    whole = {"properties": {key: schema}, "required": [key], "additionalProperties": False}
+    return Form({"type": "object", **whole}, rf'\{{"{key}": {pattern}\}}')
+
+
+def json_value(completion: Completion, key: str) -> object:
+    """Return the JSON that a reply is, or gives for `key`. Two unlike values are no answer."""
+    answer = answer_text(completion)
+    given = re.findall(rf'"{key}"\s*:\s*(\[[^\[\]]*\]|"?\w+"?)(?=\s*[,}}])', answer) or [answer]
+    try:
+        first, *others = map(json.loads, given)
+    except (ValueError, RecursionError):
+        return None
+    return first if all(other == first for other in others) else None

@@ -7,7 +7,12 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.generation import generation_options, system_option
-from sumtrace.cli.key_points import key_points_option, points_out_option
+from sumtrace.cli.key_points import (
+    entailment_option,
+    key_points_option,
+    kinds_option,
+    points_out_option,
+)
 from sumtrace.cli.output import progress_bar, say_json, say_page
 from sumtrace.cli.quality import scoring_options
 from sumtrace.cli.reading import reading_options
@@ -68,6 +73,14 @@ engine_options = options.gathered(
 @click.option("--verify-documents", default=30, metavar="N", help="The size of its sample (30).")
 @key_points_option
 @points_out_option
+@kinds_option
+@entailment_option
+@click.option(
+    "--entailment-documents",
+    default=200,
+    metavar="N",
+    help="How many documents it reads. They correct the rest (200).",
+)
 @options.limit_option
 @click.option(
     "--balance",
@@ -88,7 +101,7 @@ engine_options = options.gathered(
 @click.option("--quality", is_flag=True, help="Also score the summaries; see --metric.")
 @scoring_options
 def command(as_json: bool, details: bool, quality: bool, scoring: Scoring, **settings: Any) -> None:
-    """Measure whether the summaries in CORPUS, and those of each --system, favour a position.
+    """Find the errors, omissions and position bias of the summaries in CORPUS and of each --system.
 
     CORPUS is a JSON Lines, JSON, CSV, TSV or Parquet file, a folder of documents, or hf/NAME.
     A saved audit's folder is audited again, with today's method.

@@ -14,9 +14,26 @@ def _limit(flag: str, words: str) -> options.Decorator:
     return click.option(flag, type=float, metavar="X", help=words)
 
 
+def _by_kind(
+    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> dict[str, float]:
+    try:
+        return {kind.strip(): float(share) for kind, share in (e.rsplit("=", 1) for e in given)}
+    except ValueError:
+        raise click.BadParameter("write a kind and a share, such as commitment=0.8.") from None
+
+
 _limit_options = options.gathered(
     "limits",
     Limits,
+    max_errors=_limit("--max-errors", "The largest share of summaries with an error."),
+    min_kind=click.option(
+        "--min-kind",
+        multiple=True,
+        callback=_by_kind,
+        metavar="KIND=X",
+        help="The least share to keep of one kind of fact, such as commitment=0.8. Repeatable.",
+    ),
     max_shift=_limit("--max-shift", "The largest shift, earlier or later."),
     max_middle_shift=_limit("--max-middle-shift", "The largest shift in the middle third's share."),
     min_middle_share=_limit("--min-middle-share", "The least to take from the middle third."),
@@ -37,7 +54,7 @@ _limit_options = options.gathered(
     "--against",
     type=click.Path(path_type=Path),
     metavar="RUN",
-    help="Fail if any figure is worse than in this earlier run.",
+    help="Fail on more errors, less coverage or a kind lost, beside this earlier run.",
 )
 @click.option("--system", "systems", multiple=True, metavar="NAME", help="Check only this system.")
 @click.option(

@@ -21,7 +21,9 @@ _HEADINGS = {
     "Systems to run": "systems generation --system --systems --sentences --export --replies",
     "Model servers": """judge --base-url --api-key-env --concurrency --requests-per-minute
         --retries --timeout""",
-    "Key points and errors": "--key-points --kind --entailment --points-out",
+    "Key points and errors": (
+        "--key-points --kinds --entailment --entailment-documents --points-out"
+    ),
     "Comparing": "comparison design --baseline --references --draws --no-probe",
     "Tracing": "method --method --window",
     "Correcting by labels": "--label --verify",

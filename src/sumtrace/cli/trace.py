@@ -9,13 +9,17 @@ import click
 
 from sumtrace.cli import options
 from sumtrace.cli.judge import judge_options
-from sumtrace.cli.output import say, say_json
+from sumtrace.cli.key_points import entailment_option, kinds_option
+from sumtrace.cli.output import progress_bar, say, say_json
 from sumtrace.cli.reading import source_options
+from sumtrace.protocols import Progress
 from sumtrace.reporting.places import place
 from sumtrace.types.traced import TracedSentence
 from sumtrace.verbs.trace.result import Trace
 
 _STRIP = 60
+_MOST_OMISSIONS = 8
+_LONG = 100  # pairs to read, which are worth a progress bar
 
 
 @click.command()
@@ -27,6 +31,8 @@ _STRIP = 60
     metavar="FILE",
     help="Statements that the summary should make, one a line. Lists those that it misses.",
 )
+@entailment_option
+@kinds_option
 @options.method_options
 @judge_options
 @options.encoding_option
@@ -40,13 +46,16 @@ _STRIP = 60
 )
 @options.json_option
 def command(html: Path | None, as_json: bool, **settings: Any) -> None:
-    """Show where in SOURCE each sentence and phrase of SUMMARY came from.
+    """Show where in SOURCE each sentence of SUMMARY came from, if it is true, and what is lost.
 
     SOURCE is text, Markdown, DOCX, PDF, HTML, an e-mail, VTT, SRT or a JSON transcript.
     """
     from sumtrace.verbs.trace.run import trace
 
-    result = trace(**settings)
+    with progress_bar() as progress:
+        result = trace(
+            progress=lambda what, done, total: _if_long(progress, what, done, total), **settings
+        )
     if html:
         from sumtrace.verbs.report.run import report
 
@@ -59,11 +68,17 @@ def command(html: Path | None, as_json: bool, **settings: Any) -> None:
         say(f"Page: {html}")
 
 
+def _if_long(progress: Progress, what: str, done: int, total: int | None) -> None:
+    if (total or 0) > _LONG:
+        progress(what, done, total)
+
+
 def _say_trace(result: Trace) -> None:
     for sentence in result.summary:
         _say_sentence(sentence, result)
         say()
     _say_use_of_source(result)
+    _say_omissions(result)
     if result.points:
         _say_missed(result)
     if result.set_aside:
@@ -73,6 +88,10 @@ def _say_trace(result: Trace) -> None:
 
 def _say_sentence(sentence: TracedSentence, result: Trace) -> None:
     _say_wrapped("", sentence.text)
+    if (against := sentence.contradicted_by) is not None:
+        _say_wrapped(f"    ! Contradicted by [{against}]: ", result.source[against].text)
+    elif sentence.faithful is False:
+        say("    ! Not backed: the source is not found to say this.")
     if sentence.unmatched:
         details = dict.fromkeys(f'"{detail.text}"' for detail in sentence.unmatched)
         _say_wrapped("    ! ", f"Not in the source: {', '.join(details)}")
@@ -106,9 +125,23 @@ def _say_source(result: Trace, index: int, score: float) -> None:
 
 def _say_missed(result: Trace) -> None:
     say(f"Covers {len(result.points) - len(result.missed):,} of {len(result.points):,} key points.")
-    for point in result.missed:
-        where = ", ".join(map(str, point.sources)) or "not found in the source"
-        _say_wrapped("    Missed: ", f"{point.text} [{where}]")
+    for point, found in zip(result.points, result.covered, strict=True):
+        if not found:
+            where = ", ".join(map(str, point.sources)) or "not found in the source"
+            lead = "    Contradicted: " if found.contradicted else "    Missed: "
+            _say_wrapped(lead, f"{point.text} [{where}]")
+
+
+def _say_omissions(result: Trace) -> None:
+    kinds: dict[int, list[str]] = {}
+    for each in result.omissions:
+        kinds.setdefault(each.source, []).append(each.kind)
+    if kinds:
+        say("Drops these facts, the most important first:")
+    for at, own in list(kinds.items())[:_MOST_OMISSIONS]:
+        _say_wrapped(f"    [{at}] ", f"({', '.join(own)}) {result.source[at].text}")
+    if len(kinds) > _MOST_OMISSIONS:
+        say(f"    and {len(kinds) - _MOST_OMISSIONS:,} more, which --json lists.")
 
 
 def _say_use_of_source(result: Trace) -> None:

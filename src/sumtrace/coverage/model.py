@@ -12,9 +12,9 @@ from sumtrace.types.base import Floats, Record
 
 FOLDER = Path(__file__).with_name("weights")
 
-# What a model reads: equal words alone, static word vectors too, or an encoder's vectors too.
-Kind = Literal["words", "vectors", "context"]
-KINDS: tuple[Kind, ...] = ("words", "vectors", "context")
+# What a model reads: equal words alone, or static word vectors too.
+Matching = Literal["words", "vectors"]
+MATCHINGS: tuple[Matching, ...] = ("words", "vectors")
 
 
 class CoverageModel(Record):
@@ -35,8 +35,8 @@ class CoverageModel(Record):
 
 
 @cache
-def fitted_model(kind: Kind) -> CoverageModel:
-    return CoverageModel.model_validate_json((FOLDER / f"{kind}.json").read_bytes())
+def fitted_model(matching: Matching) -> CoverageModel:
+    return CoverageModel.model_validate_json((FOLDER / f"{matching}.json").read_bytes())
 
 
 def stacked(named: Mapping[str, Floats], names: Iterable[str]) -> Floats:

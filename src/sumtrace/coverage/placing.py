@@ -1,14 +1,14 @@
 """Key points with their places in the source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
 
 from sumtrace.attribution.attributor import Attributor
-from sumtrace.attribution.phrases.clauses import FULL_BREAK, Clauses, read_clauses
-from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
+from sumtrace.text.quantities import Quantity
 from sumtrace.text.splitting.units import encodable
 from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution, Pairs
@@ -16,7 +16,6 @@ from sumtrace.types.base import Bools, Floats
 from sumtrace.types.points import KeyPoint
 from sumtrace.types.text import Source
 
-_SHORTEST_CLAUSE = 3  # content words; less than that states nothing alone
 _WEAK = 0.45  # what is left of a score whose sentence may have no source at all
 _SHORTEST_QUOTE = 3  # words; a shorter phrase may be in the source by chance
 
@@ -27,6 +26,11 @@ class Point:
 
     clauses: Clauses
     sources: Floats  # (source,) how surely each sentence makes it, from 0 to 1
+    kind: str | None = None
+    origin: str | None = None  # FACTS or PEERS, for a sentence of the source itself
+    figure: Quantity | str | None = None  # of a fact that is a figure or a code, and no statement
+    importance: float = 1  # orders what is missed, from 0 to 1
+    weight: float = 1  # its part in the coverage
 
     def record(self, source: Source) -> KeyPoint:
         """Return the point as it is saved. Its position is that of its likeliest source.
@@ -39,7 +43,13 @@ class Point:
             # A tie falls by the point's text, so that it favours no position.
             chosen = best[crc32(self.clauses.text.encode()) % len(best)]
             position = (chosen + 0.5) / len(source.sentences)
-        return KeyPoint(text=self.clauses.text, position=position, sources=held.tolist())
+        return KeyPoint(
+            text=self.clauses.text,
+            position=position,
+            sources=held.tolist(),
+            kind=self.kind,
+            origin=self.origin,
+        )
 
 
 def sureness(attribution: Attribution) -> Floats:
@@ -78,29 +88,6 @@ def attribute(
             for texts, source in asked
         ]
     )
-
-
-def clause_points(sentence: Clauses, sources: Floats, index: SourceIndex) -> Iterator[Point]:
-    """Make a point of each main clause, placed in the `sources` with most of its words."""
-    cuts = [0]
-    for at, strength in enumerate(sentence.breaks):
-        if (
-            strength == FULL_BREAK
-            and min(at - cuts[-1], len(sentence.terms) - at) >= _SHORTEST_CLAUSE
-        ):
-            cuts.append(at)
-    if len(cuts) == 1:
-        yield from [Point(sentence, sources)] if sentence.terms else ()
-        return
-    held = np.flatnonzero(sources)
-    for first, stop in zip(cuts, [*cuts[1:], len(sentence.terms)], strict=True):
-        start, end = sentence.bounds(first, stop)
-        clause, own = read_clauses(sentence.text[start:end], index.language), sources.copy()
-        shared = np.array(
-            [len(index.terms[each].intersection(clause.terms)) for each in held.tolist()]
-        )
-        own[held[shared < shared.max(initial=0)]] = 0
-        yield Point(clause, own)
 
 
 def _overlapped(passage: str, sentences: list[str]) -> Bools:

@@ -1,209 +1,312 @@
-"""The probability that each summary makes each key point."""
+"""Whether each summary makes each key point: by its words at once, and by its meaning on demand."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
-from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import Clauses, read_clauses
-from sumtrace.attribution.phrases.terms import SourceIndex, index_source
-from sumtrace.backends.encoder import Encoder
-from sumtrace.backends.static import ENGLISH, static_vectors
-from sumtrace.coverage.conflicts import Conflicts
-from sumtrace.coverage.context import weakest_match
+from sumtrace.attribution.phrases.terms import SourceIndex
+from sumtrace.attribution.spans import Links
+from sumtrace.backends.static import static_vectors
 from sumtrace.coverage.features import PointFeatures, features
-from sumtrace.coverage.model import KINDS, Kind, fitted_model
-from sumtrace.coverage.placing import Point, attribute, place, sureness
+from sumtrace.coverage.model import MATCHINGS, Matching, fitted_model
+from sumtrace.coverage.placing import Point, sureness
 from sumtrace.coverage.word_vectors import WordVectors
+from sumtrace.entailment.faithfulness import Faithfulness
+from sumtrace.entailment.fitted import log_odds, mixes
+from sumtrace.entailment.premises import Premises
+from sumtrace.entailment.reader import LIKELY, Asking
+from sumtrace.stats.odds import expit
 from sumtrace.store.cache import digest
-from sumtrace.text.splitting.units import language_code
+from sumtrace.text.quantities import Quantity, agree, implied_quantities, quantities
+from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution
-from sumtrace.types.base import Floats, Ints
-from sumtrace.types.points import Covered, KeyPoint
+from sumtrace.types.base import Floats
+from sumtrace.types.points import PEERS, Covered
 from sumtrace.types.settings import Method
-from sumtrace.types.text import Source, Summary
+from sumtrace.types.text import Summary
 
 COVERED = 0.5  # a point is covered at this probability
-_IN_CONFLICT = 0.4  # what a conflict leaves of a probability
+_IN_CONFLICT = 0.2  # what a contradiction leaves of a probability
+_SURE = 0.95  # of a figure that is there, or a sentence that is traced to the point itself
+_NO_CHANCE = (
+    0.03  # by its words; a point with less is not read, unless a sentence shares its source
+)
+_IN_DOUBT = 0.15  # the same for a source's own facts, which are many
+_ON_ITS_SUBJECT = 0.25  # with less, a "contradiction" is only a sentence about something else
 _CONDENSED = 1.5  # a paraphrase may be this many times shorter than its source sentence
-_REWORDED = 0.25  # and has at least this share of new words
-_SUREST_PARAPHRASE = 0.75
 _WORD_PAIRS_AT_ONCE = 4_000_000
-_DECIMALS = 4
-_RULES = 1  # raise this when a change to the code changes any probability
+_RULES = 2  # raise this when a change to the code changes any probability
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ReadSummary:
-    """A summary's sentences, read and placed. A skipped summary has none."""
+    """A summary's sentences, with speakers called by their labels. A skipped summary has none."""
 
     sentences: Sequence[Clauses]
     sources: Floats  # (sentences, source)
+    marks: Sequence[Sequence[str]] = ()  # each sentence's details that the source lacks
 
     @classmethod
-    def of(cls, summary: Summary, attribution: Attribution, language: str) -> "ReadSummary":
-        return cls([read_clauses(text, language) for text in summary.texts], sureness(attribution))
+    def of(
+        cls, summary: Summary, attribution: Attribution, links: Links, premises: Premises
+    ) -> "ReadSummary":
+        language = premises.index.language
+        sentences = [read_clauses(premises.voices.by_label(t), language) for t in summary.texts]
+        marks = [[each.text for each in own] for own in links.unmatched]
+        return cls(sentences, sureness(attribution), marks)
+
+    def figures(self, at: int, language: str) -> list[Quantity]:
+        """List what a sentence's figures may mean, but for those that are marked."""
+        text = self.sentences[at].text
+        return [
+            each
+            for each in implied_quantities(text, language)
+            if not any(text[each.start : each.end] in mark for mark in self.marks[at])
+        ]
 
 
 @dataclass(frozen=True, slots=True)
-class PointScores:
-    """Each is (points, summaries)."""
+class Outcome:
+    """One point against one summary.
 
-    probabilities: Floats
-    rivals: Ints  # the sentence that would make the point but for a conflict, or -1
+    Attributes:
+        sentences: Those of the summary that bear on it, the closest first.
+        features: What an entailment model's answer is weighed with. None if it is not in doubt.
+    """
+
+    probability: float
+    contradicted: bool = False
+    sentences: Sequence[int] = ()
+    features: Mapping[str, float] | None = field(default=None, compare=False)
+
+    def record(self) -> Covered:
+        covered = self.probability >= COVERED
+        return Covered(
+            probability=round(self.probability, 4), covered=covered, contradicted=self.contradicted
+        )
+
+    def denied(self) -> "Outcome":
+        return Outcome(self.probability * _IN_CONFLICT, True, self.sentences, self.features)
 
 
 class PointScorer:
-    """Scores key points with the model that `method` has anyway, so it downloads none.
+    """Scores key points with the word vectors that `method` has anyway, so it downloads none."""
 
-    Points that a user has `listed` are few and in their own words, so the whole encoder reads them.
-    Those drawn from texts make do with static word vectors, at a twentieth of the cost.
-    """
-
-    def __init__(self, method: Method, listed: bool) -> None:
-        self._runtime, self._model = method.runtime, method.model if method.name == "fast" else None
-        self.kind: Kind = "words"
-        if method.name in ("fast", "accurate"):
-            self.kind = (
-                "context" if listed and language_code(method.language) == "en" else "vectors"
-            )
-        self._language = language_code(method.language)
+    def __init__(self, method: Method) -> None:
+        self._model, self._language = (
+            method.model if method.name == "fast" else None,
+            method.language,
+        )
+        self.matching: Matching = "vectors" if method.name in ("fast", "accurate") else "words"
 
     def score(
-        self, points: Sequence[Point], summaries: Sequence[ReadSummary], index: SourceIndex
-    ) -> PointScores:
-        """Score each point against each summary. No summary affects the score of another."""
-        shape = len(points), len(summaries)
-        scores = PointScores(np.zeros(shape), np.full(shape, -1))
-        if not points or not summaries:
-            return scores
-        conflicts, start = Conflicts(index), 0
-        clauses, sentences = [each.clauses for each in points], [s.sentences for s in summaries]
-        for found in self.features(clauses, sentences, index):
-            rows, start = slice(start, start + len(found.starts)), start + len(found.starts)
-            worded, closest = expit(fitted_model(self.kind).logits(found)), found.closest
-            for column, summary in enumerate(summaries):
-                if summary.sentences:
-                    read = closest[:, column, : len(summary.sentences)].tolist()
-                    judged = _judge(
-                        points[rows], summary, worded[:, column], read, index, conflicts
-                    )
-                    scores.probabilities[rows, column], scores.rivals[rows, column] = judged
-        return scores
+        self, points: Sequence[Point], summaries: Sequence[ReadSummary], premises: Premises
+    ) -> list[list[Outcome]]:
+        """Score each summary's points by their words. No summary affects the score of another."""
+        index = premises.index
+        found = [[_plainly(point, summary, index) for point in points] for summary in summaries]
+        doubted = [at for at in range(len(points)) if any(own[at] is None for own in found)]
+        claims = [read_clauses(claim_of(points[at], premises), index.language) for at in doubted]
+        rows = iter(zip(doubted, claims, strict=True))
+        for part in self.features(claims, [each.sentences for each in summaries], index):
+            worded = expit(fitted_model(self.matching).logits(part)).tolist()
+            for chances, closest, (at, claim) in zip(
+                worded, part.closest.tolist(), rows, strict=False
+            ):
+                for own, summary, chance, order in zip(
+                    found, summaries, chances, closest, strict=True
+                ):
+                    order = order[: len(summary.sentences)]
+                    own[at] = own[at] or _worded(points[at], claim, summary, chance, order, index)
+        return [[each or Outcome(0) for each in own] for own in found]
 
     def features(
         self, points: Sequence[Clauses], summaries: Sequence[Sequence[Clauses]], index: SourceIndex
     ) -> Iterator[PointFeatures]:
         """Yield the model's input for so many points at a time as fit in memory."""
         said = sum(len(each.terms) + 1 for own in summaries for each in own)
-        step = max(1, _WORD_PAIRS_AT_ONCE // (said * max(len(p.terms) for p in points) + 1))
-        uses = Counter(term for point in points for term in set(point.terms) or [""])
+        longest = max((len(each.terms) for each in points), default=0)
+        step = max(1, _WORD_PAIRS_AT_ONCE // (said * longest + 1))
         for start in range(0, len(points), step):
-            part = points[start : start + step]
-            found = features(part, summaries, index, self._vectors)
-            if self.kind == "context" and (static := self._vectors.static):
-                # In a list, a word that the other points share does not tell this one from them.
-                shared = [uses[term] for point in part for term in point.terms or [""]]
-                found.words["only in this point"] = 1 / np.array(shared)
-                weakest = weakest_match(part, summaries, found.closest, self._encoder, static)
-                found.points["weakest in context"] = weakest
-            yield found
+            yield features(points[start : start + step], summaries, index, self._vectors)
 
     @cached_property
     def _vectors(self) -> WordVectors:
-        return WordVectors(
-            None if self.kind == "words" else static_vectors(self._language, self._model)
-        )
+        plain = self.matching == "words"
+        return WordVectors(None if plain else static_vectors(self._language, self._model))
 
-    @cached_property
-    def _encoder(self) -> Encoder:
-        return Encoder(self._model or ENGLISH, None, self._runtime)
+
+def claim_of(point: Point, premises: Premises) -> str:
+    """Put a point in the terms of a summary: a turn in the third person, speakers by label."""
+    if point.origin:
+        return premises.voices.told(premises.source.sentences[int(point.sources.argmax())])
+    return premises.voices.by_label(point.clauses.text)
+
+
+def read_point(
+    point: Point,
+    outcome: Outcome,
+    summary: ReadSummary,
+    read: Sequence[Faithfulness | None],
+    premises: Premises,
+    decides: bool,
+) -> Asking[Outcome]:
+    """Settle a point by its meaning. `read` is what was found of the summary's own sentences."""
+    if not outcome.sentences:
+        return outcome
+    closest = read[outcome.sentences[0]]
+    # A sentence that contradicts the point's own source contradicts the point.
+    against = closest.contradicted_by if closest else None
+    is_false = against is not None and point.sources[against] >= COVERED
+    if outcome.features is None or (point.origin and outcome.probability < _IN_DOUBT):
+        return outcome.denied() if is_false and outcome.probability >= COVERED else outcome
+    claim, texts = claim_of(point, premises), [each.text for each in summary.sentences]
+    if decides:
+        entailed, contradicted = yield " ".join(texts), claim
+        return replace(outcome, probability=entailed, contradicted=contradicted > LIKELY)
+    known = outcome.features
+    if max(outcome.probability, known["same source"]) < _NO_CHANCE:
+        return outcome
+    forward = backward = yield " ".join(texts[at] for at in sorted(outcome.sentences)), claim
+    if forward[0] <= LIKELY:  # a terse note does not entail the fuller point, but follows from it
+        backward = yield claim, texts[outcome.sentences[0]]
+    opposed = min(forward[1], backward[1])
+    features = {
+        **known,
+        "entailed": log_odds(forward[0]),
+        "either entailed": max(forward[0], backward[0]),
+        "entailed, same source": max(forward[0], backward[0]) * known["same source"],
+        "contradicted": opposed,
+    }
+    found = Outcome(mixes().covered.probability(features), False, outcome.sentences, features)
+    on_subject = max(expit(np.array(known["words"])), known["same source"]) >= _ON_ITS_SUBJECT
+    is_opposed = on_subject and (opposed > LIKELY or (is_false and forward[0] <= LIKELY))
+    return found.denied() if outcome.contradicted or is_opposed else found
+
+
+def _plainly(point: Point, summary: ReadSummary, index: SourceIndex) -> Outcome | None:
+    """Settle what needs no model of words: a figure, a copy, or a sentence traced to the point."""
+    sentences, language = range(len(summary.sentences)), index.language
+    if not sentences:
+        return Outcome(0)
+    if not point.origin:
+        wanted = words(point.clauses.text)
+        copies = [at for at in sentences if words(summary.sentences[at].text) == wanted]
+        return (
+            Outcome(_SURE, False, copies[:1]) if copies and not summary.marks[copies[0]] else None
+        )
+    links = [
+        (at, source)
+        for source in point.sources.nonzero()[0].tolist()
+        for at in (summary.sources[:, source] >= COVERED).nonzero()[0].tolist()
+    ]
+    traced = [at for at, source in sorted(links, key=lambda link: -summary.sources[link])]
+    if point.figure is None:
+        own = {at for at, source in links if _is_mainly_from(source, at, summary, index)}
+        if own or point.origin == PEERS:
+            return Outcome(_SURE * bool(own), False, [at for at in traced if at in own][:1])
+        return None
+    for at in dict.fromkeys([*traced, *sentences]):
+        if isinstance(point.figure, str):
+            kept = "".join(words(point.figure)) in "".join(words(summary.sentences[at].text))
+        else:
+            kept = any(agree(each, point.figure) for each in summary.figures(at, language))
+        if kept:
+            return Outcome(_SURE, False, [at])
+    figure = point.figure
+    changed = isinstance(figure, Quantity) and any(
+        each.kind == figure.kind
+        for at in traced
+        for mark in summary.marks[at]
+        for each in quantities(mark, language)
+    )
+    return Outcome(0, changed)
+
+
+def drawn_on(summary: ReadSummary, index: SourceIndex) -> set[int]:
+    """Return the source sentences that a summary's unmarked sentences mainly come from."""
+    return {
+        source
+        for at, source in np.argwhere(summary.sources >= COVERED).tolist()
+        if not summary.marks[at] and _is_mainly_from(source, at, summary, index)
+    }
+
+
+def _is_mainly_from(source: int, at: int, summary: ReadSummary, index: SourceIndex) -> bool:
+    """Tell whether a sentence that is traced to `source` takes more than a passing word from it."""
+    shared = index.terms[source].intersection(summary.sentences[at].terms)
+    is_first = summary.sources[at, source] >= summary.sources[at].max()
+    return bool(is_first) or 2 * len(shared) >= len(index.terms[source])
+
+
+def _worded(
+    point: Point,
+    claim: Clauses,
+    summary: ReadSummary,
+    chance: float,
+    order: list[int],
+    index: SourceIndex,
+) -> Outcome:
+    """Weigh the words' `chance` with the rule for figures, and choose the sentences to read."""
+    shared, linked = _same_source(point, claim, summary, index)
+    if shared > chance:
+        order = list(dict.fromkeys([linked, *order]))
+    lacking = set(claim.terms).difference(summary.sentences[order[0]].terms)
+    adds = {at: len(lacking.intersection(summary.sentences[at].terms)) for at in order[1:]}
+    second = max(adds, key=adds.__getitem__, default=None)
+    read = order[:1] + ([second] if second is not None and adds[second] else [])
+
+    wanted = [each for each in quantities(claim.text, index.language) if each.kind != "code"]
+    given = [each for at in order for each in summary.figures(at, index.language)]
+    absent = [each for each in wanted if not any(agree(other, each) for other in given)]
+    # A figure is changed where the closest sentence has another of its kind in its place.
+    closest, implied = summary.sentences[order[0]], implied_quantities(claim.text, index.language)
+    unmarked = summary.figures(order[0], index.language)
+    changed = any(
+        other.kind == each.kind != "day"
+        and (other not in unmarked or not any(agree(other, own) for own in implied))
+        for each in absent
+        for other in quantities(closest.text, index.language)
+    )
+    features = {
+        "words": log_odds(chance),
+        "same source": shared,
+        "lacks figure": float(bool(absent)),
+    }
+    found = Outcome(max(chance, 0 if absent else 0.75 * shared), False, read, features)
+    return found.denied() if changed and max(chance, shared) >= _ON_ITS_SUBJECT else found
+
+
+def _same_source(
+    point: Point, claim: Clauses, summary: ReadSummary, index: SourceIndex
+) -> tuple[float, int]:
+    """Return the evidence that a sentence paraphrases `point`, and which sentence that is.
+
+    Two statements of one source sentence say the same thing, in any words, if each is about as
+    long as that sentence. Of a longer one, they may each take another part.
+    """
+    best, which = 0.0, 0
+    for source in point.sources.nonzero()[0].tolist():
+        size = max(len(index.terms[source]) / _CONDENSED, 1)
+        for at in summary.sources[:, source].nonzero()[0].tolist():
+            sure = min(point.sources[source], summary.sources[at, source])
+            sizes = len(claim.terms), len(summary.sentences[at].terms)
+            evidence = sure * math.prod(min(each / size, 1) for each in sizes)
+            best, which = max((best, which), (float(evidence), at))
+    return best, which
+
+
+def novelty(summary: ReadSummary, index: SourceIndex) -> float:
+    """Return the share of a summary's content words that the source lacks."""
+    terms = [term for sentence in summary.sentences for term in sentence.terms]
+    return sum(term not in index.postings for term in terms) / max(len(terms), 1)
 
 
 def scorer_digest() -> str:
     """Identify the scorer, so that figures from two different ones are never compared."""
-    models = [fitted_model(kind).model_dump() for kind in KINDS]
-    return digest(_RULES, models).hex()
-
-
-@lru_cache(maxsize=2)
-def _listed_scorer(method: Method) -> PointScorer:
-    """Keep the encoder loaded from one call to the next."""
-    return PointScorer(method, listed=True)
-
-
-def covered_records(probabilities: Floats) -> tuple[Covered, ...]:
-    """Return one summary's probabilities as they are saved."""
-    return tuple(
-        Covered(probability=round(each, _DECIMALS), covered=each >= COVERED)
-        for each in probabilities.tolist()
-    )
-
-
-def cover_one(
-    points: Sequence[str], source: Source, summary: Summary, attributor: Attributor
-) -> tuple[tuple[KeyPoint, ...], tuple[Covered, ...]]:
-    """Place `points` in `source`, and tell which of them `summary` makes."""
-    if not points:
-        return (), ()
-    language = attributor.method.language
-    (placed,) = place([(points, source)], attributor)
-    (attribution,) = attribute([(summary.texts, source)], attributor)
-    read = ReadSummary.of(summary, attribution, language)
-    scores = _listed_scorer(attributor.method).score(placed, [read], index_source(source, language))
-    return tuple(p.record(source) for p in placed), covered_records(scores.probabilities[:, 0])
-
-
-def _judge(
-    points: Sequence[Point],
-    summary: ReadSummary,
-    worded: Floats,
-    closest: list[list[int]],
-    index: SourceIndex,
-    conflicts: Conflicts,
-) -> tuple[list[float], list[int]]:
-    """Raise the words' probability for a paraphrase, and lower it for a conflict."""
-    probabilities, rivals = worded.tolist(), [-1] * len(points)
-    for row, (point, order) in enumerate(zip(points, closest, strict=True)):
-        shared, sentence = 0.0, 0
-        if probabilities[row] < COVERED:
-            shared, sentence = _same_source(point, summary, index)
-        if shared >= COVERED:
-            read = [summary.sentences[each] for each in (sentence, *order)]
-            if not conflicts.lacks_quantity(point.clauses, read):
-                probabilities[row], order = shared, [sentence, *order]
-        if probabilities[row] >= COVERED and conflicts.between(
-            point.clauses, [summary.sentences[each] for each in order]
-        ):
-            probabilities[row] *= _IN_CONFLICT
-            rivals[row] = order[0]
-    return probabilities, rivals
-
-
-def _same_source(point: Point, summary: ReadSummary, index: SourceIndex) -> tuple[float, int]:
-    """Return the evidence that a sentence paraphrases `point`, and which sentence that is.
-
-    Two statements of one source sentence say the same thing, in any words, if each is about as
-    long as that sentence. Of a longer one, they may each take another part. If both keep to the
-    source's words, then a match of words tells more.
-    """
-    best, which = 0.0, 0
-    for source in (point.sources >= COVERED).nonzero()[0].tolist():
-        size = max(len(index.terms[source]) / _CONDENSED, 1)
-        for at in (summary.sources[:, source] >= COVERED).nonzero()[0].tolist():
-            both = point.clauses.terms, summary.sentences[at].terms
-            if max(novelty(terms, index) for terms in both) >= _REWORDED:
-                sure = min(point.sources[source], summary.sources[at, source], _SUREST_PARAPHRASE)
-                evidence = sure * math.prod(min(len(terms) / size, 1) for terms in both)
-                best, which = max((best, which), (float(evidence), at))
-    return best, which
-
-
-def novelty(terms: Sequence[str], index: SourceIndex) -> float:
-    """Return the share of `terms` that the source lacks."""
-    return sum(term not in index.postings for term in terms) / max(len(terms), 1)
+    models = [fitted_model(each).model_dump() for each in MATCHINGS]
+    return digest(_RULES, models, mixes().model_dump()).hex()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
 
 from sumtrace.backends.cross_encoder import PairReader
 from sumtrace.backends.devices import resolve_runtime
@@ -27,17 +26,13 @@ class LocalEntailer:
         self.identity: object = self._model.revision, self._runtime.precision
         self._turn = threading.Lock()  # the model has threads of its own
 
-    def prepare(self) -> None:
-        """Fetch the model and check it, so that a run fails before it has paid for anything."""
-        self.judge([("A cat sleeps.", "An animal rests.")])
-
     def judge(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         with self._turn:
             reader, entailed, contradicted = self._loaded
             logits, owners = reader.read(pairs)
         if logits.shape[1] != max(len(reader.labels), 2):
             raise self._unsuited(reader)
-        shares = softmax(logits.astype(np.float64), axis=1)
+        shares = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
         both = np.column_stack([shares[:, entailed], shares[:, contradicted].sum(axis=1)])
         found = np.zeros((len(pairs), 2))
         order = both[:, 0].argsort(kind="stable")

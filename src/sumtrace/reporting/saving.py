@@ -30,6 +30,11 @@ class Saver:
         if self._writer:
             self._writer.add(documents)
 
+    def revise(self, documents: Iterable[tuple[int, TracedDocument]]) -> None:
+        for number, document in documents if self._writer else ():
+            assert self._writer
+            self._writer.revise(number, document)
+
     def finish(self, result: Result) -> None:
         if not self._writer:
             return

@@ -139,6 +139,14 @@ class RunWriter:
                 self._count += 1
             self._db.commit()
 
+    def revise(self, number: int, document: TracedDocument) -> None:
+        """Replace the record of a document that was added, once more is known of it."""
+        with self._writing():
+            assert self._db
+            record = document.model_dump_json(exclude_defaults=True)
+            self._db.execute("UPDATE documents SET record = ? WHERE number = ?", (record, number))
+            self._db.commit()
+
     def finish(self, result: Result, keep_text: bool = True) -> Run:
         """Replace all that an earlier run wrote here, and return the run as it is saved."""
         fields = result.model_dump(mode="json", context=SAVING)

@@ -46,7 +46,7 @@ def said(text: str, speaker: str | None) -> str:
     return text[label.end() :].strip() if speaker and label and speaker in label[0] else text
 
 
-def in_third_person(text: str, speaker: str, listener: str | None) -> str:
+def _in_third_person(text: str, speaker: str, listener: str | None) -> str:
     """Turn "I'll call you" into "Ann will call Bo". With no `listener`, "you" stays."""
 
     def named(found: re.Match[str]) -> str:
@@ -58,3 +58,40 @@ def in_third_person(text: str, speaker: str, listener: str | None) -> str:
         return f"{who}{owner} {verb and _VERBS.get(verb, 'is')}".rstrip()
 
     return _PRONOUN.sub(named, text)
+
+
+class Voices:
+    """One source's speakers, by which a statement and a turn can be put in the same terms."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._speakers = list(dict.fromkeys(each.speaker for each in sentences if each.speaker))
+        self._labels = {
+            word: speaker
+            for speaker, name in introduced_names(sentences).items()
+            for word in name.split()
+            if len(word.rstrip(".")) > 2
+        }
+        name = "|".join(map(re.escape, self._labels))
+        self._name = name and re.compile(rf"\b({name})(?: (?:{name}))*\b")
+
+    def by_label(self, text: str) -> str:
+        """Call each speaker by their label, and read the note "Bo to call" as "Bo will call"."""
+        if self._name:
+            text = self._name.sub(lambda found: self._labels[found[1]], text)
+        who, to, rest = text.partition(" to ")
+        is_action = to and any(who.casefold() in each.casefold().split() for each in self._speakers)
+        return f"{who} will {rest}" if is_action else text
+
+    def told(self, sentence: Sentence) -> str:
+        """Return a turn in the third person, so that "I'll send it" is its speaker's promise."""
+        if not (speaker := sentence.speaker):
+            return sentence.text
+        others = [each for each in self._speakers if each != speaker]
+        text = self.by_label(said(sentence.text, speaker))
+        return _in_third_person(text, speaker, others[0] if len(others) == 1 else None)
+
+    def quoted(self, sentence: Sentence) -> str:
+        """Return a turn as reported speech."""
+        if not (speaker := sentence.speaker):
+            return sentence.text
+        return f'{speaker} said: "{self.by_label(said(sentence.text, speaker))}"'

@@ -16,7 +16,7 @@ SPECS = (
     "lead-K, tail-K, random-K, textrank, debiased, openai/MODEL, hf/MODEL, checkpoint/PATH, "
     "python/MODULE:FUNCTION or balanced/SPEC"
 )
-BALANCED = "balanced/"
+BALANCED, REPAIRED = "balanced/", "repaired/"
 OPENAI = "https://api.openai.com/v1"
 NO_KEY = ""  # as `api_key_env`
 PROMPTS = ("prompt", "system_prompt")  # each has a twin that names a file

@@ -8,7 +8,7 @@ import sumtrace
 from sumtrace import InputError
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.coverage import origins
-from sumtrace.coverage.origins import Origin
+from sumtrace.verbs.audit.coverage.origins import Origin
 from sumtrace.errors import DocumentError
 from sumtrace.types.text import Document
 from sumtrace.verbs.audit.coverage.measure import Coverage

@@ -5,7 +5,7 @@ import sumtrace
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import KeyPoint
 from sumtrace.verbs.audit.coverage.position import position_tests
-from sumtrace.verbs.audit.coverage.ratios import Ratio
+from sumtrace.verbs.audit.ratios import Ratio
 from sumtrace.verbs.audit.coverage.tally import CoverageTally, weights
 from sumtrace.verbs.audit.decision.ranking import Entrant, rank
 from sumtrace.verbs.audit.decision.recommendation import recommend

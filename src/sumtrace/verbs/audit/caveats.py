@@ -14,7 +14,7 @@ def losses(profile: Profile, sourceless: int, whose: str = "its") -> Iterator[Ca
     if (unusable + sourceless) / total > MOST_SKIPPED:
         for kind, count, what in (
             ("unsupported", sourceless, "have no source at all"),
-            ("skipped", unusable, "were empty, refused or failed"),
+            ("skipped", unusable, "were missing, empty, refused or failed"),
         ):
             if count:
                 text = f"{count:,} of {whose} {total:,} summaries ({count / total:.0%}) {what}"

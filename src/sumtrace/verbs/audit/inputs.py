@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from sumtrace.coverage.origins import Origin, choose_origin
+from sumtrace.coverage.kinds.own import Kinds, read_kinds
+from sumtrace.entailment.reader import Entailment, open_entailment
 from sumtrace.errors import InputError
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import Progress
@@ -22,6 +23,9 @@ from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document
 from sumtrace.verbs.audit.auditor import require_baseline
+from sumtrace.verbs.audit.coverage.origins import Origin, choose_origin
+from sumtrace.verbs.audit.errors.reading import READ_DOCUMENTS
+from sumtrace.verbs.audit.estimator import FEWEST_LABELLED
 from sumtrace.verbs.audit.labels.fitting import Labels, LabelTables
 from sumtrace.verbs.audit.position.breakdowns import require_columns
 from sumtrace.verbs.audit.saved_audit import SavedAudit
@@ -46,6 +50,9 @@ class AuditRequest:
     verifier: Method | None
     verify_documents: int
     key_points: Spec | None
+    entailment: str | None
+    entailment_documents: int
+    kinds: Kinds | None
     engine: Engine
     limit: int | None
     balance: int | None
@@ -64,6 +71,7 @@ class AuditInputs:
     origin: Origin  # of the key points
     labels: Labels | None
     method: Method  # with the corpus's language
+    entailment: Entailment | None
 
 
 def read(asked: AuditRequest) -> AuditInputs:
@@ -97,16 +105,36 @@ def read(asked: AuditRequest) -> AuditInputs:
     if asked.balance is not None:
         documents = sample_by_sources(documents, asked.balance, asked.seed)
         total = len(documents)
-    origin, documents = choose_origin(asked.key_points, documents, systems, load)
     language, documents = with_language(asked.method.language, documents)
     method = replace(asked.method, language=language)
-    return AuditInputs(documents, total, systems, origin, labels, method)
+    origin, documents = choose_origin(asked.key_points, documents, systems, load, language)
+    origin = replace(origin, kinds=read_kinds(asked.kinds))
+    return AuditInputs(
+        documents, total, systems, origin, labels, method, _entailment(asked, language)
+    )
+
+
+def _entailment(asked: AuditRequest, language: str) -> Entailment | None:
+    if asked.entailment_documents < FEWEST_LABELLED:
+        raise InputError(
+            f"--entailment-documents must be {FEWEST_LABELLED} or more, not "
+            f"{asked.entailment_documents}. To read none, pass --entailment none."
+        )
+    method = asked.method
+    model = open_entailment(asked.entailment, method.runtime, method.generation, asked.cache)
+    if model and (language == "en" or not model.english_only):
+        model.prepare()
+    return model
 
 
 def invocation_of(asked: AuditRequest) -> Invocation:
     """Record the call as flags. A new setting is one more line here, and every command keeps it."""
     flags = changed_flags(asked.comparison) | as_flags(
         key_points=asked.key_points,
+        entailment=asked.entailment,
+        entailment_documents=asked.entailment_documents != READ_DOCUMENTS
+        and asked.entailment_documents,
+        kinds=asked.kinds,
         verify=asked.verifier and asked.verifier.name,
         verify_documents=asked.verifier and asked.verify_documents,
         quality=asked.scoring is not None,

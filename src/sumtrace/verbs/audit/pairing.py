@@ -5,7 +5,10 @@ from array import array
 import numpy as np
 
 from sumtrace.stats.groups import group_of, group_sums
+from sumtrace.verbs.audit.coverage.kinds import KindsKept
 from sumtrace.verbs.audit.coverage.measure import Coverage
+from sumtrace.verbs.audit.errors.details import Details
+from sumtrace.verbs.audit.errors.measure import Errors
 from sumtrace.verbs.audit.figures import VALUE
 from sumtrace.verbs.audit.measure import Fields, Totals
 from sumtrace.verbs.audit.position.contrasts import differences
@@ -13,11 +16,20 @@ from sumtrace.verbs.audit.worker import TracedRow
 
 SHIFT, MIDDLE_SHIFT = "shift", "middle shift"
 UNSUPPORTED, COVERAGE = "unsupported rate", "coverage"
+ERRORS, FALSE_SENTENCES, MARKED = "error rate", "share of unfaithful sentences", "marked rate"
+
+
+def kept(kind: str) -> str:
+    """Name the measure of how much of one kind is kept."""
+    return f"{kind} kept"
 
 
 class Pairing:
-    def __init__(self, coverage: Coverage) -> None:
-        self._coverage, self._groups = coverage, array("B")
+    def __init__(
+        self, coverage: Coverage, kinds: KindsKept, errors: Errors, details: Details
+    ) -> None:
+        self._coverage, self._kinds, self._errors, self._details = coverage, kinds, errors, details
+        self._groups = array("B")
 
     def add(self, number: int, traced: TracedRow) -> None:
         self._groups.append(group_of(traced.row.source.texts))
@@ -38,6 +50,14 @@ class Pairing:
             values = shifts.values[:, VALUE]
             sums[SHIFT] = group_sums(groups[shifts.documents], values[:, 0])
             sums[MIDDLE_SHIFT] = group_sums(groups[shifts.documents], values[:, 2])
-        if covered := self._coverage.overall(name):
-            sums[COVERAGE] = group_sums(groups[covered.documents], covered.totals, covered.counts)
+        marks = self._details.counts[name]
+        sums[MARKED] = group_sums(groups[marks.documents], marks["marked"], marks["sentences"])
+        summaries, sentences = self._errors.flags[name]
+        ratios = {COVERAGE: self._coverage.overall(name)}
+        ratios |= {ERRORS: summaries.ratio, FALSE_SENTENCES: sentences.ratio}
+        ratios |= {kept(kind): each for kind, each in self._kinds.ratios.get(name, {}).items()}
+        for measure, ratio in ratios.items():
+            if ratio:
+                read = ratio.closely_read()
+                sums[measure] = group_sums(groups[read.documents], read.totals, read.counts)
         return sums

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sumtrace.attribution.records import traced_document
 from sumtrace.types.text import Row
 from sumtrace.types.traced import TracedDocument
-from sumtrace.verbs.audit.coverage.records import with_points
+from sumtrace.verbs.audit.coverage.records import with_meaning
 from sumtrace.verbs.audit.settings import Comparison
 from sumtrace.verbs.audit.worker import TracedRow
 
@@ -19,7 +19,7 @@ def saved_document(
     cells = {name.casefold(): value for name, value in row.document.columns.items()}
     columns = {by: cells[by.casefold()] for by in comparison.by if cells.get(by.casefold())}
     document = traced_document(row, traced.attributions, baseline, keep_text, traced.links)
-    return with_points(document.model_copy(update={"columns": columns}), traced, keep_text)
+    return with_meaning(document.model_copy(update={"columns": columns}), traced, keep_text)
 
 
 def anonymous(traced: TracedRow) -> TracedRow:

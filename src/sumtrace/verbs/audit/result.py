@@ -108,6 +108,7 @@ class Profile(Record):
     dropped: tuple[str, ...] = ()  # the kinds that it is shown to keep less than half of
     absent: int = 0  # documents that other systems summarized and it did not; they count as skipped
     source_share: float | None = None  # its summaries' words, as a share of their sources'
+    new_words: float | None = None  # the share of its content words that the sources lack
     # Sums of each figure over fixed groups of documents, by which `check` pairs two runs.
     by_group: dict[str, tuple[float, ...]] = Field(default_factory=dict)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.judge import on_server_of
+from sumtrace.coverage.kinds.own import Kinds
 from sumtrace.metrics.settings import Scoring
 from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.corpus import Corpus
@@ -19,13 +20,13 @@ from sumtrace.types.settings import Method
 from sumtrace.verbs.audit.coverage.records import writing_points
 from sumtrace.verbs.audit.decision.recommendation import recommend
 from sumtrace.verbs.audit.engines.cores import helpers_for, on_cores
+from sumtrace.verbs.audit.errors.reading import READ_DOCUMENTS
 from sumtrace.verbs.audit.inputs import AuditInputs, AuditRequest, invocation_of, read
 from sumtrace.verbs.audit.labels.fitting import LabelTables
 from sumtrace.verbs.audit.labels.labelling import choose_verifier
 from sumtrace.verbs.audit.labels.sample import VERIFIED_DOCUMENTS
 from sumtrace.verbs.audit.labels.sheet import free_sheet
 from sumtrace.verbs.audit.measuring import Measuring
-from sumtrace.verbs.audit.records import saved_document
 from sumtrace.verbs.audit.result import Audit, Measured
 from sumtrace.verbs.audit.saved_audit import SavedAudit, is_run
 from sumtrace.verbs.audit.settings import Comparison, Engine
@@ -55,8 +56,11 @@ def audit(
     cache: bool = True,
     keep_text: bool = True,
     progress: Progress | None = None,
+    entailment: str | None = None,
+    entailment_documents: int = READ_DOCUMENTS,
+    kinds: Kinds | None = None,
 ) -> Audit:
-    """Measure where each system's summaries come from, what they drop, and which is best.
+    """Measure whether each system's summaries are true, what they drop, and which is best.
 
     Args:
         corpus: a path, rows or a DataFrame, all of whose stored summaries are audited. A saved
@@ -74,12 +78,12 @@ def audit(
         verify: an LLM, as openai/MODEL or hf/MODEL, to label a seeded sample instead. That
             corrects coverage too. A `Method` of that name gives it a server of its own.
         verify_documents: the size of its sample.
-        key_points: where key points come from: "reference", "peers", "none", or a SPEC or
-            function that summarizes each piece of a source alone. None is the `key_points` or
-            `must_cover` column, else the references, else the peers.
+        key_points: where key points come from: "reference", "facts", "peers", "none", or a SPEC
+            or function that summarizes each piece of a source alone. None is the `key_points` or
+            `must_cover` column, else the references, else "peers", which for one system is "facts".
         points_out: a JSON Lines file that gets a row for every key point and system: `id`,
             `system`, `point` (its index), `text` (empty without `keep_text`), `position` (null if
-            no source was found), `probability` and `covered`.
+            no source was found), `kind`, `probability`, `covered`, `contradicted` and `read`.
         engine: where the work runs.
         limit: use only the first so many documents.
         balance: sample so many rows for each number of sources.
@@ -89,6 +93,10 @@ def audit(
         cache: whether to read and write the cache.
         keep_text: False keeps sources and summaries out of the run, its report and the cache.
         progress: called with what is being done, how many so far, and of how many.
+        entailment: the model that reads for meaning: a hub model or a folder, an LLM as
+            openai/MODEL or hf/MODEL, or "none". None is a small local model.
+        entailment_documents: how many documents it reads, drawn by `seed`. They correct the rest.
+        kinds: your own kinds of fact, as {name: example sentences} or a TOML file of the same.
     """
     method = on_server_of(generation, as_method(method))
     earlier = SavedAudit(corpus, limit) if is_run(corpus) else None
@@ -105,6 +113,9 @@ def audit(
         verifier=choose_verifier(verify, verify_documents, generation, labels is not None),
         verify_documents=verify_documents,
         key_points=key_points,
+        entailment=entailment,
+        entailment_documents=entailment_documents,
+        kinds=kinds,
         engine=Engine(engine) if isinstance(engine, str) else engine,
         limit=limit,
         balance=balance,
@@ -116,7 +127,7 @@ def audit(
     )
     with (
         saving(out, overwrite, keep_text) as saver,
-        writing_points(points_out, keep_text, corpus) as write,
+        writing_points(points_out, keep_text, corpus) as points,
     ):
         inputs = read(asked)
         worker = Worker(inputs.systems, inputs.method, cache, inputs.origin)
@@ -124,9 +135,10 @@ def audit(
         for traced in _run(asked, inputs, worker, measuring.run_tally):
             rows = measuring.add(traced)
             for row in rows:
-                write(row)
-            baseline = measuring.auditor.baseline_so_far
-            saver.add(saved_document(row, baseline, asked.comparison, keep_text) for row in rows)
+                points.add(row)
+            saver.add(map(measuring.record, rows))
+        points.revised = revised = measuring.read_closely()
+        saver.revise((number, measuring.record(row)) for number, row in revised.items())
         result = _decide(asked, measuring.finish(), measuring)
         saver.finish(result)
         if saver.folder:
@@ -161,7 +173,7 @@ def _decide(asked: AuditRequest, measured: Measured, measuring: Measuring) -> Au
     return Audit(
         **dict(measured),
         **dict(invocation_of(asked)),
-        recommendation=recommend(measured),
+        **vars(recommend(measured)),
         quality=measuring.quality(),
         failed=measuring.failed(),
         label_sample=tuple(dict.fromkeys(each.id for each in plan.sentences)) if plan else (),

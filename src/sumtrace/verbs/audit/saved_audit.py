@@ -12,11 +12,12 @@ from sumtrace.errors import InputError
 from sumtrace.store.runs import DOCUMENTS, RESULT, read_run
 from sumtrace.types.base import Invocation, Skipped
 from sumtrace.types.generation import Usage
-from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
+from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.settings import Method
 from sumtrace.types.text import REFERENCE, Document, Mark
 from sumtrace.types.traced import TracedDocument
 from sumtrace.verbs.audit.auditor import SOURCELESS
+from sumtrace.verbs.audit.decision.entrants import ABSENT
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.audit.settings import Comparison, Default
 
@@ -70,7 +71,7 @@ class SavedAudit:
     def documents(self) -> Iterator[Document]:
         unusable, column = defaultdict(list), self._points_column()
         for skip in self.result.skipped:
-            if skip.system not in (None, REFERENCE):
+            if skip.system not in (None, REFERENCE) and skip.reason != ABSENT:
                 unusable[skip.id].append(skip.system)
         for saved in islice(self._run.documents(), self.total):
             if not any(sentence.text for sentence in saved.source):
@@ -95,7 +96,7 @@ class SavedAudit:
         origins = {
             each.key_points.origin for each in self.result.systems.values() if each.key_points
         }
-        if not origins - {REFERENCE, PEERS}:
+        if not origins - {REFERENCE, FACTS, PEERS}:
             return None
         return MUST_COVER if MUST_COVER in origins else KEY_POINTS
 
@@ -109,7 +110,7 @@ class SavedAudit:
         return [
             skip
             for skip in self.result.skipped
-            if skip.reason != SOURCELESS
+            if skip.reason not in (SOURCELESS, ABSENT)
             and (skip.id in self._ids if skip.system else self._whole and skip.id not in self._ids)
         ]
 

@@ -1,7 +1,7 @@
 """The costly middle of an audit: a batch of documents, summarized and attributed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -10,13 +10,15 @@ from threadpoolctl import threadpool_limits
 from sumtrace.attribution.attributor import Attributor, warnings_of
 from sumtrace.attribution.spans import Links, link
 from sumtrace.attribution.weighing import SourceWeights, source_weights
-from sumtrace.coverage.finder import PlacedPoints, PointFinder, RowPoints
-from sumtrace.coverage.origins import Origin
+from sumtrace.coverage.review import Review
+from sumtrace.entailment.faithfulness import Faithfulness
 from sumtrace.summarizers.rows import Batch, make_rows
 from sumtrace.summarizers.running import Runner
 from sumtrace.types.attribution import Attribution, Pairs
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Document, Row
+from sumtrace.verbs.audit.coverage.finder import PlacedPoints, PointFinder, RowPoints
+from sumtrace.verbs.audit.coverage.origins import Origin
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,13 @@ class TracedRow:
     links: Mapping[str, Links]
     weights: Mapping[str, SourceWeights]  # of the summaries that have a source
     points: RowPoints
+    # Of each sentence, once the document has been read for meaning.
+    read: Mapping[str, Sequence[Faithfulness | None]] = field(default_factory=dict)
+
+    @property
+    def review(self) -> Review:
+        row = self.row
+        return Review(row.source, row.summaries, self.attributions, self.links, self.points.sets)
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,8 @@ class Worker:
             pairs = Pairs(summary.texts, row.source.texts)
             if each := source_weights(pairs, found[name], links[name].words):
                 weights[name] = each
-        return TracedRow(row, found, links, weights, self._finder.find(row, placed, found, links))
+        points = self._finder.find(row, placed, Review(row.source, row.summaries, found, links))
+        return TracedRow(row, found, links, weights, points)
 
 
 def pairs_of(row: Row) -> Pairs:

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sumtrace.errors import InputError
-from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
-from sumtrace.verbs.audit.result import Audit
+from sumtrace.types.points import PEERS
+from sumtrace.verbs.audit.result import Audit, SystemAudit
 from sumtrace.verbs.swap.result import Swap
 
 _HARMLESS = {"version", "seed"}  # whatever else a release changes is in the other fields
-_LISTED = KEY_POINTS, MUST_COVER  # these origins have a scorer of their own
 
 
 def refuse_if_unlike(
@@ -43,15 +42,14 @@ def refuse_if_unlike(
     raise InputError(f"These runs cannot be compared, as they differ in {differences}. {advice}")
 
 
-def unlike_points(now: Audit, then: Audit, new: str, old: str) -> str | None:
+def unlike_points(now: SystemAudit, then: SystemAudit) -> str | None:
     """Say why a system's coverage in one run says nothing of that in the other, if so."""
-    ours, theirs = now.systems[new].key_points, then.systems[old].key_points
+    ours, theirs = now.key_points, then.key_points
     if not ours or not theirs:
         return f"{'the earlier' if ours else 'this'} run has no key points for it"
-    if ours.origin == theirs.origin == PEERS:
-        if now.systems.keys() != then.systems.keys():
-            return "the key points are pooled from other systems than before"
-    elif ours.digest != theirs.digest or (ours.origin in _LISTED) != (theirs.origin in _LISTED):
+    if PEERS in (ours.origin, theirs.origin):
+        return "its key points depend on the other systems. Each kind of fact is compared instead"
+    if ours.digest != theirs.digest:
         return "the key points, or the model that scores them, are not the earlier run's"
     if bool(ours.verified) != bool(theirs.verified):
         return "only one run's coverage is corrected by --verify"

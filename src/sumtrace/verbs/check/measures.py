@@ -2,17 +2,26 @@
 
 from dataclasses import dataclass
 
+from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.types.base import Estimate
+from sumtrace.verbs.audit.pairing import (
+    COVERAGE,
+    ERRORS,
+    FALSE_SENTENCES,
+    MARKED,
+    MIDDLE_SHIFT,
+    SHIFT,
+    UNSUPPORTED,
+    kept,
+)
+from sumtrace.verbs.audit.position.verdicts import FEWEST_FOR_A_VERDICT
 from sumtrace.verbs.audit.result import Audit, SystemAudit
 from sumtrace.verbs.swap.result import Swap
 
-# The first four are also the keys of a system's `by_group`.
-SHIFT, MIDDLE_SHIFT, UNSUPPORTED, COVERAGE = "shift", "middle shift", "unsupported rate", "coverage"
+# Beside these, the measures are the keys of a system's `by_group`.
 MIDDLE_SHARE, SKIPPED = "middle share", "skipped rate"
 ORDER_EFFECT, MIDDLE_EFFECT = "order effect", "middle effect"
-SHARES = (MIDDLE_SHARE, UNSUPPORTED, COVERAGE)  # the other measures have a sign
-
-_SHARE_MARGINS = {UNSUPPORTED: 0.02, COVERAGE: 0.05}
+SIGNED_MEASURES = (SHIFT, MIDDLE_SHIFT, ORDER_EFFECT, MIDDLE_EFFECT)  # the others are shares
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,16 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, GatedFigure]]:
             units = system.documents
             if any(caveat.kind == "copies" for caveat in system.caveats):
                 units = system.paired
-            found[name][MIDDLE_SHARE] = system.third_estimates[1], system.labelled or units
+            found[name][MIDDLE_SHARE] = system.third_estimates[1], _enough(system.labelled) or units
             found[name][UNSUPPORTED] = system.unsupported_rate, units
             if points := system.key_points:
                 found[name][COVERAGE] = system.coverage, points.verified or points.documents
+            found[name][MARKED] = system.unmatched_rate, units
+            if errors := system.errors:
+                found[name][ERRORS] = system.error_rate, min(units, errors.summaries)
+                found[name][FALSE_SENTENCES] = errors.sentence_rate, min(units, errors.summaries)
+            for kind, share in system.kinds.items():
+                found[name][kept(kind)] = share, system.kind_details[kind].documents
     return {
         name: {measure: GatedFigure(each, units) for measure, (each, units) in own.items() if each}
         for name, own in found.items()
@@ -47,10 +62,10 @@ def measured(result: Audit | Swap) -> dict[str, dict[str, GatedFigure]]:
 
 
 def margins(result: Audit | Swap) -> dict[str, float]:
-    """Return the measures that can get worse, each with the change that is too small to matter."""
+    """Return the measures of position, each with the change that is too small to matter."""
     if isinstance(result, Swap):
         return dict.fromkeys((ORDER_EFFECT, MIDDLE_EFFECT), result.design.margin)
-    return {SHIFT: result.margin, MIDDLE_SHIFT: result.middle_margin} | _SHARE_MARGINS
+    return {SHIFT: result.margin, MIDDLE_SHIFT: result.middle_margin}
 
 
 def skipped_count(result: Audit | Swap, name: str) -> tuple[int, int]:
@@ -64,4 +79,9 @@ def skipped_count(result: Audit | Swap, name: str) -> tuple[int, int]:
 def _units_of_shift(audit: Audit, system: SystemAudit) -> int:
     sides = system, audit.systems.get(system.baseline, audit.reference)
     labelled = [side.labelled for side in sides if side and side.labelled and system.corrected]
-    return min([system.paired, *labelled])
+    return min([system.paired, *map(_enough, labelled)])
+
+
+def _enough(labelled: int) -> int:
+    """One sheet of labels reaches fewer documents than a gate otherwise needs, and is enough."""
+    return max(labelled, FEWEST_UNITS) if labelled >= FEWEST_FOR_A_VERDICT else labelled

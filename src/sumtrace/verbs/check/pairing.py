@@ -9,8 +9,9 @@ from sumtrace.stats.groups import group_of, group_sums
 from sumtrace.stats.positions import spread
 from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument, TracedSummary
+from sumtrace.verbs.audit.pairing import MIDDLE_SHIFT, SHIFT, UNSUPPORTED
 from sumtrace.verbs.audit.result import Audit
-from sumtrace.verbs.check.measures import MIDDLE_SHIFT, ORDER_EFFECT, SHIFT, UNSUPPORTED
+from sumtrace.verbs.check.measures import ORDER_EFFECT
 from sumtrace.verbs.swap.result import Swap
 
 Departures = Mapping[tuple[str, str], Sequence[float]]  # by system and measure

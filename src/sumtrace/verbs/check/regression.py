@@ -1,22 +1,25 @@
 """A run, held to being no worse than an earlier one."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from sumtrace.reporting.tables import PLAIN, SIGNED, Number
+from sumtrace.reporting.tables import SIGNED, Number
 from sumtrace.stats.groups import group_correlation
 from sumtrace.store.runs import Run
-from sumtrace.types.points import PEERS
-from sumtrace.verbs.audit.result import Audit
-from sumtrace.verbs.check.changes import growth, rise
+from sumtrace.types.points import FACTS, PEERS
+from sumtrace.verbs.audit.pairing import COVERAGE
+from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
+from sumtrace.verbs.check.changes import growth
+from sumtrace.verbs.check.content import FALL, content_gates
 from sumtrace.verbs.check.gates import judge_range, missing
 from sumtrace.verbs.check.likeness import refuse_if_unlike, unlike_points
-from sumtrace.verbs.check.measures import COVERAGE, SHARES, GatedFigure, margins, measured
+from sumtrace.verbs.check.measures import GatedFigure, margins, measured
 from sumtrace.verbs.check.pairing import departures
 from sumtrace.verbs.check.result import Gate
 from sumtrace.verbs.swap.result import Swap
 
 Opened = tuple[Run, Audit | Swap]
-_FALL = f"fall in {COVERAGE}"
+_NO_FAULT = "With no references, a change of position alone does not fail the check."
 
 
 def regressions(
@@ -35,30 +38,57 @@ def regressions(
     gates = [missing(name, "It is in the earlier run, but has no figures now.") for name in gone]
     ours, theirs = measured(result), measured(before)
     our_units, their_units = departures(now), departures(then)
+
+    def correlation(new: str, measure: str) -> float:
+        mine, other = our_units.get((new, measure), ()), their_units.get((pairs[new], measure), ())
+        return group_correlation(mine, other) if len(mine) == len(other) else 0
+
     for new, old in pairs.items():
+        figures = ours[new], theirs[old]
+        moved = [
+            _of_position(
+                new,
+                measure,
+                (a, b),
+                correlation(new, measure),
+                margin if tolerance is None else tolerance,
+            )
+            for measure, margin in margins(result).items()
+            if (a := ours[new].get(measure)) and (b := theirs[old].get(measure))
+        ]
         if isinstance(result, Audit) and isinstance(before, Audit):
-            details, had = result.systems[new].key_points, before.systems[old].key_points
-            why = unlike_points(result, before, new, old)
-            pooled = details and had and details.origin == had.origin == PEERS
-            if why and had and not pooled:
-                reason = f"Its coverage cannot be compared, as {why}."
-                gates.append(Gate(system=new, measure=_FALL, outcome="inconclusive", reason=reason))
-            elif why and details:
-                notes.append(f"{new}'s coverage is not compared, as {why}.")
-            if why:
+            systems = result.systems[new], before.systems[old]
+            if why := unlike_points(*systems):
                 ours[new].pop(COVERAGE, None)
-        for measure, margin in margins(result).items():
-            if (a := ours[new].get(measure)) and (b := theirs[old].get(measure)):
-                mine, other = our_units.get((new, measure), ()), their_units.get((old, measure), ())
-                together = group_correlation(mine, other) if len(mine) == len(other) else 0
-                limit = margin if tolerance is None else tolerance
-                gates.append(_regression(new, measure, (a, b), together, limit))
+                gates += _uncompared(new, systems, why, notes)
+            content = list(
+                content_gates(new, systems, figures, partial(correlation, new), tolerance)
+            )
+            gates += content
+            # Against even coverage, a shift only says where the facts stand, so content decides.
+            if systems[0].baseline == EVEN and any(g.measure.startswith("fall") for g in content):
+                notes += [f"{new}: {g.reason} {_NO_FAULT}" for g in moved if g.outcome == "failed"]
+                moved = []
+        gates += moved
     if not gates:
         gates.append(missing(None, "No system can be compared with the earlier run."))
     return gates, notes
 
 
-def _regression(
+def _uncompared(
+    name: str, systems: tuple[SystemAudit, SystemAudit], why: str, notes: list[str]
+) -> list[Gate]:
+    """Say why coverage is not compared. That holds a release back if nothing stands in for it."""
+    details, had = (each.key_points for each in systems)
+    if had and not (details and {details.origin, had.origin} <= {FACTS, PEERS}):
+        reason = f"Its coverage cannot be compared, as {why}."
+        return [Gate(system=name, measure=FALL, outcome="inconclusive", reason=reason)]
+    if details:
+        notes.append(f"{name}'s coverage is not compared, as {why}.")
+    return []
+
+
+def _of_position(
     system: str,
     measure: str,
     figures: tuple[GatedFigure, GatedFigure],
@@ -66,21 +96,17 @@ def _regression(
     tolerance: float,
 ) -> Gate:
     now, then = (each.estimate for each in figures)
-    units, form = min(each.units for each in figures), PLAIN if measure in SHARES else SIGNED
-    if measure == COVERAGE:
-        worse, how = rise(then, now, together, units), "That is a fall of"
-        worse = worse.model_copy(update={"high": worse.high and min(worse.high, 1)})
-    else:
-        worse, how = growth(now, then, together, units), "Its size changed by"
-        if now.value * then.value < 0 and worse.value == abs(now.value):
-            how = "It changed sides, by"
+    units = min(each.units for each in figures)
+    worse, how = growth(now, then, together, units), "Its size changed by"
+    if now.value * then.value < 0 and worse.value == abs(now.value):
+        how = "It changed sides, by"
     outcome, words = judge_range(GatedFigure(worse, units), -float("inf"), tolerance)
     return Gate(
         system=system,
-        measure=_FALL if measure == COVERAGE else f"growth in {measure}",
+        measure=f"growth in {measure}",
         outcome=outcome,
         reason=(
-            f"The {measure} went from {then.value:{form}} to {now.value:{form}}. "
+            f"The {measure} went from {then.value:{SIGNED}} to {now.value:{SIGNED}}. "
             f"{how} {Number.of(worse, SIGNED)}, {words} the tolerance of {tolerance:g}."
         ),
         estimate=worse,

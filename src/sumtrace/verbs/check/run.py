@@ -10,9 +10,10 @@ from sumtrace.store.runs import Run
 from sumtrace.types.base import Result
 from sumtrace.types.points import PEERS
 from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.pairing import COVERAGE
 from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.check.gates import limit_gates, limits_by_measure, loss_gates, missing
-from sumtrace.verbs.check.measures import COVERAGE, measured
+from sumtrace.verbs.check.measures import measured
 from sumtrace.verbs.check.regression import Opened, regressions
 from sumtrace.verbs.check.result import Check, Gate
 from sumtrace.verbs.check.settings import Limits
@@ -32,6 +33,7 @@ def check(
 
     A gate fails if its figure is past the limit. It is inconclusive if only the 95% interval is,
     or if there are too few documents, and that fails the check unless it is allowed.
+    `against` fails on more errors, less coverage or a kind of fact lost, once that is shown.
     Whatever the limits, a system fails if over 5% of its summaries were skipped, or over a quarter
     of its sentences have no source. `max_skipped` and `max_unsupported` move those two.
 
@@ -62,8 +64,8 @@ def check(
     names = [name for name in names if name in figures]
     gates += [gate for name in names for gate in loss_gates(result, name, figures[name], limits)]
     if not wanted and against is None and not gates:
-        raise InputError("There is nothing to check. Give a limit, such as --max-shift 0.05.")
-    held = [gate for name in names for gate in limit_gates(name, figures[name], wanted)]
+        raise InputError("There is nothing to check. Give a limit, such as --max-errors 0.1.")
+    held = [gate for name in names for gate in limit_gates(result, name, figures[name], wanted)]
     notes = list(_notes(result, names))
     if against is not None:
         earlier = _opened(against)
@@ -72,7 +74,7 @@ def check(
     if wanted and not held and all(gate.outcome == "passed" for gate in gates):
         held = [missing(None, "The run has no system that these limits apply to.")]
     if _is_pooled(result) and any(COVERAGE in gate.measure for gate in held):
-        notes.append("Coverage is of the systems' own pooled points, so it hides what all miss.")
+        notes.append("Coverage counts what several systems draw on, so another system changes it.")
     return _concluded(gates + held, notes, allow_inconclusive)
 
 
@@ -99,8 +101,6 @@ def _notes(result: Audit | Swap, names: Sequence[str]) -> Iterator[str]:
         if skipped[name]:
             yield f"{name} has {skipped[name]:,} skipped, which the report lists."
         yield from (f"{name}: {note}" for note in (system.usage.notes if system.usage else ()))
-        if system.verdict == "inconclusive":
-            yield f"The run's own verdict on {name}, by its own margins, is inconclusive."
     yield from result.warnings
 
 

@@ -1,7 +1,8 @@
 """The limits that a run is held to."""
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from sumtrace.errors import InputError
 
@@ -20,6 +21,8 @@ class Limits:
         tolerance: how much worse than in an earlier run a figure may be. None is its margin.
         min_coverage: the least share of key points to cover.
         max_skipped: the largest share of a system's summaries that may be skipped. None is 0.05.
+        max_errors: the largest share of summaries with a sentence that is not faithful.
+        min_kind: for some kinds of fact, the least share to keep, such as {"commitment": 0.8}.
     """
 
     max_shift: float | None = None
@@ -30,9 +33,13 @@ class Limits:
     tolerance: float | None = None
     min_coverage: float | None = None
     max_skipped: float | None = None
+    max_errors: float | None = None
+    min_kind: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value = getattr(self, each.name)
+        limits = {name: value for name, value in vars(self).items() if name != "min_kind"}
+        for name, value in (
+            limits | {f"min_kind {k}": v for k, v in self.min_kind.items()}
+        ).items():
             if value is not None and (math.isnan(value) or not 0 <= value <= 1):
-                raise InputError(f"{each.name} must be from 0 to 1, not {value}. Write 5% as 0.05.")
+                raise InputError(f"{name} must be from 0 to 1, not {value}. Write 5% as 0.05.")

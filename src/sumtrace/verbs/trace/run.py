@@ -1,6 +1,7 @@
 """One summary, traced to its source."""
 
-from sumtrace.protocols import PairScorer
+from sumtrace.coverage.kinds.own import Kinds
+from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.documents.sources import SourceInput, TextInput
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
@@ -16,8 +17,13 @@ def trace(
     encoding: str = UTF8,
     cache: bool = True,
     key_points: TextInput | None = None,
+    entailment: str | None = None,
+    kinds: Kinds | None = None,
+    progress: Progress | None = None,
 ) -> Trace:
-    """Find where each sentence and phrase of a summary came from. For many, keep a `Tracer`.
+    """Find each sentence's sources, whether it is true to them, and what the summary drops.
+
+    For many summaries, keep a `Tracer`.
 
     Args:
         source: The text itself, a Path, a list of sentences, a list of turns or {id: text}.
@@ -27,5 +33,10 @@ def trace(
         cache: Whether to keep scores on disk, and to use those that are there.
         key_points: Statements that the summary should make: a list, or text or a Path with
             one a line. The result's `missed` has those that it does not make.
+        entailment: The model that reads for meaning: a hub model or a folder, an LLM as
+            openai/MODEL or hf/MODEL, or "none". None is a small local model.
+        kinds: Your own kinds of fact, as {name: example sentences} or a TOML file of the same.
+        progress: Called with what is being read, how many so far, and of how many.
     """
-    return Tracer(method, cache).trace(source, summary, key_points=key_points, encoding=encoding)
+    tracer = Tracer(method, cache, entailment=entailment, kinds=kinds, progress=progress)
+    return tracer.trace(source, summary, key_points=key_points, encoding=encoding)

@@ -3,41 +3,33 @@
 import functools
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, islice
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
 from sumtrace.attribution.records import traced_sentences
-from sumtrace.attribution.spans import link
+from sumtrace.coverage.kinds.own import Kinds, read_kinds
+from sumtrace.coverage.review import NOT_ENGLISH, Review
+from sumtrace.coverage.reviewer import ONLY, Reviewer, Submission, omissions
+from sumtrace.entailment.faithfulness import with_faithfulness
+from sumtrace.entailment.reader import open_entailment
 from sumtrace.errors import InputError
-from sumtrace.protocols import PairScorer
+from sumtrace.protocols import PairScorer, Progress
 from sumtrace.reading.documents.sources import SourceInput, TextInput, source_document, summary_text
 from sumtrace.text.languages import source_language
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.splitting.sources import split_source
 from sumtrace.text.splitting.units import language_code
-from sumtrace.types.attribution import Attribution, Pairs
+from sumtrace.types.points import FACTS, KEY_POINTS
 from sumtrace.types.reading import UTF8
 from sumtrace.types.settings import Method
-from sumtrace.types.text import Source, Summary
 from sumtrace.verbs.trace.key_points import read_key_points
 from sumtrace.verbs.trace.result import Trace
 from sumtrace.verbs.trace.unused import find_unused
 
 _PAIRS_IN_A_BATCH = 128
-
-
-@dataclass(frozen=True, slots=True)
-class _Request:
-    source: Source
-    summary: Summary
-    attributor: Attributor  # for the source's language
-
-    @property
-    def pairs(self) -> Pairs:
-        speakers = tuple(sentence.speaker for sentence in self.source.sentences)
-        return Pairs(self.summary.texts, self.source.texts, speakers)
+_Request = tuple[Submission, Reviewer]  # the reviewer is for the source's language
 
 
 class Tracer:
@@ -46,14 +38,30 @@ class Tracer:
     Args:
         method: The attribution method: its name, a `Method` with its settings, or your scorer.
         cache: Whether to keep scores on disk, and to use those that are there.
+        entailment: The model that reads for meaning: a hub model or a folder, an LLM as
+            openai/MODEL or hf/MODEL, or "none". None is a small local model.
+        kinds: Your own kinds of fact, as {name: example sentences} or a TOML file of the same.
+        progress: Called with what is being read, how many so far, and of how many.
     """
 
-    def __init__(self, method: Method | str | PairScorer = "fast", cache: bool = True) -> None:
-        self._method = as_method(method)
-        self._attributor = functools.cache(
-            lambda language: Attributor(replace(self._method, language=language), cache)
+    def __init__(
+        self,
+        method: Method | str | PairScorer = "fast",
+        cache: bool = True,
+        *,
+        entailment: str | None = None,
+        kinds: Kinds | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._method = own = as_method(method)
+        self._progress, own_kinds = progress, read_kinds(kinds)
+        model = open_entailment(entailment, own.runtime, own.generation, cache)
+        self._reviewer = functools.cache(
+            lambda language: Reviewer(
+                Attributor(replace(own, language=language), cache), model, own_kinds
+            )
         )
-        self._attributor(language_code(self._method.language))  # so a wrong setting fails now
+        self._reviewer(language_code(self._method.language))  # so a wrong setting fails now
 
     def __repr__(self) -> str:
         return f"Tracer({self._method.name!r})"
@@ -75,15 +83,10 @@ class Tracer:
                 one a line. The result's `missed` has those that it does not make.
             encoding: Of the files that Paths name.
         """
-        request = self._read(source, summary, encoding)
-        if key_points is None:
-            return self._trace_batch([request])[0]
-        from sumtrace.coverage.scoring import cover_one  # most calls never need its model
-
-        given = read_key_points(key_points, encoding)
-        (trace,) = self._trace_batch([request])
-        points, covered = cover_one(given, request.source, request.summary, request.attributor)
-        return trace.model_copy(update={"points": points, "covered": covered})
+        submission, reviewer = self._read(source, summary, encoding)
+        if key_points is not None:
+            submission = replace(submission, key_points=read_key_points(key_points, encoding))
+        return self._trace_batch([(submission, reviewer)])[0]
 
     def trace_many(
         self, pairs: Iterable[tuple[SourceInput, TextInput]], *, encoding: str = UTF8
@@ -118,24 +121,40 @@ class Tracer:
         if not claims.sentences:
             name = summary if isinstance(summary, os.PathLike) else "The summary"
             raise InputError(f"{name}: there is nothing to trace ({claims.unusable}).")
-        return _Request(whole, claims, self._attributor(language))
+        return Submission(whole, claims), self._reviewer(language)
 
     def _trace_batch(self, requests: Sequence[_Request]) -> list[Trace]:
         traces: list[Trace] = []
-        for attributor, group in groupby(requests, key=lambda request: request.attributor):
-            own = list(group)
-            traces += map(self._result, own, attributor.attribute([each.pairs for each in own]))
+        for reviewer, group in groupby(requests, key=lambda request: request[1]):
+            reviews = reviewer.review([submission for submission, _ in group], self._progress)
+            traces += (_result(review, reviewer) for review in reviews)
         return traces
 
-    def _result(self, request: _Request, attribution: Attribution) -> Trace:
-        source, summary = request.source, request.summary
-        links = link(summary, source, attribution, request.attributor.method.language)
-        return Trace(
-            signature=request.attributor.signature(),
-            source=source.sentences,
-            summary=traced_sentences(summary, attribution, links),
-            position=links.position,
-            set_aside=summary.set_aside,
-            warnings=attribution.warnings,
-            unused=find_unused(source.sentences, links),
-        )
+
+def _result(review: Review, reviewer: Reviewer) -> Trace:
+    source, summary, model = review.source, review.summaries[ONLY], reviewer.entailment
+    attribution, links, listed = (
+        review.attributions[ONLY],
+        review.links[ONLY],
+        review.points[KEY_POINTS],
+    )
+    read = review.faithfulness.get(ONLY, ())
+    unread = (NOT_ENGLISH,) if model and not read else ()
+    if model and None in read:
+        unread = (f"{model.spec} gave no verdict on {read.count(None):,} sentences.",)
+    reviewer.attributor.warn(*unread)
+    signature = reviewer.attributor.signature()
+    return Trace(
+        signature=signature.model_copy(
+            update={"entailment": model.name if model and read else None}
+        ),
+        source=source.sentences,
+        summary=with_faithfulness(traced_sentences(summary, attribution, links), read),
+        position=links.position,
+        set_aside=summary.set_aside,
+        warnings=(*attribution.warnings, *unread),
+        unused=find_unused(source.sentences, links),
+        points=tuple(point.record(source) for point in listed.points),
+        covered=tuple(each.record() for each in listed.outcomes[ONLY]),
+        omissions=omissions(review.points[FACTS], ONLY, source),
+    )

@@ -1,31 +1,31 @@
-"""How many key points each system covers, where it loses them, and which system covers most."""
+"""How many key points each system covers, and where it loses them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 
-import numpy as np
-
-from sumtrace.coverage.origins import NAMED_ORIGINS, Origin, lacking
-from sumtrace.coverage.scoring import COVERED, scorer_digest
-from sumtrace.errors import DocumentError
+from sumtrace.coverage.review import ScoredPoints
+from sumtrace.coverage.scoring import scorer_digest
 from sumtrace.store.cache import digest
 from sumtrace.types.base import Skipped
-from sumtrace.types.points import PEERS, CoverageDetails
-from sumtrace.types.text import REFERENCE
+from sumtrace.types.points import FACTS, PEERS, CoverageDetails
+from sumtrace.verbs.audit.coverage.origins import NAMED_ORIGINS, Origin, lacking
 from sumtrace.verbs.audit.coverage.position import position_tests
-from sumtrace.verbs.audit.coverage.ratios import Ratio
 from sumtrace.verbs.audit.coverage.tally import (
     IN_BINS,
     IN_THIRDS,
     OVERALL,
     CoverageTally,
-    weights,
+    PointTable,
 )
-from sumtrace.verbs.audit.decision.ranking import Entrant, rank
 from sumtrace.verbs.audit.measure import Fields, Totals
+from sumtrace.verbs.audit.ratios import Ratio
 from sumtrace.verbs.audit.worker import TracedRow
 
-Covers = Callable[[Sequence[tuple[str, str]]], Sequence[bool | DocumentError]]
+
+def point_table(scored: ScoredPoints, traced: TracedRow) -> PointTable:
+    records = [point.record(traced.row.source) for point in scored.points]
+    return PointTable(records, [point.weight for point in scored.points])
 
 
 class Coverage:
@@ -34,7 +34,8 @@ class Coverage:
         self._tallies: dict[str, CoverageTally] = defaultdict(CoverageTally)
         self._offers: Counter[str | None] = Counter()
         self._skipped: list[Skipped] = []
-        self._digest = self._pointless = self._unjudged = 0
+        self._digest = self._pointless = 0
+        self.details: dict[str, CoverageDetails] = {}  # once `fields` has been called
 
     def add(self, number: int, traced: TracedRow) -> None:
         found = traced.points
@@ -45,101 +46,75 @@ class Coverage:
         if not (scored := found.key_points):
             self._pointless += 1
             return
-        self._digest += int.from_bytes(digest(sorted(point.text for point in scored.points)))
-        table = weights(scored.points)
-        for name, probabilities in scored.probabilities.items():
-            self._tallies[name].add(number, table, probabilities >= COVERED, scored.novelty[name])
+        self._digest += int.from_bytes(digest(sorted(p.clauses.text for p in scored.points)))
+        table = point_table(scored, traced)
+        for name in scored.outcomes:
+            self._tallies[name].add_points(number, table, scored.covered(name))
+            self._count(number, name, scored)
 
-    def verify(self, sample: Mapping[int, TracedRow], covers: Covers) -> None:
-        """Have an LLM label the points of a random `sample` of documents, given by number.
+    def revise(self, number: int, traced: TracedRow) -> None:
+        if scored := traced.points.key_points:
+            table = point_table(scored, traced)
+            for name in scored.outcomes:
+                self._tallies[name].read[number] = table.totals(scored.covered(name))
+                self._count(number, name, scored)
 
-        `covers` answers for each (point, summary). A summary with any malformed answer is left
-        unlabelled. A skipped one needs no asking, but as large a share of those is left out, or
-        a failing judge would leave a sample of skipped summaries alone.
-        """
-        asked = [
-            (number, name, scored.points, traced.row.summaries.get(name))
-            for number, traced in sample.items()
-            if (scored := traced.points.key_points)
-            for name in scored.probabilities
-        ]
-        pairs = [(p.text, "\n".join(s.texts)) for _, _, points, s in asked if s for p in points]
-        answers = iter(covers(pairs))
-        answered: dict[str, list[bool]] = defaultdict(list)
-        skipped = defaultdict(list)
-        for number, name, points, summary in asked:
-            if not summary:
-                skipped[name].append((number, points))
-                continue
-            labels = [next(answers) for _ in points]
-            answered[name].append(not any(isinstance(each, DocumentError) for each in labels))
-            if answered[name][-1]:
-                self._tallies[name].add_labels(number, weights(points), np.array(labels))
-            else:
-                self._unjudged += 1
-        for name, own in skipped.items():
-            for number, points in own[: round(len(own) * float(np.mean(answered[name] or [True])))]:
-                self._tallies[name].add_labels(number, weights(points), np.zeros(len(points), bool))
+    def verify(self, number: int, name: str, traced: TracedRow) -> None:
+        """Take one summary's points as an LLM labelled them."""
+        if scored := traced.points.key_points:
+            self._tallies[name].verified[number] = point_table(scored, traced).totals(
+                scored.covered(name)
+            )
+            self._count(number, name, scored)
+
+    def _count(self, number: int, name: str, scored: ScoredPoints) -> None:
+        contradicted = sum(each.contradicted for each in scored.outcomes[name])
+        self._tallies[name].lost[number] = int((~scored.covered(name)).sum()), contradicted
+
+    @cached_property
+    def _ratios(self) -> dict[str, list[Ratio]]:
+        return {name: tally.ratios() for name, tally in self._tallies.items()}
 
     def overall(self, name: str) -> Ratio | None:
         """Return a system's covered points and all its points, in each document."""
-        return self._tallies[name].ratios()[OVERALL] if name in self._tallies else None
+        return self._ratios[name][OVERALL] if name in self._ratios else None
 
     def fields(self, totals: Totals) -> Fields:
         estimator = totals.estimator
-        ratios = {n: self._tallies[n].ratios() for n in totals.tallies if n in self._tallies}
-        warnings = list(self._warnings())
-        if self._origin.name == PEERS and len(ratios) == 1:
-            warnings.append(
-                f"There is no coverage: only {next(iter(ratios))} has usable summaries, so the "
-                "pooled key points would be its own."
-            )
-            ratios = {}
-        entrants = {
-            name: Entrant(own[OVERALL], self._tallies[name].novelty)
-            for name, own in ratios.items()
-            if name != REFERENCE
-        }
-        ranking, tests = rank(entrants, estimator), position_tests(ratios, estimator)
-        systems = {}
+        ratios = {name: own for name, own in self._ratios.items() if name in totals.tallies}
+        tests, systems = position_tests(ratios, estimator), {}
         for name, own in ratios.items():
-            overall = own[OVERALL]
-            details = CoverageDetails(
+            overall, tally = own[OVERALL], self._tallies[name]
+            missed, contradicted = map(sum, zip(*tally.lost.values(), strict=True))
+            self.details[name] = CoverageDetails(
                 origin=self._origin.name,
                 documents=estimator.units(overall.documents),
-                points=overall.counts.sum(),
-                missed=overall.counts.sum() - overall.totals.sum(),
-                points_by_third=tuple(own[figure].counts.sum() for figure in IN_THIRDS),
+                points=tally.sizes[OVERALL],
+                missed=missed,
+                contradicted=contradicted,
+                points_by_third=tuple(tally.sizes[figure] for figure in IN_THIRDS),
                 curve=tuple(own[figure].share(estimator) for figure in IN_BINS),
-                behind_best=ranking.behind.get(name),
-                verified=overall.verified(estimator),
-                tied=name in ranking.tied,
+                verified=overall.verified(estimator) if tally.verified else 0,
                 digest=digest(self._digest % 2**64, scorer_digest()).hex()[:16],
                 **vars(tests[name]),
             )
             systems[name] = {
                 "coverage": overall.share(estimator),
                 "coverage_thirds": tuple(own[figure].share(estimator) for figure in IN_THIRDS),
-                "key_points": details,
+                "key_points": self.details[name],
             }
-        return Fields(systems, {"ranking": ranking.order}, self._skipped, warnings)
+        return Fields(systems, skipped=self._skipped, warnings=list(self._warnings()))
 
     def _warnings(self) -> Iterator[str]:
         origin, rows = self._origin.name, self._offers.total()
-        better = (
-            NAMED_ORIGINS[: NAMED_ORIGINS.index(origin)]
-            if origin in NAMED_ORIGINS
-            else NAMED_ORIGINS
-        )
+        better = NAMED_ORIGINS[: NAMED_ORIGINS.index(origin)] if origin in NAMED_ORIGINS else ()
         for name in better if self._origin.chosen else ():
             if self._offers[name]:
                 yield f"Later rows have better key points. To use them, pass --key-points {name}."
-        if origin in NAMED_ORIGINS and origin != PEERS and self._pointless == rows:
+        if origin in (FACTS, PEERS):
+            if self._pointless == rows:
+                yield "No source has an amount, date, identifier, commitment or decision to keep."
+        elif origin in NAMED_ORIGINS and self._pointless == rows:
             yield lacking(origin) if not self._origin.chosen else "No row has a usable key point."
         elif origin and self._pointless:
             yield f"Coverage leaves out {self._pointless:,} of {rows:,} documents: no key points."
-        if self._unjudged:
-            yield (
-                f"The LLM's answers on the key points of {self._unjudged:,} summaries were "
-                "malformed or failed, so those do not correct the coverage."
-            )

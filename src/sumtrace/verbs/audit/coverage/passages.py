@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 
-from sumtrace.coverage.scoring import COVERED
-from sumtrace.verbs.audit.coverage.tally import IN_THIRDS, OVERALL, CoverageTally, weights
+from sumtrace.types.points import KEY_POINTS, MUST_COVER
+from sumtrace.verbs.audit.coverage.measure import point_table
+from sumtrace.verbs.audit.coverage.origins import Origin
+from sumtrace.verbs.audit.coverage.tally import IN_THIRDS, OVERALL, CoverageTally
 from sumtrace.verbs.audit.estimator import Estimator
 from sumtrace.verbs.audit.measure import Fields, Totals
 from sumtrace.verbs.audit.result import MustCover
@@ -11,24 +13,31 @@ from sumtrace.verbs.audit.worker import TracedRow
 
 
 class Passages:
-    def __init__(self) -> None:
+    def __init__(self, origin: Origin) -> None:
+        self._set = KEY_POINTS if origin.name == MUST_COVER else MUST_COVER
         self._misses: dict[str, CoverageTally] = defaultdict(CoverageTally)
 
     def add(self, number: int, traced: TracedRow) -> None:
-        if scored := traced.points.must_cover:
-            table = weights(scored.points)
-            for name, found in scored.probabilities.items():
-                self._misses[name].add(number, table, found < COVERED, scored.novelty[name])
+        if scored := traced.points.sets.get(self._set):
+            table = point_table(scored, traced)
+            for name in scored.outcomes:
+                self._misses[name].add_points(number, table, ~scored.covered(name))
+
+    def revise(self, number: int, traced: TracedRow) -> None:
+        if scored := traced.points.sets.get(self._set):
+            table = point_table(scored, traced)
+            for name in scored.outcomes:
+                self._misses[name].read[number] = table.totals(~scored.covered(name))
 
     def fields(self, totals: Totals) -> Fields:
         names = [name for name in totals.tallies if name in self._misses]
         return Fields({n: {"must_cover": self._missed(n, totals.estimator)} for n in names})
 
     def _missed(self, name: str, estimator: Estimator) -> MustCover:
-        ratios = self._misses[name].ratios()
+        ratios, sizes = self._misses[name].ratios(), self._misses[name].sizes
         return MustCover(
-            passages=ratios[OVERALL].counts.sum(),
+            passages=sizes[OVERALL],
             missed=ratios[OVERALL].share(estimator),
-            passages_by_third=tuple(ratios[figure].counts.sum() for figure in IN_THIRDS),
+            passages_by_third=tuple(sizes[figure] for figure in IN_THIRDS),
             missed_by_third=tuple(ratios[figure].share(estimator) for figure in IN_THIRDS),
         )

@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from sumtrace.stats.decisions import ALPHA, FEWEST_UNITS, holm
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import THIRDS, Third
-from sumtrace.verbs.audit.coverage.ratios import Ratio
-from sumtrace.verbs.audit.coverage.tally import GAPS, TREND
+from sumtrace.verbs.audit.coverage.tally import GAPS, TREND, WITHIN_KINDS
 from sumtrace.verbs.audit.estimator import Estimator
+from sumtrace.verbs.audit.ratios import Ratio
+
+_WITHIN_KINDS = {
+    True: " That is so among facts of one kind too, so position itself may be the cause.",
+    False: " That is not shown among facts of one kind, so the cause may be what is said there.",
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class PositionTests:
     middle_gap: Estimate | None
     weakest_third: Third | None
     explanation: str
+    position_within_kinds: bool | None
 
 
 def position_tests(
@@ -48,8 +54,21 @@ def position_tests(
         weakest = THIRDS[lowest] if shown.get(GAPS[lowest], 0) < 0 else None
         words = _explain(shown, weakest, estimator.units(ratios[TREND].documents))
         trend, middle = found.get((name, TREND)), found.get((name, GAPS[1]))
-        tests[name] = PositionTests(trend, middle, weakest, words)
+        within = _holds_within_kinds(shown, ratios, estimator) if shown else None
+        words += "" if within is None else _WITHIN_KINDS[within]
+        tests[name] = PositionTests(trend, middle, weakest, words, within)
     return tests
+
+
+def _holds_within_kinds(
+    shown: Mapping[int, float], ratios: Sequence[Ratio], estimator: Estimator
+) -> bool:
+    """Tell whether any slope that is `shown` is still shown among the points of one kind."""
+    again = {f: ratios[f + WITHIN_KINDS].difference(estimator) for f in shown}
+    return any(
+        each and each.value * shown[figure] > 0 and (each.p or 1) < ALPHA / len(shown)
+        for figure, each in again.items()
+    )
 
 
 def _explain(shown: Mapping[int, float], weakest: Third | None, documents: int) -> str:

@@ -1,64 +1,63 @@
 """All that an audit keeps of which key points one system covers."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from sumtrace.types.base import Bools, Floats
 from sumtrace.types.points import CURVE_BINS, KeyPoint, third_of
-from sumtrace.verbs.audit.columns import DocumentColumns
-from sumtrace.verbs.audit.coverage.ratios import Ratio
+from sumtrace.verbs.audit.ratios import RatioTally
 
-# A figure is a column of `weights`: all points, each third, each bin of the curve, and then the
-# slopes of coverage on position and on being in each third.
+# A figure is a column of a `PointTable`: all points, each third, each bin of the curve, the slopes
+# of coverage on position and on being in each third, and those slopes among points of one kind.
 OVERALL = 0
 IN_THIRDS = range(1, 4)
 IN_BINS = range(4, 4 + CURVE_BINS)
 TREND, *GAPS = range(IN_BINS.stop, IN_BINS.stop + 4)
+WITHIN_KINDS = 4  # added to a slope's column
 
 
-def weights(points: Sequence[KeyPoint]) -> Floats:
-    """Return (points, figures), so that a figure is sum(covered * weight) / sum(weight ** 2).
+class PointTable:
+    """One document's points, such that a figure is sum(`totals`) / sum(`counts`) over documents.
 
-    A slope's weights are centred in each document. It then compares points of one document with
+    A slope's column is centred in each document. It then compares points of one document with
     each other, and a document that is hard to summarize cannot pass for an effect of position.
     """
-    table = np.zeros((len(points), GAPS[-1] + 1))
-    table[:, OVERALL] = 1
-    placed = [at for at, point in enumerate(points) if point.position is not None]
-    for at in placed:
-        position = points[at].position or 0
-        third = third_of(position)
-        table[at, [IN_THIRDS[third], IN_BINS[int(CURVE_BINS * position)], GAPS[third]]] = 1
-        table[at, TREND] = position
-    if placed:
-        table[placed, TREND:] -= table[placed, TREND:].mean(axis=0)
-    return table
+
+    def __init__(self, points: Sequence[KeyPoint], weights: Sequence[float]) -> None:
+        table, self._weights = np.zeros((len(points), GAPS[-1] + 1)), np.array(weights)
+        table[:, OVERALL] = 1
+        for row, point in zip(table, points, strict=True):
+            if (position := point.position) is not None:
+                third = third_of(position)
+                row[[IN_THIRDS[third], IN_BINS[int(CURVE_BINS * position)], GAPS[third]]] = 1
+                row[TREND] = position
+        placed = np.array([point.position is not None for point in points])
+        kinds, slopes = np.array([point.kind or "" for point in points]), table[:, TREND:]
+        within = sum(self._centred(slopes, placed & (kinds == kind)) for kind in sorted(set(kinds)))
+        self._table = np.column_stack([table[:, :TREND], self._centred(slopes, placed), within])
+        self.counts: Floats = self._weights @ self._table**2
+        self.sizes = table[:, : IN_THIRDS.stop].sum(axis=0).astype(int).tolist()
+
+    def totals(self, covered: Bools) -> Floats:
+        totals: Floats = (covered * self._weights) @ self._table
+        return totals
+
+    def _centred(self, slopes: Floats, among: Bools) -> Floats:
+        weights = self._weights * among
+        centred: Floats = (slopes - weights @ slopes / (weights.sum() or 1)) * among[:, None]
+        return centred
 
 
-class CoverageTally:
+class CoverageTally(RatioTally):
+    """The figures, and the plain counts of points that lie behind them."""
+
     def __init__(self) -> None:
-        self._columns = DocumentColumns()
-        self._labels: dict[int, Floats] = {}
+        super().__init__()
+        self.sizes = Counter[int]()  # of OVERALL and IN_THIRDS
+        self.lost: dict[int, tuple[int, int]] = {}  # missed and contradicted, in each document
 
-    def add(self, number: int, table: Floats, covered: Bools, novelty: float) -> None:
-        """Tally one summary. `table` holds the `weights` of its document's points."""
-        counts = (table * table).sum(axis=0)
-        self._columns.add(number, totals=covered @ table, counts=counts, novelty=novelty)
-
-    def add_labels(self, number: int, table: Floats, covered: Bools) -> None:
-        self._labels[number] = covered @ table
-
-    @property
-    def novelty(self) -> float:
-        """The mean share of a summary's content words that its source lacks."""
-        return float(self._columns["novelty"].mean())
-
-    def ratios(self) -> list[Ratio]:
-        """Return each figure, in the order of the columns of `weights`."""
-        documents, totals = self._columns.documents, self._columns["totals"]
-        labelled = np.full_like(totals, np.nan)
-        for number, labels in self._labels.items():
-            labelled[np.searchsorted(documents, number)] = labels
-        figures = zip(totals.T, self._columns["counts"].T, labelled.T, strict=True)
-        return [Ratio.of(documents, *each) for each in figures]
+    def add_points(self, number: int, table: PointTable, hits: Bools) -> None:
+        self.add(number, table.totals(hits), table.counts)
+        self.sizes.update(dict(enumerate(table.sizes)))

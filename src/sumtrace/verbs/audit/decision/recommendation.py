@@ -1,185 +1,139 @@
-"""Which system to ship, or what to do next, in one sentence."""
+"""From the matches of all pairs to one answer, in two or three sentences."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
-from sumtrace.types.base import Estimate
-from sumtrace.types.points import PEERS, CoverageDetails
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.result import Measured, SystemAudit
+from sumtrace.verbs.audit.decision import rules
+from sumtrace.verbs.audit.decision.advice import advise, lacks, value_of
+from sumtrace.verbs.audit.decision.result import Advice, Answer, Match
+from sumtrace.verbs.audit.result import Measured
 
-_LONGER = 1.05  # a smaller ratio of lengths is no price
-_WORSE = 0.02  # nor is a smaller rise in the share of sentences that are in doubt
 _MOST_NAMED = 4
 
 
-def recommend(audit: Measured) -> str | None:
-    """Word the audit's ranking as advice, with the winner's lead and its price."""
-    if not audit.systems:
-        return None
-    details = [each.key_points for each in audit.systems.values() if each.key_points]
-    if not details and (audit.reference or len(audit.systems) > 1):
-        return "No system is recommended, as this audit has no key points: see --key-points."
-    if not details:
-        return (
-            "To learn what the summaries drop, add a key_points column, references or a second "
-            "system's summaries, or pass --key-points SPEC."
-        )
-    if not audit.ranking:
-        return (
-            f"No system is recommended yet: a decision needs {FEWEST_UNITS} distinct documents "
-            f"with key points, and this audit has {max(each.documents for each in details)}."
-        )
-    tied = [name for name in audit.ranking if _details(audit, name).tied]
-    if len(audit.ranking) == 1:
-        words = _next_step(audit, audit.ranking[0])
+@dataclass(frozen=True)
+class Recommended:
+    """Fields of an `Audit`."""
+
+    answer: Answer | None
+    winner: str | None
+    recommendation: str | None
+    advice: dict[str, Advice]
+
+
+def recommend(audit: Measured) -> Recommended:
+    matches = [each for each in audit.matches if each.documents >= FEWEST_UNITS]
+    compared = {name for each in matches for name in (each.first, each.second)}
+    beaten = {_loser(each) for each in matches if each.winner}
+    order = [n for n in dict.fromkeys([*audit.ranking, *audit.systems]) if n in compared - beaten]
+    answer, winner, words = _answer(audit, matches, order or sorted(compared))
+    advice = {
+        name: advise(name, system, name == winner, _defeat(name, matches, winner), answer is None)
+        for name, system in audit.systems.items()
+    }
+    if len(advice) == 1:
+        (only,) = advice.values()
+        words = [only.finding, only.step]
     else:
-        words = _tie(audit, tied) if tied else _win(audit)
-    if unranked := [name for name in audit.systems if name not in audit.ranking]:
-        words += f"; too few documents with key points leave {_listed(unranked)} unranked"
-    stray = _value(audit.reference.unsupported_rate if audit.reference else None)
-    if details[0].origin == REFERENCE and stray > MOST_UNSUPPORTED:
-        return (
-            f"First check that the references fit their documents, as they give the key points and "
-            f"{stray:.0%} of their sentences have no source. If they do: {words}."
-        )
-    return f"{words}."
-
-
-def _win(audit: Measured) -> str:
-    first, second = audit.ranking[:2]
-    best, other = audit.systems[first], audit.systems[second]
-    lead = f"{_covers(audit, first)}, {_lead(_details(audit, second), second)}"
-    prices = list(_prices(best, other))
-    if prices:
-        price = f"at the price of {_listed(prices)}"
-    else:
-        length = "shorter" if other.words > _LONGER * best.words else "about as long"
-        price = f"and is {length} ({best.words:,.0f} words against {other.words:,.0f})"
-    if faults := list(_faults(best)):
-        return f"{first} {lead}, {price}, but do not ship it unread, as {_listed(faults)}"
-    if _won_by_length(best, other):
-        return f"Ship {first} if its length suits you: it {lead}, {price}"
-    return f"Ship {first}: it {lead}, {price}"
-
-
-def _tie(audit: Measured, tied: Sequence[str]) -> str:
-    first, second = tied[:2]
-    if (lead := _details(audit, second).behind_best) is None:
-        return (
-            f"No lead is shown between {first} and {second}, as they share under {FEWEST_UNITS} "
-            "documents: run both on the same ones"
-        )
-    verified = bool(_details(audit, first).verified)
-    words = f"{_listed(tied)} tie: {first} {_covers(audit, first)}, "
-    if round(lead.value, 3) > 0:
-        words += (
-            f"but its lead over {second} ({100 * lead.value:.1f} percentage points) may be "
-            f"chance{' or a matter of wording' * (not verified)}"
-        )
-    else:
-        words += f"and has no lead over {second}"
-    faults = {name: list(_faults(audit.systems[name])) for name in tied}
-    sound = [audit.systems[name].words for name in tied if not faults[name]]
-    if len(sound) > 1 and max(sound) > _LONGER * min(sound):
-        shortest = min((n for n in tied if not faults[n]), key=lambda n: audit.systems[n].words)
-        lengths = f"{min(sound):,.0f} words, against up to {max(sound):,.0f}"
-        words += f"; {shortest} is the shortest ({lengths})"
-    for name in tied:
-        if faults[name]:
-            words += f"; do not ship {name} unread, as {_listed(faults[name])}"
-    if len(sound) == len(tied):
-        words += f"; choose by cost{_how_to_settle(lead, verified)}"
-    return words
-
-
-def _how_to_settle(lead: Estimate, verified: bool) -> str:
-    """Name what could show the lead. More documents do not shrink the scorer's own error."""
-    if lead.low == lead.high:
-        return ""
-    if verified:
-        return ", or settle it with more --verify-documents"
-    if lead.value > 2 * (lead.method_error or 0):
-        return ", or settle it with more documents or --verify"
-    return ", or settle it with --verify, as more documents alone would not show so small a lead"
-
-
-def _next_step(audit: Measured, name: str) -> str:
-    system, details = audit.systems[name], _details(audit, name)
-    words = f"{name} {_covers(audit, name)}"
-    if faults := list(_faults(system)):
-        return f"{words}, but {_listed(faults)}: fix that first"
-    if details.weakest_third:
-        fix = "a version of it with more room"
-        if not ((system.usage and system.usage.spec) or name).startswith("balanced/"):
-            flags = system.usage and system.usage.balanced_flags(name)
-            fix = f"--system {shlex.quote(flags[-1] if flags else 'balanced/SPEC')}"
-        return (
-            f"{words}, and least in the {details.weakest_third} third: next, audit {fix} beside it"
-        )
-    if _value(system.coverage) == 1:
-        return f"{words}: hold it there with `sumtrace check --min-coverage`"
-    return f"{words}: next, read what it missed (--points-out), and audit a second prompt beside it"
-
-
-def _details(audit: Measured, name: str) -> CoverageDetails:
-    details = audit.systems[name].key_points
-    assert details
-    return details
-
-
-def _covers(audit: Measured, name: str) -> str:
-    pooled = _details(audit, name).origin == PEERS
-    points = "the points that any system makes" if pooled else "the key points"
-    return f"covers {_value(audit.systems[name].coverage):.0%} of {points}"
-
-
-def _lead(behind: CoverageDetails, name: str) -> str:
-    lead = behind.behind_best
-    assert lead and lead.low is not None and lead.high is not None
-    return (
-        f"{100 * lead.value:.1f} percentage points more than {name} "
-        f"(95% interval {100 * lead.low:.1f} to {100 * lead.high:.1f})"
+        words = [*_gaps(audit), *words]
+        if matches and (apart := [name for name in audit.systems if name not in compared]):
+            words.append(
+                f"Not compared, for want of {FEWEST_UNITS} shared documents: {_listed(apart)}."
+            )
+    return Recommended(
+        answer, winner, " ".join([*_stray_references(audit), *words]) or None, advice
     )
 
 
-def _won_by_length(best: SystemAudit, other: SystemAudit) -> bool:
-    """Tell whether the winner is longer, and covers no more for each word."""
-    longer = best.words > _LONGER * other.words
-    return (
-        longer
-        and _value(best.coverage) * other.words <= _LONGER * _value(other.coverage) * best.words
-    )
+def _answer(
+    audit: Measured, matches: Sequence[Match], best: Sequence[str]
+) -> tuple[Answer | None, str | None, list[str]]:
+    """Decide among the `best`, whom no other system is shown to beat."""
+    if len(audit.systems) < 2:
+        return None, None, []
+    if not matches:
+        most = max(each.documents for each in audit.matches)
+        said = f"Cannot tell which to ship: a comparison needs {FEWEST_UNITS} documents in common"
+        step = "Run the systems on the same documents, and on more of them."
+        return "cannot tell", None, [f"{said}, and these systems have {most}.", step]
+    first = best[0]
+    own = [each for each in matches if first in (each.first, each.second)]
+    if len(best) == 1:
+        own.sort(key=lambda each: _rank(audit, each.second if each.first == first else each.first))
+        if worse := [each for each in own if _errs_more(first, each)]:
+            return "trade", None, ["No system is best at everything.", worse[0].reason]
+        if value_of(audit.systems[first].skipped_rate) > MOST_SKIPPED:
+            step = f"Get {first}'s missing summaries, and audit again."
+            return "cannot tell", None, [f"So it cannot be told whether {first} is the best.", step]
+        if won := [each for each in own if each.winner == first]:
+            others = " Every other system is beaten too." * (len(own) > 1)
+            return "winner", first, [f"Ship {first}.", won[0].reason + others]
+    among = [each for each in matches if {each.first, each.second} <= {*best}] or own
+    among.sort(key=lambda each: sorted(_rank(audit, name) for name in (each.first, each.second)))
+    names = _listed(best if len(best) > 1 else [among[0].first, among[0].second])
+    if trades := [each for each in among if each.answer == "trade"]:
+        step = "Choose by which of those matters more to you."
+        if erring := [n for n in (trades[0].first, trades[0].second) if _errs_more(n, trades[0])]:
+            step = f"Do not ship {erring[0]} until its errors are mended."
+        return "trade", None, [f"It is a trade between {names}.", trades[0].reason, step]
+    if unsure := [each for each in among if each.answer != "same"]:
+        opening = f"Cannot tell which of {names} to ship."
+        return "cannot tell", None, [opening, unsure[0].reason, _what_would_tell(audit, unsure[0])]
+    shortest = min(best, key=lambda name: audit.systems[name].words)
+    longest = max(audit.systems[name].words for name in best)
+    is_shorter = longest >= rules.LONGER * audit.systems[shortest].words
+    step = f"Choose by cost: {shortest} is the shortest." if is_shorter else "Choose by cost."
+    return "same", None, [among[0].reason if len(best) == 2 else f"{names} are the same.", step]
 
 
-def _prices(best: SystemAudit, other: SystemAudit) -> Iterator[str]:
-    if best.words > _LONGER * other.words:
-        yield (
-            f"longer summaries ({best.words:,.0f} words against {other.words:,.0f}"
-            f"{', which may be all of its lead' * _won_by_length(best, other)})"
-        )
-    for what, ours, theirs in (
-        ("unsupported sentences", best.unsupported_rate, other.unsupported_rate),
-        ("sentences with unmatched details", best.unmatched_rate, other.unmatched_rate),
-    ):
-        if _value(ours) > _value(theirs) + _WORSE:
-            yield f"more {what} ({_value(ours):.0%} against {_value(theirs):.0%})"
+def _what_would_tell(audit: Measured, match: Match) -> str:
+    if not (lead := match.coverage):
+        return "To compare what they drop, add a key_points column or pass --key-points SPEC."
+    if lead.method_error and lead.error and lead.method_error > lead.error / 2**0.5:
+        return "More documents would not tell, but an LLM's reading might: add --verify SPEC."
+    if 0 < audit.read < match.documents:
+        return "To tell, have more documents read, with --entailment-documents."
+    return "To tell, audit about four times as many documents."
 
 
-def _faults(system: SystemAudit) -> Iterator[str]:
-    for rate, most, what in (
-        (system.skipped_rate, MOST_SKIPPED, "summaries were skipped"),
-        (system.unsupported_rate, MOST_UNSUPPORTED, "sentences have no source"),
-        (system.unmatched_rate, MOST_UNSUPPORTED, "sentences have a detail that the source lacks"),
-    ):
-        if _value(rate) > most:
-            yield f"{_value(rate):.0%} of its {what}"
+def _gaps(audit: Measured) -> list[str]:
+    """Say first which systems lack summaries, since their other figures leave those out."""
+    lacking = [n for n, s in audit.systems.items() if value_of(s.skipped_rate) > MOST_SKIPPED]
+    if len(lacking) > 1:
+        return [f"{_listed(lacking)} lack summaries of some documents, so none of them can win."]
+    return [lacks(name, audit.systems[name]) for name in lacking]
 
 
-def _value(estimate: Estimate | None) -> float:
-    return estimate.value if estimate else 0
+def _stray_references(audit: Measured) -> list[str]:
+    origins = {each.key_points.origin for each in audit.systems.values() if each.key_points}
+    stray = value_of(audit.reference.unsupported_rate if audit.reference else None)
+    if REFERENCE not in origins or stray <= MOST_UNSUPPORTED:
+        return []
+    return [
+        f"First check that the references fit their documents: they give the key points, and "
+        f"{stray:.0%} of their sentences have no source."
+    ]
+
+
+def _defeat(name: str, matches: Sequence[Match], winner: str | None) -> Match | None:
+    lost = [each for each in matches if each.winner and _loser(each) == name]
+    return max(lost, key=lambda each: each.winner == winner, default=None)
+
+
+def _loser(match: Match) -> str:
+    return match.second if match.winner == match.first else match.first
+
+
+def _errs_more(name: str, match: Match) -> bool:
+    more = match.errors and (match.errors if name == match.first else rules.negated(match.errors))
+    return rules.is_shown(more)
+
+
+def _rank(audit: Measured, name: str) -> int:
+    return [*audit.ranking, name].index(name)
 
 
 def _listed(items: Sequence[str]) -> str:

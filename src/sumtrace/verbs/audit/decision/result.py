@@ -12,12 +12,13 @@ Action = Literal["ship", "add line", "repair", "balance", "swap", "drop", "fix r
 class Match(Record):
     """Two systems, compared on the documents that both have. Differences are first - second.
 
-    The intervals hold the method's own error and allow for the number of pairs, so a difference is
-    shown just when its interval leaves out 0.
+    The intervals hold the method's own error, so a difference is shown just when its interval
+    leaves out 0.
 
     Attributes:
         coverage: The difference in the share of key points covered.
-        errors: The difference in the share of summaries with an error, less false alarms.
+        errors: The difference in the share of summaries with an error, less false alarms. Where
+            summaries are so long that most true ones would be flagged, it is of sentences.
         length: The first's words for each word of the second's.
         reason: Why, in a sentence.
     """

@@ -10,14 +10,14 @@ from sumtrace.verbs.audit.worker import TracedRow
 
 class Details:
     def __init__(self) -> None:
-        self._counts: dict[str, DocumentColumns] = defaultdict(DocumentColumns)
+        self.counts: dict[str, DocumentColumns] = defaultdict(DocumentColumns)
         self._calibrated = False
 
     def add(self, number: int, traced: TracedRow) -> None:
         for name, links in traced.links.items():
             attribution = traced.attributions[name]
             self._calibrated = attribution.scores.support is not None
-            self._counts[name].add(
+            self.counts[name].add(
                 number,
                 sentences=len(links.unmatched),
                 weak=sum(attribution.weak),
@@ -26,7 +26,7 @@ class Details:
             )
 
     def fields(self, totals: Totals) -> Fields:
-        return Fields({n: self._fields(self._counts[n], totals.estimator) for n in totals.tallies})
+        return Fields({n: self._fields(self.counts[n], totals.estimator) for n in totals.tallies})
 
     def _fields(self, counts: DocumentColumns, estimator: Estimator) -> dict[str, object]:
         return {

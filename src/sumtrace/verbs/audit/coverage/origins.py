@@ -1,18 +1,20 @@
 """Where an audit's key points come from."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from sumtrace.coverage.kinds.facts import usual_sentences
 from sumtrace.errors import InputError
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Spec
-from sumtrace.types.points import KEY_POINTS, MUST_COVER, PEERS
+from sumtrace.text.splitting.sources import split_source
+from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Document
 
 NONE = "none"
 _FIRST_DOCUMENTS = 200  # these choose the origin, so that all rows have the same one
-NAMED_ORIGINS = (KEY_POINTS, MUST_COVER, REFERENCE, PEERS)  # in order of preference
+NAMED_ORIGINS = (KEY_POINTS, MUST_COVER, REFERENCE, PEERS, FACTS)  # in order of preference
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,14 @@ class Origin:
     name: str | None = None  # one of NAMED_ORIGINS or a SPEC; None for no key points
     system: Runner | None = None  # the SPEC, loaded
     chosen: bool = False  # by default, and not by the user
+    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the user's own
+    usual: frozenset[str] = frozenset()  # sentences that many of the first documents have
 
 
 def offered(document: Document, running: Collection[str]) -> list[str]:
     """List the origins that one document has, best first."""
     peers = len(document.summaries) + len(running) > 1
-    has = document.key_points, document.must_cover, document.reference, peers
+    has = document.key_points, document.must_cover, document.reference, peers, True
     return [name for name, given in zip(NAMED_ORIGINS, has, strict=True) if given]
 
 
@@ -36,6 +40,7 @@ def choose_origin(
     documents: Iterable[Document],
     running: Collection[str],
     load: Callable[[Spec], Mapping[str, Runner]],
+    language: str,
 ) -> tuple[Origin, Iterator[Document]]:
     """Return the origin `asked` for, or else the best that the first documents have.
 
@@ -48,12 +53,12 @@ def choose_origin(
         return _of_system(asked, load), rest
     first = list(islice(rest, _FIRST_DOCUMENTS))
     found = {name for document in first for name in offered(document, running)}
-    if not isinstance(asked, str):
-        best = next((name for name in NAMED_ORIGINS if name in found), None)
-        return Origin(best, chosen=True), chain(first, rest)
-    if asked not in found and len(first) < _FIRST_DOCUMENTS:
-        raise InputError(lacking(asked))
-    return Origin(asked), chain(first, rest)
+    name = asked if isinstance(asked, str) else next((n for n in NAMED_ORIGINS if n in found), None)
+    if asked and asked not in found and 0 < len(first) < _FIRST_DOCUMENTS:
+        raise InputError(lacking(str(asked)))
+    finds_facts = name in (REFERENCE, PEERS, FACTS)
+    usual = usual_sentences(split_source(each, language) for each in first if finds_facts)
+    return Origin(name, chosen=asked is None, usual=usual), chain(first, rest)
 
 
 def _of_system(spec: Spec, load: Callable[[Spec], Mapping[str, Runner]]) -> Origin:
@@ -61,8 +66,8 @@ def _of_system(spec: Spec, load: Callable[[Spec], Mapping[str, Runner]]) -> Orig
         ((name, system),) = load(spec).items()
     except InputError as error:
         raise InputError(
-            f"--key-points takes reference, peers, {NONE} or a system's SPEC, and your own points "
-            f"go in a key_points column. As a SPEC: {error}"
+            f"--key-points takes reference, peers, facts, {NONE} or a system's SPEC, and your own "
+            f"points go in a key_points column. As a SPEC: {error}"
         ) from error
     return Origin(f"{name}()" if name in NAMED_ORIGINS else name, system)
 

@@ -1,0 +1,120 @@
+"""Whether each sentence of a summary is backed by its source, contradicted, or not backed."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sumtrace.attribution.phrases.clauses import read_clauses
+from sumtrace.attribution.spans import Links
+from sumtrace.entailment.fitted import log_odds, mixes
+from sumtrace.entailment.premises import Premises
+from sumtrace.entailment.reader import LIKELY, Asking
+from sumtrace.text.quantities import quantities
+from sumtrace.text.voices import said
+from sumtrace.text.words import words
+from sumtrace.types.attribution import Attribution
+from sumtrace.types.text import Summary
+from sumtrace.types.traced import TracedSentence
+
+FAITHFUL = 0.6  # a sentence is flagged below this probability
+_SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
+_COPIED = 0.995
+_LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
+
+
+@dataclass(frozen=True, slots=True)
+class Faithfulness:
+    """One sentence, read.
+
+    Attributes:
+        false_alarm: The chance that a true sentence, worded as freely as this, would be flagged.
+        features: What the probability was made of, for fitting. A copy has none.
+    """
+
+    probability: float
+    contradicted_by: int | None = None
+    false_alarm: float = 0
+    features: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def faithful(self) -> bool:
+        return self.probability >= FAITHFUL
+
+
+def faithfulness_jobs(
+    summary: Summary, attribution: Attribution, links: Links, premises: Premises, decides: bool
+) -> list[Asking[Faithfulness]]:
+    """Return the work of reading each sentence. An LLM `decides`; a small model is one voice."""
+    return [
+        _read(text, attribution.rows(slice(at, at + 1)), [u.text for u in marks], premises, decides)
+        for at, (text, marks) in enumerate(zip(summary.texts, links.unmatched, strict=True))
+    ]
+
+
+def with_faithfulness(
+    sentences: Sequence[TracedSentence], found: Sequence[Faithfulness | None]
+) -> tuple[TracedSentence, ...]:
+    """Add to each record what was read of its sentence, if anything was."""
+    return tuple(
+        sentence.model_copy(
+            update={
+                "faithfulness": round(each.probability, 4),
+                "faithful": each.faithful,
+                "contradicted_by": each.contradicted_by,
+            }
+        )
+        if each
+        else sentence
+        for sentence, each in zip(sentences, found or [None] * len(sentences), strict=True)
+    )
+
+
+def _read(
+    text: str, traced: Attribution, marks: Sequence[str], premises: Premises, decides: bool
+) -> Asking[Faithfulness]:
+    """Read a short premise, and only if that leaves doubt a wider one."""
+    index, scores = premises.index, traced.scores.pairs[0]
+    claim = premises.voices.by_label(text)
+    terms = read_clauses(claim, index.language).terms
+    short = premises.choose(terms, scores, _SHORT)
+    nearest = premises.source.sentences[short[0]]
+    if words(text) in (words(nearest.text), words(said(nearest.text, nearest.speaker))):
+        return Faithfulness(_COPIED)
+    size = _FOR_AN_LLM if decides else _WIDE
+    wide = premises.with_neighbours(premises.choose(terms, scores, size), size)
+    if decides:
+        entailed, contradicted = yield premises.quoted(wide), claim
+        return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
+    first = second = yield premises.told(short), claim
+    if first[0] <= LIKELY:
+        second = yield premises.quoted(wide), claim
+    doubt = 1 - max(first[0], second[0])
+    held = frozenset().union(*(index.terms[at] for at in wide))
+    support = 1 if traced.scores.support is None else float(traced.scores.support[0])
+    features = {
+        "new words": sum(term not in held for term in terms) / max(len(terms), 1),
+        "length": math.log1p(len(terms)),
+        "source's length": math.log(min(len(scores), _LONG_SOURCE)),
+        "no source": 1 - support,
+    }
+    # Where the model sees no entailment, these tell free wording from an invention.
+    features |= {f"doubt, {name}": doubt * value for name, value in features.items()}
+    features |= {
+        "doubt": doubt,
+        "entailed at first": log_odds(first[0]),
+        "entailed": log_odds(1 - doubt),
+        "contradicted at first": log_odds(first[1]),
+        "contradicted": log_odds(min(first[1], second[1])),
+        "marked": float(bool(marks)),
+        "other figure": float(_has_other_figure(marks, nearest.text, index.language)),
+    }
+    probability = mixes().faithful.probability(features)
+    is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
+    against = short[0] if probability < FAITHFUL and is_opposed else None
+    return Faithfulness(probability, against, mixes().false_alarm.probability(features), features)
+
+
+def _has_other_figure(marks: Sequence[str], source: str, language: str) -> bool:
+    """Tell whether the source sentence has a figure of the same kind as one that is marked."""
+    kinds = {each.kind for mark in marks for each in quantities(mark, language)}
+    return any(each.kind in kinds for each in quantities(source, language))

@@ -1,0 +1,65 @@
+"""The few sentences of a source that a claim is read against."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sumtrace.attribution.phrases.terms import index_source
+from sumtrace.text.voices import Voices
+from sumtrace.text.words import count_words
+from sumtrace.types.base import Floats
+from sumtrace.types.text import Source
+
+_TRACED = 0.5  # what a sure attribution is worth, where all of the claim's words are worth 1
+_LEAST_GAIN = 0.06
+_MOST_SENTENCES = 9
+_SHORT_TURN, _SHORT_SENTENCE = 25, 12  # words, of a neighbour that is worth its cost
+
+
+class Premises:
+    def __init__(self, source: Source, language: str) -> None:
+        self.source, self.index = source, index_source(source, language)
+        self.voices = Voices(source.sentences)
+        self._sizes = np.array([count_words(each.text) for each in source.sentences])
+
+    def choose(self, terms: Sequence[str], scores: Floats, words: int) -> list[int]:
+        """Pick sentences, the best first, until they hold the claim's `terms` or so many `words`.
+
+        Each step takes the one that adds most: its attribution `scores`, and the terms still
+        wanted, of which rare ones count more. Ties go by text, and never by position.
+        """
+        index, size = self.index, len(self._sizes)
+        held = {term: index.postings.get(term, []) for term in sorted(set(terms))}
+        worth = {term: np.log((size + 1) / (len(own) + 0.5)) for term, own in held.items()}
+        total, traced = sum(worth.values()) or 1, _TRACED * scores.clip(0, 1)
+        is_open = np.array([index.copies[at][0] == at for at in range(size)])
+        chosen: list[int] = []
+        while len(chosen) < _MOST_SENTENCES:
+            gains = traced.copy()
+            for term, own in held.items():
+                gains[own] += worth[term] / total
+            best = int(index.by_text[np.where(is_open, gains, -1)[index.by_text].argmax()])
+            if chosen and (not is_open[best] or gains[best] < _LEAST_GAIN):
+                break
+            chosen.append(best)
+            held = {term: own for term, own in held.items() if term not in index.terms[best]}
+            is_open[best] = False
+            is_open &= self._sizes <= words - self._sizes[chosen].sum()
+        return chosen
+
+    def with_neighbours(self, chosen: Sequence[int], words: int) -> list[int]:
+        """Add the short sentences beside those `chosen`, such as the question that one answers."""
+        found, sentences = list(chosen), self.source.sentences
+        for at in chosen:
+            short = _SHORT_TURN if sentences[at].speaker else _SHORT_SENTENCE
+            for near in (at - 1, at + 1):
+                room = min(short, words - self._sizes[found].sum())
+                if 0 <= near < len(sentences) and near not in found and self._sizes[near] <= room:
+                    found.append(near)
+        return found
+
+    def told(self, chosen: Sequence[int]) -> str:
+        return " ".join(self.voices.told(self.source.sentences[at]) for at in sorted(chosen))
+
+    def quoted(self, chosen: Sequence[int]) -> str:
+        return " ".join(self.voices.quoted(self.source.sentences[at]) for at in sorted(chosen))

@@ -1,0 +1,156 @@
+"""Which of two systems is better: truth first, then what matters, and length as a cost."""
+
+import math
+from dataclasses import dataclass
+
+from sumtrace.stats.bootstrap import t_interval
+from sumtrace.types.base import Estimate
+from sumtrace.verbs.audit.decision.result import Answer
+
+COVERAGE_MARGIN, ERROR_MARGIN = 0.05, 0.10  # smaller differences count as the same
+LONGER = 1.15  # a smaller ratio of lengths is no price
+MOSTLY_FLAGGED = 0.5  # with more false alarms than this, summaries are compared by their sentences
+_MUCH_LONGER = 1.5
+_WORTH = 0.5  # added words must bring points at this share of the rate of the shorter one's words
+_COPY, _OWN_WORDS = 0.9, 0.1  # a copy has that share of its source's words, and fewer new ones
+# The scorer misses some paraphrases, so it flatters a system that copies. This is the standard
+# error of a lead, for each unit by which two systems' shares of new words differ.
+_PARAPHRASE_ERROR = 0.25
+_SCORER_ERROR = 0.015  # how far it errs on one system of REALSumm, beyond chance
+_FALSE_ALARM_ERROR = 0.5  # of the false alarms by which two systems are expected to differ
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Two systems in the documents that both have. Each difference is first - second."""
+
+    names: tuple[str, str]
+    coverage: Estimate | None
+    errors: Estimate
+    length: float  # the first's words for each of the second's
+    levels: tuple[float, float]  # their coverage
+    copies: tuple[bool, bool]
+    by_sentences: bool = False  # `errors` are of sentences, and not of summaries
+
+    def reversed(self) -> "Contest":
+        coverage = self.coverage and negated(self.coverage)
+        rest = 1 / self.length, self.levels[::-1], self.copies[::-1], self.by_sentences
+        return Contest(self.names[::-1], coverage, negated(self.errors), *rest)
+
+
+def is_copy(source_share: float | None, new_words: float | None) -> bool:
+    return (source_share or 0) >= _COPY and (new_words or 0) < _OWN_WORDS
+
+
+def wording_error(new_words: float, other: float) -> float:
+    """Return the scorer's own error on a difference in coverage, which no documents shrink."""
+    return math.hypot(_SCORER_ERROR, _PARAPHRASE_ERROR * (new_words - other))
+
+
+def false_alarm_error(false_alarms: float, other: float) -> float:
+    return _FALSE_ALARM_ERROR * abs(false_alarms - other)
+
+
+def widened(sampled: Estimate, units: int, method_error: float, by: float = 0) -> Estimate:
+    """Move a difference `by` so much, and let its interval hold the method's error too."""
+    # Two systems that never differed in a few documents may still differ in the next.
+    error = math.hypot(sampled.error or 0, 0.5 / units)
+    value = sampled.value + by
+    return t_interval(value, error, units, test=True, bounds=(-1, 1), method_error=method_error)
+
+
+def negated(lead: Estimate) -> Estimate:
+    low, high = (None if end is None else 0 - end for end in (lead.high, lead.low))
+    return lead.model_copy(update={"value": 0 - lead.value, "low": low, "high": high})
+
+
+def is_shown(lead: Estimate | None) -> bool:
+    """Tell whether a difference is shown to be above 0."""
+    return lead is not None and lead.low is not None and lead.low > 0
+
+
+def settle(contest: Contest) -> tuple[Answer, str | None, str]:
+    """Return the answer, the winner if there is one, and the reason."""
+    sides = contest, contest.reversed()
+    for rule in (_by_copying, _by_truth, _by_points, _by_length):
+        for side in sides:
+            if found := rule(side):
+                return found[0], side.names[0] if found[0] == "winner" else None, found[1]
+    (first, second), lead = contest.names, contest.coverage
+    if lead and _within(lead, COVERAGE_MARGIN) and _within(contest.errors, ERROR_MARGIN):
+        reason = (
+            f"{first} and {second} are the same, to within {100 * COVERAGE_MARGIN:.0f} key points "
+            f"and {100 * ERROR_MARGIN:.0f} errors in every 100."
+        )
+        return "same", None, reason
+    shown = f" in key points ({_span(lead)} in every 100) or" if lead else ""
+    reason = f"No difference is shown between {first} and {second}{shown} in errors"
+    return "cannot tell", None, f"{reason} ({_span(contest.errors)} in every 100)."
+
+
+def _by_copying(side: Contest) -> tuple[Answer, str] | None:
+    (ours, theirs), is_alone = side.names, side.copies == (False, True)
+    if not is_alone or is_shown(side.errors):
+        return None
+    return (
+        "winner",
+        f"{theirs} repeats its source nearly whole, which is no summary, and {ours} does not.",
+    )
+
+
+def _by_truth(side: Contest) -> tuple[Answer, str] | None:
+    (ours, theirs), more = side.names, negated(side.errors)
+    if not is_shown(more):
+        return None
+    what = "sentences" if side.by_sentences else "summaries"
+    truth = f"{theirs} makes an error in {_more(more, what)} than {ours}"
+    if side.copies[0]:
+        return "trade", f"{truth}, but {ours} repeats its source nearly whole, which is no summary."
+    if side.coverage and is_shown(behind := negated(side.coverage)):
+        return "trade", f"{truth}, though it covers {_more(behind, 'key points')}."
+    return "winner", f"{truth}, and is not shown to cover more."
+
+
+def _by_points(side: Contest) -> tuple[Answer, str] | None:
+    (ours, theirs), lead = side.names, side.coverage
+    if not lead or not is_shown(lead) or _within(lead, COVERAGE_MARGIN):
+        return None
+    covers = f"{ours} covers {_more(lead, 'key points')} than {theirs}"
+    if side.length < LONGER:
+        return (
+            "winner",
+            f"{covers}, and is {'shorter' if side.length < 1 / LONGER else 'about as long'}.",
+        )
+    price = f"{side.length:.1f} times as long"
+    if lead.value < _WORTH * side.levels[1] * (side.length - 1):
+        return "trade", f"{covers}, but only by being {price}."
+    return "winner", f"{covers}, which is worth its being {price}."
+
+
+def _by_length(side: Contest) -> tuple[Answer, str] | None:
+    (ours, theirs), lead = side.names, side.coverage
+    if (
+        1 / side.length < _MUCH_LONGER
+        or not lead
+        or lead.low is None
+        or lead.low < -COVERAGE_MARGIN
+    ):
+        return None
+    return (
+        "winner",
+        f"{theirs} is {1 / side.length:.1f} times as long as {ours}, and covers no more.",
+    )
+
+
+def _within(lead: Estimate, margin: float) -> bool:
+    return lead.low is not None and lead.high is not None and max(-lead.low, lead.high) <= margin
+
+
+def _more(lead: Estimate, what: str) -> str:
+    return f"{100 * lead.value:.0f} more {what} in every 100 ({_span(lead)})"
+
+
+def _span(lead: Estimate) -> str:
+    """Round outward from 0, so that an interval that leaves 0 out is never shown to touch it."""
+    ends = (100 * (end or 0) for end in (lead.low, lead.high))
+    return " to ".join(str(int(math.copysign(max(round(abs(e)), e != 0), e))) for e in ends)

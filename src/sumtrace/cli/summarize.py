@@ -10,7 +10,7 @@ from sumtrace.cli.generation import generation_options, systems_file_option, wit
 from sumtrace.cli.output import progress_bar, say, say_json
 from sumtrace.cli.reading import source_options
 from sumtrace.errors import InputError
-from sumtrace.types.generation import BALANCED, SPECS
+from sumtrace.types.generation import SPECS, unwrapped
 
 if TYPE_CHECKING:
     from sumtrace.summarizers.system import System
@@ -52,7 +52,7 @@ def _listed(name: str | None, files: tuple[Path, ...]) -> "System":
     listed = named_systems(with_listed((), files))
     if name is None and len(listed) == 1:
         (name,) = listed
-    if name is None or not listed.keys() & {name, name.removeprefix(BALANCED)}:
+    if name is None or not listed.keys() & {name, unwrapped(name)[1]}:
         raise InputError(f"{files[0]}: choose one with --system: {', '.join(listed)}.")
     system = resolved_systems({name: name} | listed)[name]
     system.name = name

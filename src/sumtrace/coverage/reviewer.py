@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sumtrace.attribution.attributor import Attributor
+from sumtrace.attribution.records import traced_sentences
 from sumtrace.attribution.spans import link
-from sumtrace.coverage.kinds.facts import FactFinder
+from sumtrace.coverage.kinds.facts import IMPORTANT, FactFinder
 from sumtrace.coverage.placing import attribute, place
 from sumtrace.coverage.review import Review, ScoredPoints, can_read, read_for_meaning
 from sumtrace.coverage.scoring import PointScorer
+from sumtrace.entailment.faithfulness import with_faithfulness
 from sumtrace.entailment.premises import Premises
 from sumtrace.entailment.reader import Entailment
 from sumtrace.protocols import Progress
 from sumtrace.types.points import FACTS, KEY_POINTS, Omission
 from sumtrace.types.text import Source, Summary
+from sumtrace.types.traced import TracedSentence
 
 ONLY = "summary"  # its name in a `Review`
 
@@ -75,8 +78,22 @@ def omissions(
     scored: ScoredPoints, name: str, source: Source | None = None
 ) -> tuple[Omission, ...]:
     """List what a summary drops, each sentence once for each kind. `source` gives their texts."""
-    lost = dict.fromkeys((int(p.sources.argmax()), p.kind or "") for p in scored.missed(name))
+    lost = {(int(p.sources.argmax()), p.kind or ""): p for p in scored.missed(name)[::-1]}
     return tuple(
-        Omission(source=at, kind=kind, text=source.sentences[at].text if source else "")
-        for at, kind in lost
+        Omission(
+            source=at,
+            kind=kind,
+            text=source.sentences[at].text if source else "",
+            important=point.importance >= IMPORTANT,
+        )
+        for (at, kind), point in sorted(
+            lost.items(), key=lambda each: (-each[1].importance, each[0])
+        )
     )
+
+
+def reviewed_sentences(review: Review) -> tuple[TracedSentence, ...]:
+    records = traced_sentences(
+        review.summaries[ONLY], review.attributions[ONLY], review.links[ONLY]
+    )
+    return with_faithfulness(records, review.faithfulness.get(ONLY, ()))

@@ -15,7 +15,8 @@ from sumtrace.types.settings import Runtime
 
 _ENTAILED = ("entail", "support", "consistent")  # how the names of labels begin
 _CONTRADICTED = ("contradict", "refute")
-_UNNAMED = ([], ["0", "1"], ["label_0", "label_1"])  # the second is "supported", as in MiniCheck
+# Of two labels with no names, the second is "supported", as in MiniCheck.
+_UNNAMED: tuple[list[str], ...] = ([], ["0", "1"], ["label_0", "label_1"])
 
 
 class LocalEntailer:

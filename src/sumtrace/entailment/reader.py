@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -79,7 +79,7 @@ class Entailment:
                 except StopIteration as end:
                     results[number] = end.value
             pairs = sorted(set(asked.values()), key=lambda pair: (len("".join(pair)), pair))
-            replies = {}
+            replies: dict[tuple[str, str], Any] = {}
             for start in range(0, len(pairs), _AT_ONCE):
                 some = pairs[start : start + _AT_ONCE]
                 replies |= dict(zip(some, self.scores(some).tolist(), strict=True))

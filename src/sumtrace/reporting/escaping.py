@@ -8,7 +8,7 @@ _UNSAFE = re.compile(
 )
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$@#]")
 # Our own commands and flags, which messages put in backticks. No markup can be inside one.
-OWN_CODE = r"(?:sumtrace|--|balanced/)[\w ./-]*"
+OWN_CODE = r"(?:sumtrace|--|balanced/|repaired/)[\w ./-]*"
 _LATEX = {special: f"\\{special}" for special in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

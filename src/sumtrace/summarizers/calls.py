@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
 from sumtrace.backends.jobs import run_jobs
-from sumtrace.errors import DocumentError
+from sumtrace.errors import DocumentError, InputError
 from sumtrace.store.cache import Cache, digest
+from sumtrace.summarizers.function import Called
+from sumtrace.summarizers.prompted import Prompted
 from sumtrace.summarizers.specs import Blueprint
 from sumtrace.text.words import count_words
 from sumtrace.types.text import Reply, Source, Truncation
@@ -33,10 +36,33 @@ class Caller:
         """Tell whether the summarizer would see all of `source`, as far as that is known here."""
         return self._allowed(source) is source and self._built.fits(source)
 
-    def call(self, sources: Sequence[Source], on_done: OnDone = None) -> list[Answer]:
-        """Return an answer for each source, in order. Sources that are the same share a call."""
-        keys = [self._key(source) for source in sources]
-        jobs = {key: partial(self._ask, source) for key, source in zip(keys, sources, strict=True)}
+    @property
+    def is_chat_model(self) -> bool:
+        summarizer = self._built.summarizer
+        return isinstance(summarizer, Prompted) and summarizer.model.task_prefix() is None
+
+    @property
+    def may_take_instructions(self) -> bool:
+        """A function may well call a chat model. Nothing here can tell."""
+        return self.is_chat_model or isinstance(self._built.summarizer, Called)
+
+    def require_instructions(self, wrapper: str) -> None:
+        if not self.may_take_instructions:
+            raise InputError(
+                f"{wrapper}{self._spec}: {self._spec} takes no instructions, so it cannot be told "
+                "what to mend. Use a chat model, or a function that calls one."
+            )
+
+    def call(
+        self, sources: Sequence[Source], on_done: OnDone = None, notes: Sequence[str] = ()
+    ) -> list[Answer]:
+        """Return an answer for each source, in order. Sources that are the same share a call.
+
+        Each of `notes` follows its source's prompt, or the text that a function is given.
+        """
+        asked = list(zip(sources, notes or [""] * len(sources), strict=True))
+        keys = [self._key(*each) for each in asked]
+        jobs = {key: partial(self._ask, *each) for key, each in zip(keys, asked, strict=True)}
         if not self._reuse_noted and self._cache.get(jobs):
             self._reuse_noted = True
             # Nothing here can tell that a server now runs another model under the same name.
@@ -44,15 +70,18 @@ class Caller:
         answers = run_jobs(jobs, Reply, self._cache, self.concurrency, on_done)
         return [answers[key] for key in keys]
 
-    def _key(self, source: Source) -> bytes:
+    def _key(self, source: Source, note: str) -> bytes:
         limit = self._max_words
         # Where sentences end matters only to a cut and to systems that are cheap to run again.
         splits = source.texts if limit or self._built.identity is None else source.parts
-        return digest(self._built.identity, limit, source.text, splits)
+        return digest(self._built.identity, limit, source.text, splits, *filter(None, [note]))
 
-    def _ask(self, source: Source) -> Reply:
-        seen = self._allowed(source)
-        reply = self._built.summarizer.summarize(seen)
+    def _ask(self, source: Source, note: str) -> Reply:
+        seen, summarizer = self._allowed(source), self._built.summarizer
+        if note and isinstance(summarizer, Prompted):
+            reply = summarizer.revise(seen, note)
+        else:
+            reply = summarizer.summarize(replace(seen, text=seen.text + note) if note else seen)
         if reply.unfinished and _is_empty(reply):
             raise DocumentError("empty: the model used up --max-tokens before it wrote a summary")
         if seen is source:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sumtrace.summarizers.prompts import PRESETS
 from sumtrace.types.base import Flags, Invocation
-from sumtrace.types.generation import BALANCED, NO_KEY, PROMPTS, Generation
+from sumtrace.types.generation import NO_KEY, PROMPTS, Generation, unwrapped
 from sumtrace.types.reading import Reading
 from sumtrace.types.settings import Method
 
@@ -74,7 +74,7 @@ def invocation(
     flags = changed_flags(named, name="method") | as_flags(seed=seed or None)
     flags |= changed_flags(method.runtime, device=None, threads=None)
     values = as_words(flags | verb_flags)
-    if any(value.removeprefix(BALANCED).startswith(_MODELS) for value in values):
+    if any(unwrapped(value)[1].startswith(_MODELS) for value in values):
         flags |= _generation_flags(generation, keep_text)
     return Invocation(
         out=typed_path(out),

@@ -51,6 +51,12 @@ class Prompted:
         reply = self._complete(self._prompt(source, end), seed)
         return reply.model_copy(update={"truncation": Truncation(cause=window, kept=end / whole)})
 
+    def revise(self, source: Source, note: str) -> Reply:
+        """Ask with the same prompt, and `note` after it."""
+        if not self.model.fits(prompt := self._prompt(source) + note):
+            raise TooLongError(f"too long for the model's {self.model.window():,}-token window")
+        return self._ask(prompt, int.from_bytes(digest(self.seed, prompt)[:4]))
+
     def _complete(self, prompt: str, seed: int) -> Reply:
         """Ask, and if the server cut the prompt, ask again with the instruction after it too.
 

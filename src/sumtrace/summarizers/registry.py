@@ -10,7 +10,7 @@ from sumtrace.summarizers.prompts import read_prompts
 from sumtrace.summarizers.running import Runner
 from sumtrace.summarizers.specs import Blueprint, Spec
 from sumtrace.summarizers.system import System
-from sumtrace.types.generation import BALANCED, Generation
+from sumtrace.types.generation import WRAPPERS, Generation, unwrapped
 from sumtrace.types.settings import Runtime
 from sumtrace.types.text import REFERENCE
 
@@ -26,11 +26,12 @@ def load_systems(
     cache: bool,
     keep_text: bool = True,
     processes: int = 1,
+    entailment: str | None = None,
 ) -> dict[str, Runner]:
     """Build every system now, so that a mistyped one fails before any other has been paid for.
 
     Without `keep_text`, no reply is stored and no failure quotes any text. Each system's rate
-    limit is shared out among the `processes` that will run it.
+    limit is shared out among the `processes` that will run it. `repaired/` reads with `entailment`.
     """
     runners = {}
     # Files are read here, once: a pipe cannot be read twice, and a worker may not have them.
@@ -43,7 +44,7 @@ def load_systems(
             if own.requests_per_minute:
                 own = replace(own, requests_per_minute=own.requests_per_minute / processes)
             blueprint = Blueprint(system.spec, own, seed, runtime)
-            runners[name] = Runner(blueprint, system.balanced, cache, keep_text, flags)
+            runners[name] = Runner(blueprint, system.wrapper, cache, keep_text, flags, entailment)
         except InputError as error:
             if not system.file:
                 raise
@@ -71,7 +72,7 @@ def named_systems(systems: Systems) -> dict[str, Spec | System]:
 
 
 def resolved_systems(systems: Systems) -> dict[str, System]:
-    """Name each system, and unwrap each `balanced/`.
+    """Name each system, and unwrap each `balanced/` and `repaired/`.
 
     `balanced/NAME` wraps another of these systems, and starts from that one's settings.
     """
@@ -82,20 +83,21 @@ def resolved_systems(systems: Systems) -> dict[str, System]:
 
 def _unwrapped(name: str, given: Mapping[str, System]) -> System:
     system = copy(given[name])
-    if not isinstance(system.spec, str) or not system.spec.startswith(BALANCED):
+    if not isinstance(system.spec, str) or not system.spec.startswith(WRAPPERS):
         return system
-    inner = system.spec = system.spec.removeprefix(BALANCED)
+    wrapper, inner = unwrapped(system.spec)
+    system.spec = inner
     if inner in given and inner != name:
         system = system.over(given[inner])
-    if system.balanced or str(system.spec).startswith(BALANCED):
-        raise InputError(f"{name}: that system is balanced already. Wrap a plain one.")
-    system.balanced = True
+    if again := system.wrapper or unwrapped(str(system.spec))[0]:
+        raise InputError(f"{name}: that system is {again[:-1]} already. Wrap a plain one.")
+    system.wrapper = wrapper
     return system
 
 
 def _name(system: Spec | System) -> str:
     if isinstance(system, System):
-        return system.name or (BALANCED if system.balanced else "") + _name(system.spec)
+        return system.name or system.wrapper + _name(system.spec)
     if isinstance(system, str):
         return system
     return str(getattr(system, "__name__", type(system).__name__))
@@ -105,7 +107,7 @@ def _flags(system: System, generation: Generation, keep_text: bool) -> tuple[str
     if system.file:
         chosen = ("--systems", str(system.file))
     elif isinstance(system.spec, str):
-        chosen = ("--system", (BALANCED if system.balanced else "") + system.spec)
+        chosen = ("--system", system.wrapper + system.spec)
     else:
         return ()
     return (*chosen, *generation_flags(generation, keep_text))

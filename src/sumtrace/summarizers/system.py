@@ -31,7 +31,7 @@ class System:
             or `base_url`. They override the run's own, and `parameters` are added to the run's.
     """
 
-    balanced = False  # set for a function; a SPEC can also say so itself
+    wrapper = ""  # BALANCED or REPAIRED; a SPEC can also say so itself
     file: Path | None = None  # the TOML file that lists it
 
     def __init__(self, spec: Spec, *, name: str | None = None, **settings: Any) -> None:
@@ -54,7 +54,7 @@ class System:
         """Return `base` with this system's settings put over its own."""
         merged = copy(base)
         merged.settings = _merged(base.settings, self.settings)
-        merged.balanced |= self.balanced
+        merged.wrapper = merged.wrapper or self.wrapper
         if self.file:
             merged.file, merged.name = self.file, self.name
         return merged

@@ -1,5 +1,6 @@
 """Adding up a system's calls, tokens and cuts, without keeping its replies."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sumtrace.types.generation import Usage
@@ -23,6 +24,7 @@ class UsageTally:
         self._spec, self._flags = spec, flags
         self._replies = self._calls = self._unfinished = self._prompt = self._completion = 0
         self._truncated: dict[str, Truncation] = {}
+        self._repairs = Counter[str]()
 
     def add(self, input_id: str, reply: Reply) -> None:
         self._replies += 1
@@ -30,6 +32,7 @@ class UsageTally:
         self._unfinished += reply.unfinished
         self._prompt += reply.prompt_tokens or 0
         self._completion += reply.completion_tokens or 0
+        self._repairs.update([reply.repair] if reply.repair else [])
         if reply.truncation:
             self._truncated[input_id] = reply.truncation
 
@@ -43,4 +46,5 @@ class UsageTally:
             calls=self._calls,
             spec=self._spec,
             flags=self._flags,
+            repairs=self._repairs,
         )

@@ -14,11 +14,12 @@ from sumtrace.types.text import Truncation
 
 SPECS = (
     "lead-K, tail-K, random-K, textrank, debiased, openai/MODEL, hf/MODEL, checkpoint/PATH, "
-    "python/MODULE:FUNCTION or balanced/SPEC"
+    "python/MODULE:FUNCTION, repaired/SPEC or balanced/SPEC"
 )
 BALANCED, REPAIRED = "balanced/", "repaired/"
 OPENAI = "https://api.openai.com/v1"
 NO_KEY = ""  # as `api_key_env`
+WRAPPERS = BALANCED, REPAIRED
 PROMPTS = ("prompt", "system_prompt")  # each has a twin that names a file
 
 _AT_LEAST = {"sentences": 1, "max_words": 1, "temperature": 0, "top_k": 1, "max_tokens": 1}
@@ -105,6 +106,12 @@ class Generation:
         return replace(self, api_key_env=run.api_key_env if same else NO_KEY)
 
 
+def unwrapped(spec: str) -> tuple[str, str]:
+    """Split a SPEC into its wrapper, such as "balanced/" or "", and the rest."""
+    wrapper = next((each for each in WRAPPERS if spec.startswith(each)), "")
+    return wrapper, spec.removeprefix(wrapper)
+
+
 def origin(url: str) -> object:
     """Return what makes two addresses the same server: their scheme, host and port."""
     try:
@@ -125,16 +132,17 @@ class Usage(Record):
     calls: int | None = None  # of the model or function; `balanced/` makes several for a reply
     spec: str | None = None  # None for a function or object that was passed in Python
     flags: tuple[str, ...] = ()  # of a command that runs it again, with a placeholder for a secret
+    repairs: dict[str, int] = {}  # noqa: RUF012 - of `repaired/`: its replies by `Reply.repair`
 
-    def balanced_flags(self, name: str) -> tuple[str, ...] | None:
-        """Return the flags that run the system `name` beside its `balanced/` form.
+    def balanced_flags(self, name: str, wrapper: str = BALANCED) -> tuple[str, ...] | None:
+        """Return the flags that run the system `name` beside its `balanced/` or other form.
 
-        None if no command can: it is balanced already, or was passed in Python.
+        None if no command can: it is wrapped already, or was passed in Python.
         """
-        if not self.flags or not self.spec or self.spec.startswith(BALANCED):
+        if not self.flags or not self.spec or self.spec.startswith(WRAPPERS):
             return None
         listed = self.flags[0] == "--systems"
-        return (*self.flags, "--system", BALANCED + (name if listed else self.spec))
+        return (*self.flags, "--system", wrapper + (name if listed else self.spec))
 
     @property
     def truncation_note(self) -> str | None:
@@ -159,4 +167,6 @@ class Usage(Record):
                 "which loses what they would have said last. "
                 + ("Raise --max-tokens." if self.spec else "Raise that limit.")
             )
+        if failed := self.repairs.get("failed"):
+            notes.append(f"For {failed:,} summaries the second call failed, so the drafts stand.")
         return notes

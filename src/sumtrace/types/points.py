@@ -50,11 +50,13 @@ class Omission(Record):
         source: The index of the source sentence that states it.
         kind: Such as "amount" or "commitment".
         text: That sentence. It is empty in a saved audit's documents, which hold the source.
+        important: Whether a repair asks for it, as for a commitment or a sum of money.
     """
 
     source: int
     kind: str
     text: str = ""
+    important: bool = False
 
 
 class Quote(Record):

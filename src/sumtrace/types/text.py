@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from sumtrace.types.base import Record
 
 Text = str | tuple[str, ...]  # a tuple is text that is already split into sentences
+
+Repair = Literal["not needed", "revised", "draft kept", "failed"]
 
 REFERENCE = "reference"  # the name that the human reference has among the systems
 UNFINISHED = "unfinished"  # the ending of a logged reply that stopped at its token limit
@@ -148,6 +151,7 @@ class Reply(Record):
         truncation: How its input was cut, if it was.
         unfinished: Whether it stopped at the token limit.
         calls: Of the model or function, for this one summary.
+        repair: What `repaired/` did. After "draft kept" or "failed", the findings still stand.
     """
 
     text: Text
@@ -157,6 +161,12 @@ class Reply(Record):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     calls: int = 1
+    repair: Repair | None = None
+
+    @property
+    def whole(self) -> str:
+        """The text as one string, with a line for each sentence if it was given as those."""
+        return self.text if isinstance(self.text, str) else "\n".join(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
+from sumtrace.backends.language_model import names_model
 from sumtrace.coverage.kinds.own import Kinds, read_kinds
 from sumtrace.entailment.reader import Entailment, open_entailment
 from sumtrace.errors import InputError
@@ -84,6 +85,8 @@ def read(asked: AuditRequest) -> AuditInputs:
         runtime=asked.method.runtime,
         cache=asked.cache,
         keep_text=asked.keep_text,
+        # An LLM that reads for the audit may be on another server than the system to be repaired.
+        entailment=None if names_model(asked.entailment or "") else asked.entailment,
     )
     _require_few(resolved_systems(asked.systems))
     systems = load(asked.systems)

@@ -1,5 +1,6 @@
 """What `trace` returns."""
 
+from sumtrace.coverage.findings import findings
 from sumtrace.types.base import Record, Result, Signature
 from sumtrace.types.points import Covered, KeyPoint, Omission
 from sumtrace.types.text import Sentence, SetAside
@@ -61,3 +62,8 @@ class Trace(Result):
         """The key points that the summary does not make."""
         pairs = zip(self.points, self.covered, strict=True)
         return tuple(point for point, found in pairs if not found.covered)
+
+    @property
+    def findings(self) -> str:
+        """Its errors and important omissions as plain text, for a second call. Empty if none."""
+        return findings(self.source, self.summary, self.omissions)

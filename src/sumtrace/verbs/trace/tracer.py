@@ -8,11 +8,9 @@ from itertools import groupby, islice
 
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
-from sumtrace.attribution.records import traced_sentences
 from sumtrace.coverage.kinds.own import Kinds, read_kinds
 from sumtrace.coverage.review import NOT_ENGLISH, Review
-from sumtrace.coverage.reviewer import ONLY, Reviewer, Submission, omissions
-from sumtrace.entailment.faithfulness import with_faithfulness
+from sumtrace.coverage.reviewer import ONLY, Reviewer, Submission, omissions, reviewed_sentences
 from sumtrace.entailment.reader import open_entailment
 from sumtrace.errors import InputError
 from sumtrace.protocols import PairScorer, Progress
@@ -149,7 +147,7 @@ def _result(review: Review, reviewer: Reviewer) -> Trace:
             update={"entailment": model.name if model and read else None}
         ),
         source=source.sentences,
-        summary=with_faithfulness(traced_sentences(summary, attribution, links), read),
+        summary=reviewed_sentences(review),
         position=links.position,
         set_aside=summary.set_aside,
         warnings=(*attribution.warnings, *unread),

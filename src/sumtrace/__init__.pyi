@@ -6,11 +6,7 @@ from .metrics.settings import Scoring as Scoring
 from .protocols import PairScorer as PairScorer
 from .protocols import QualityMetric as QualityMetric
 from .protocols import Summarizer as Summarizer
-<<<<<<< HEAD
 from .reading.documents.sources import read_source as read_source
-from .summarizers.balancing.function import balanced as balanced
-=======
->>>>>>> dcc1caf (Repair a draft in its own format, and keep headings under balanced/)
 from .summarizers.system import System as System
 from .summarizers.wrappers import balanced as balanced
 from .summarizers.wrappers import repaired as repaired

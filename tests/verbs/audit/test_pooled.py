@@ -1,20 +1,21 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import jensenshannon
+from scipy import stats
 
 from sumtrace.verbs.audit.position.pooled import pooled_tests
 
 
-def test_a_worked_example():
-    found = pooled_tests(np.array([0.05, 0.05, 0.25, 0.45]), np.array([0.25, 0.45, 0.65, 0.65]))
-    p = np.array([2.5, 0.5, 1.5, 0.5, 1.5, 0.5, 0.5, 0.5, 0.5, 0.5]) / 9
-    q = np.array([0.5, 0.5, 1.5, 0.5, 1.5, 0.5, 2.5, 0.5, 0.5, 0.5]) / 9
-    assert found.ks == pytest.approx(0.5)
-    assert found.wasserstein == pytest.approx(0.3)
-    assert found.t == pytest.approx(-0.3 / np.sqrt(2 * 0.11 / 3 / 4))
-    assert found.kl == pytest.approx(2 / 9 * np.log(5))
-    assert found.js == pytest.approx(jensenshannon(p, q) ** 2)
+@pytest.mark.parametrize("size", [40, 3000])
+def test_the_tests_are_scipys(size):
+    rng = np.random.default_rng(0)
+    system, baseline = rng.beta(1, 1.08, size).round(2), rng.random(size + 7).round(2)
+    found = pooled_tests(system, baseline)
+    ks, t = stats.ks_2samp(system, baseline), stats.ttest_ind(system, baseline, equal_var=False)
+    assert (found.ks, found.t, found.t_p) == pytest.approx((ks.statistic, t.statistic, t.pvalue))
+    assert found.ks_p == pytest.approx(ks.pvalue, rel=0.02)
+    assert found.wasserstein == pytest.approx(stats.wasserstein_distance(system, baseline))
 
 
-def test_constant_samples_give_no_t():
-    assert pooled_tests(np.full(3, 0.5), np.full(3, 0.5)).t is None
+def test_constant_samples_have_no_t():
+    found = pooled_tests(np.full(3, 0.1), np.full(4, 0.1))
+    assert (found.t, found.t_p, found.ks_p) == (None, None, 1)

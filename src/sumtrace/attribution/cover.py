@@ -30,10 +30,10 @@ def cover(name: str, found: Floats, shares: Floats, owner: Ints) -> Named:
     words = np.arange(len(found))
     first = found.argmax(axis=1)
     top = found[words, first, None]
-    rest = found.copy()
-    rest[words, first] = 0
-    alone = np.zeros_like(found)
-    alone[words, first] = top[:, 0] - rest.max(axis=1)
+    rest = found.T.copy()  # a maximum over many short rows is slow
+    rest[first, words] = 0
+    alone = np.zeros(found.shape, dtype=found.dtype)
+    alone[words, first] = top[:, 0] - rest.max(axis=0)
     sharp = found * found * found
     credit = (shares * (top[:, 0] / (sharp.sum(axis=1) + TINY))) @ sharp
 

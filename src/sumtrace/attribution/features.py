@@ -8,7 +8,7 @@ from sumtrace.attribution.calibration import Named
 from sumtrace.attribution.cover import TINY, against_best, cover, root, shares_of
 from sumtrace.attribution.lexicon import Sentences
 from sumtrace.attribution.matches import likeness, match, pooled
-from sumtrace.attribution.ring import Ring, around, widened
+from sumtrace.attribution.ring import Ring, around, turned, widened
 from sumtrace.backends.static import unit
 from sumtrace.types.base import Floats
 
@@ -140,9 +140,9 @@ def _rivals(rough: Floats, ring: Ring) -> Named:
 def _neighbours(near: Floats, question: Floats) -> Named:
     """Tell how likely the sentences around each one are: a meeting's sources come in clusters."""
     known = {
-        "before": np.roll(near, 1, axis=1),
-        "after": np.roll(near, -1, axis=1),
-        "answer": np.roll(near * question, 1, axis=1),
+        "before": turned(near, 1),
+        "after": turned(near, -1),
+        "answer": turned(near * question, 1),
     }
     for radius in (2, 6, 20):
         crowd = around(near, radius)

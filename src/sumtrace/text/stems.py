@@ -29,16 +29,20 @@ def terms_of(words: Iterable[str], language: str) -> list[str]:
 
     Terms find where a statement came from. Whether its figures are right is for `agree` to say.
     """
-    stem = stemmer(language)
-    return [stem(word) if word[-3:] != "000" else _leading_digits(word) for word in words]
+    return list(map(_reducer(language), words))
 
 
 def term(word: str, language: str) -> str:
     """Reduce one word as `terms_of` does."""
-    return terms_of([word], language)[0]
+    return _reducer(language)(word)
 
 
-def _leading_digits(number: str) -> str:
-    while len(number) > 3 and number.endswith("000"):
-        number = number[:-3]
-    return number
+@cache
+def _reducer(language: str) -> Callable[[str], str]:
+    @lru_cache(_MOST_WORDS)
+    def reduced(word: str) -> str:
+        while len(word) > 3 and word.endswith("000"):
+            word = word[:-3]
+        return stemmer(language)(word)
+
+    return reduced

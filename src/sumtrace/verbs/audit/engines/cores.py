@@ -1,5 +1,6 @@
 """A large corpus on this machine's other cores, for the methods that run in Python alone."""
 
+import gc
 import logging
 import os
 import signal
@@ -19,6 +20,8 @@ _DOCUMENTS_EACH = 150  # a process takes as long to start as about a hundred art
 _MOST_HELPERS = 5  # beyond these, the tally in the first process is the limit
 _QUEUED = 2  # batches for each helper
 _IDLE_SECONDS = 60  # after which a helper exits, should it miss that the run was killed
+# Python looks for garbage cycles after 700 new objects, which takes a twentieth of the time here.
+_NEW_OBJECTS = 50_000
 
 _own: list[Worker] = []  # in a helper, its worker
 
@@ -43,6 +46,8 @@ def on_cores(worker: Worker, batches: Iterable[list[Document]], helpers: int) ->
         initargs=(worker.factory(threads=1), os.getpid()),
     )
     waiting: deque[Future[Traced]] = deque()
+    collecting = gc.get_threshold()
+    gc.set_threshold(_NEW_OBJECTS)
     try:
         for batch in batches:
             if sum(not each.done() for each in waiting) < _QUEUED * helpers:
@@ -61,6 +66,7 @@ def on_cores(worker: Worker, batches: Iterable[list[Document]], helpers: int) ->
             "command again with --threads 1."
         ) from error
     finally:
+        gc.set_threshold(*collecting)
         pool.shutdown(kill_workers=any(not each.done() for each in waiting))
 
 
@@ -86,6 +92,7 @@ def _start(make: Callable[[], Worker], parent: int) -> None:
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.disable()  # warnings travel back with each batch
+    gc.set_threshold(_NEW_OBJECTS)
     _own.append(make())
 
 

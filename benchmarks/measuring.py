@@ -1,5 +1,6 @@
 """What the attribution benchmarks share: a timed command, and the stock cross-encoder's rate."""
 
+import compileall
 import os
 import random
 import subprocess
@@ -9,6 +10,8 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
 from itertools import islice, product
 from pathlib import Path
 
@@ -29,6 +32,7 @@ class Cost:
 
 def run(*arguments: object) -> Cost:
     """Time a fresh Python process. A child starts at our size, so load no model before this."""
+    _compile()
     start = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         command = [sys.executable, *map(str, arguments)]
@@ -47,6 +51,12 @@ def run(*arguments: object) -> Cost:
     return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 2**20)
 
 
+@cache
+def _compile() -> None:
+    """Give a checkout the bytecode that an installed package has."""
+    compileall.compile_dir(Path(find_spec("sumtrace").origin).parent, quiet=1)
+
+
 def _watch(pid: int, ended: threading.Event, sizes: list[int]) -> None:
     """Sample the memory of a process and its helpers together, with shared pages counted once."""
     while not ended.wait(0.25):
@@ -57,7 +67,8 @@ def _watch(pid: int, ended: threading.Event, sizes: list[int]) -> None:
 
 
 def audit(corpus: Path, *flags: object) -> Cost:
-    """Time the whole command, with no cache, and with its saved run and report."""
+    """Time the whole command, with its saved run and report, but no cache and no entailment."""
+    flags = "--entailment", "none", *flags
     with tempfile.TemporaryDirectory() as out:
         return run("-m", "sumtrace", "audit", corpus, "--no-cache", "--out", out, *flags)
 
@@ -77,6 +88,19 @@ def every_pair(corpus: Path, limit: int | None = None) -> list[tuple[str, str]]:
 
 def sample(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
     return random.Random(0).sample(pairs, min(size, len(pairs)))
+
+
+def stock_on_one_core(pairs: list[tuple[str, str]]) -> float:
+    """Return the stock model's pairs for each second of CPU time, on one thread."""
+    import torch
+    from sentence_transformers import CrossEncoder
+
+    torch.set_num_threads(1)
+    model = CrossEncoder(STOCK, device="cpu")
+    model.predict(pairs[:4])
+    start = time.process_time()
+    model.predict(pairs)
+    return len(pairs) / (time.process_time() - start)
 
 
 def stock(pairs: list[tuple[str, str]], device: str = "cpu") -> tuple[list[float], float]:

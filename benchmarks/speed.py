@@ -2,9 +2,11 @@
 
     python benchmarks/speed.py DATA [--quick] [--rows NAME...]
 
-Each audit is a fresh process with no cache, and writes its run and report. Targets: `fast` 1,500
-times the stock rate on cnndm_llm in under 500 MB, `accurate` 20 times, and `trace` within 3 times
-the cost of importing the runtime and loading the model.
+Each audit is a fresh process with no cache, no key points and no entailment, and writes its run and
+report. The stock model is timed on one thread and credited with every core, because its other
+threads are often starved. Targets: `fast` 2,400 times the stock rate on cnndm_llm in under 500 MB,
+`accurate` 20 times, and `trace` within 3 times the cost of importing the runtime and loading the
+model.
 """
 
 import argparse
@@ -12,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import measuring
+from loky import cpu_count
 
 from sumtrace.reading.datasets.published import data_set
 
@@ -36,7 +39,9 @@ class Row:
     def cost(self, corpus: Path, limit: int) -> measuring.Cost:
         if self.method in ("BM25", "Cosine"):
             return measuring.run(PEERS, self.method, corpus, limit)
-        return measuring.audit(corpus, "--method", self.method, "--limit", limit)
+        return measuring.audit(
+            corpus, "--method", self.method, "--limit", limit, "--key-points", "none"
+        )
 
 
 ROWS = {
@@ -59,6 +64,8 @@ def time_trace(methods: set[str]) -> str:
         SAMPLES / "article.txt",
         SAMPLES / "summary.txt",
         "--no-cache",
+        "--entailment",
+        "none",
     )
     for method in methods & {"fast", "accurate"}:
         measuring.run(*trace, "--method", method)  # so that each model is on disk
@@ -83,14 +90,14 @@ def main() -> None:
     for name, row in rows.items():
         pairs = measuring.every_pair(corpora[row.corpus], limits[name])
         if row.corpus not in rates:
-            _, rates[row.corpus] = measuring.stock(
-                measuring.sample(pairs, 96 if args.quick else 320)
-            )
-            print(f"stock on {row.corpus}: {rates[row.corpus]:.1f} pairs a second")
-        ratio = len(pairs) / rates[row.corpus] / costs[name].seconds
+            sample = measuring.sample(pairs, 96 if args.quick else 320)
+            rates[row.corpus] = measuring.stock_on_one_core(sample)
+            print(f"stock on {row.corpus}: {rates[row.corpus]:.1f} pairs a second on one core")
+        stock, cost = len(pairs) / rates[row.corpus], costs[name]
         print(
-            f"{row.method} on {limits[name]} of {row.corpus}: {len(pairs):,} pairs in "
-            f"{costs[name]}: {ratio:,.1f} times the stock rate",
+            f"{row.method} on {limits[name]} of {row.corpus}: {len(pairs):,} pairs in {cost}: "
+            f"{stock / cpu_count() / cost.seconds:,.1f} times the stock rate on {cpu_count()} "
+            f"cores, and {stock / cost.core_seconds:,.1f} times by core-seconds",
             flush=True,
         )
 

@@ -61,8 +61,8 @@ STOCK_PHRASES = (
 # What a summary is called in German, French, Spanish, Portuguese, Italian, Dutch, Chinese and
 # Japanese, and then in English too.
 FOREIGN_SUMMARY_NAMES = (
-    r"zusammenfassung|(?:^|un |le )résumé|resum(?:en|o)|puntos (?:clave|más|principales)|riassunto"
-    r"|samenvatting|摘要|总结|要約"
+    r"zusammenfassung|(?:^|un |le )résumé|resum(?:en|o|iré?)|se resume|riassunto"
+    r"|puntos (?:clave|más|principales)|samenvatting|摘要|总结|要約"
 )
 SUMMARY_NAMES = (
     r"summar(?:y|ies|i[sz]\w+)|highlights|tl;? ?dr|overview|recap|synopsis|rundown|takeaways?"

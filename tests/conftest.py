@@ -1,5 +1,6 @@
 import json
 import os
+import random
 from pathlib import Path
 
 import numpy as np
@@ -97,3 +98,74 @@ def samples():
 @pytest.fixture
 def sample(samples):
     return [json.loads(line) for line in (samples / "sample.jsonl").read_text().splitlines()]
+
+
+def _call(number):
+    """Return an invented support call's turns, and its true and false statements by name."""
+    draw = random.Random(number)
+    thing, fault, part, spare, fee = (
+        draw.choice(options.split())
+        for options in (
+            "boiler freezer dishwasher router scooter printer shower oven camera treadmill",
+            "rattling leaking humming smoking flickering overheating sparking squeaking",
+            "valve hinge filter cable gasket battery bracket nozzle sensor switch",
+            "brass steel rubber copper nylon ceramic",
+            "delivery cancellation inspection storage handling labour postage",
+        )
+    )
+    price, day, code = 110 + 7 * number, 1 + number % 27, f"KX-{4821 + 13 * number}"
+    turns = [
+        "Agent: Good morning, thanks for calling, how can I help you?",
+        f"Customer: The {thing} in the basement is {fault} loudly.",
+        f"Customer: The order number is {code}.",
+        f"Customer: The fitter visited the house on March {day}.",
+        f"Agent: The repair costs ${price} in total.",
+        f"Customer: The neighbours upstairs hate the {fault} {thing} too.",
+        f"Agent: I will send a new {spare} {part} to the house.",
+        f"Agent: We have decided to waive the {fee} fee for the {thing}.",
+        "Customer: Thank you so much, have a nice day.",
+    ]
+    return turns, {
+        "greeting": "Good morning, thanks for calling, how can I help you?",
+        "problem": f"The {thing} in the basement is {fault}.",
+        "identifier": f"The order number is {code}.",
+        "date": f"The fitter visited on March {day}.",
+        "amount": f"The repair costs ${price}.",
+        "aside": f"The neighbours upstairs hate the {fault} {thing}.",
+        "commitment": f"The agent will send a new {spare} {part}.",
+        "decision": f"The agent decided to waive the {fee} fee.",
+        "goodbye": "Thank you so much, have a nice day.",
+        "wrong amount": f"The repair costs ${price + 500}.",
+        "denial": f"The {thing} in the basement is not {fault}.",
+        "invention": "Astronomers photographed a distant spiral galaxy.",
+        "source": " ".join(turns),
+    }
+
+
+@pytest.fixture(scope="session")
+def calls():
+    """Make rows of invented calls. A system names its statements, or is a function that does.
+
+    "all" is the problem with its five facts, and "-amount" takes one out again.
+    """
+
+    def stated(names, statements):
+        whole = ["problem", "identifier", "date", "amount", "commitment", "decision"]
+        names = [
+            each for name in names.split(", ") for each in (whole if name == "all" else [name])
+        ]
+        return [statements[n] for n in names if n[0] != "-" and f"-{n}" not in names]
+
+    def make(count=24, key_points=None, **systems):
+        rows = []
+        for number in range(count):
+            turns, statements = _call(number)
+            summaries = {
+                name: " ".join(stated(own(number) if callable(own) else own, statements))
+                for name, own in systems.items()
+            }
+            rows.append({"id": f"c{number}", "document": "\n".join(turns), "summaries": summaries})
+            rows[-1] |= {"key_points": stated(key_points, statements)} if key_points else {}
+        return rows
+
+    return make

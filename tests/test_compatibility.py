@@ -24,6 +24,7 @@ RELEASE = Path(__file__).with_name("stored") / "3e79a52"
 # Each deliberate break, by the words with which the changelog names it.
 BREAKS = {
     "Generation.api_key_env": ["api_key_env = 'OPENAI_API_KEY'"],
+    "`--language` defaults to `auto`": ["language = 'en'"],
     "--no-correction": ["--no-correction"],
     "Comparison.correct": ["correct", "correct at 3", "correct = True", "by at 4"],
     "raw_position_error": [

@@ -17,7 +17,7 @@ _FIRST = {
 # Each heading names its flags, or the start of several, and the settings that `gathered` fills.
 # A new flag among those of a settings object needs no line here.
 _HEADINGS = {
-    "Reading the input": "reading --encoding --limit --balance --language --validation",
+    "Reading the input": "reading --turn --encoding --limit --balance --language --validation",
     "Systems to run": "systems generation --system --systems --sentences --export --replies",
     "Model servers": """judge --base-url --api-key-env --concurrency --requests-per-minute
         --retries --timeout""",

@@ -53,8 +53,8 @@ def test_a_paraphrased_system_equal_to_its_reference_is_equivalent(sample):
 
 @pytest.mark.parametrize("read", [list, iter])
 def test_too_many_systems_are_refused_before_any_work(sample, read):
-    rows = [row | {"summaries": {f"s{n}": "Text." for n in range(100)}} for row in sample]
-    with pytest.raises(InputError, match="101 systems, and an audit takes up to 100"):
+    rows = [row | {"summaries": {f"s{n}": "Text." for n in range(60)}} for row in sample]
+    with pytest.raises(InputError, match="61 systems, and an audit takes up to 60"):
         sumtrace.audit(read(rows), ["lead-1"], method="bigram")
 
 

@@ -32,7 +32,7 @@ from sumtrace.verbs.audit.position.breakdowns import require_columns
 from sumtrace.verbs.audit.saved_audit import SavedAudit
 from sumtrace.verbs.audit.settings import Comparison, Engine
 
-MOST_SYSTEMS = 100  # each is compared with every other
+MOST_SYSTEMS = 60  # the work grows with the square of their number
 
 
 @dataclass(frozen=True)

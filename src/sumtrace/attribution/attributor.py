@@ -84,13 +84,13 @@ class Attributor:
         kind = np.array([kinds.setdefault(text, len(kinds)) for text in pairs.source])
         weights: Floats = np.zeros(scores.pairs.shape)
         # A sentence that the source repeats counts once, shared among its copies.
-        counted = scores.pairs
-        if self.spec.limits and len(kinds) < len(kind):
+        counted, repeats = scores.pairs, len(kinds) < len(kind)
+        if self.spec.limits and repeats:
             counted = np.zeros((len(weights), len(kinds)))
             np.maximum.at(counted.T, kind, scores.pairs.T)
         for row, once, own in zip(scores.pairs, counted, weights, strict=True):
-            picked = kind[chosen := select(row, self._rule, once)]
-            own[chosen] = 1 / np.bincount(picked)[picked]
+            chosen = select(row, self._rule, once)
+            own[chosen] = 1 / np.bincount(kind[chosen])[kind[chosen]] if repeats else 1
         weights /= weights.sum(axis=1, keepdims=True)
         if scores.support is None:
             return Attribution(scores, weights, (None,) * len(weights))

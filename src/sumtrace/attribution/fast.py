@@ -88,7 +88,7 @@ def _copies(pairs: Pairs, ring: Ring, cover: Floats) -> Bools:
     for row, (text, shares) in enumerate(zip(pairs.summary, cover, strict=True)):
         wanted = _normalize(text)
         # Only a sentence that shares many word pairs can be a copy, unless there are few to share.
-        for place in np.flatnonzero(shares >= (0.3 if text.count(" ") > 8 else 0)):
+        for place in np.flatnonzero(shares >= (0.3 if text.count(" ") > 3 else 0)):
             forms = pairs.source[place], ring.spoken[ring.kinds[place]]
             same[row, place] = wanted in map(_normalize, forms)
     return same

@@ -24,16 +24,17 @@ class Matches:
 
 def match(summary: Sentences, source: Sentences) -> Matches:
     """Compare each two distinct words once, and spread the result over their occurrences."""
-    alike = likeness(source, summary)[:, summary.kinds]
-    step = max(1, _CELLS_AT_ONCE * len(source) // (len(summary.kinds) * len(source.kinds)))
+    alike = likeness(source, summary)
+    step = max(1, _CELLS_AT_ONCE * len(source) // (len(summary.stems) * len(source.kinds)))
     bounds = np.append(source.starts, len(source.kinds))
-    meaning = np.empty((len(summary.kinds), len(source)), dtype=np.float32)
+    meaning = np.empty((len(summary.stems), len(source)), dtype=np.float32)
     for first in range(0, len(source), step):
         block = slice(first, min(first + step, len(source)))
         every = alike[source.kinds[bounds[block.start] : bounds[block.stop]]]
         starts = bounds[block] - bounds[first]
         meaning[:, block] = np.maximum.reduceat(every, starts).T
-    backward = np.maximum.reduceat(alike, summary.starts, axis=1)[source.kinds]
+    meaning = meaning[summary.kinds]
+    backward = np.maximum.reduceat(alike[:, summary.kinds], summary.starts, axis=1)[source.kinds]
     weights = source.rarity**2
     totals = np.add.reduceat(weights, source.starts) + 0.5
     return Matches(

@@ -34,7 +34,7 @@ _NOT_SAID = re.compile(
     r"\]\((?:https?://|#)[^\s()]{0,500}\)|\{\w+\}|[\[(<](?i:laugh\w*|cough\w*|sigh\w*|pause|noise"
     r"|music|applause|silence|crosstalk|inaudible|unintelligible)[\d: ]*[\])>]"
 )
-_REMEMBERED = 4096  # sentences: a batch of articles is attributed, and then its words are linked
+_REMEMBERED = 3000  # sentences: a batch of articles is attributed, and then its words are linked
 _CHARACTERS_A_WORD = 3
 
 
@@ -117,12 +117,12 @@ def words(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     """Count the words between spaces, with a low estimate for scripts that have no spaces."""
-    return len(text.split()) + len(_UNSPACED_CHARACTER.findall(text)) // _CHARACTERS_A_WORD
+    return len(text.split()) + _unspaced_characters(text) // _CHARACTERS_A_WORD
 
 
 def is_unspaced(text: str) -> bool:
     """Say whether much of `text` is in a script that puts no spaces between words."""
-    return not text.isascii() and 4 * len(_UNSPACED_CHARACTER.findall(text)) > len(text)
+    return 4 * _unspaced_characters(text) > len(text)
 
 
 def content_words(text: str, language: str = "en") -> list[str]:
@@ -168,6 +168,11 @@ def _blank(text: str, stretches: list[tuple[int, int]]) -> str:
         pieces += text[done:start], " " * (end - start)
         done = end
     return "".join(pieces) + text[done:]
+
+
+def _unspaced_characters(text: str) -> int:
+    is_latin = text.isascii() or not _BEYOND_LATIN.search(text)
+    return 0 if is_latin else len(_UNSPACED_CHARACTER.findall(text))
 
 
 def _folded(text: str) -> str:

@@ -78,11 +78,10 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
             larger = found.pop()
             quantity = quantity._replace(start=larger.start, value=larger.value + quantity.value)
         found.append(quantity)
-    names = [
-        name
-        for name in calendar_names(text, lowered, words)
-        if not any(each.start <= name.start < each.end for each in found)
-    ]
+    names = list(calendar_names(text, lowered, words))
+    if names and found:
+        taken = {at for each in found for at in range(each.start, each.end)}
+        names = [name for name in names if name.start not in taken]
     return tuple(sorted(found + names) if names else found)
 
 

@@ -7,7 +7,6 @@ valid however wrong the automatic figure is, and the narrower the better it is.
 import math
 
 import numpy as np
-from scipy.optimize import brentq
 
 from sumtrace.stats.bootstrap import t_interval
 from sumtrace.types.base import Estimate, Floats
@@ -36,14 +35,16 @@ def powered_estimate(
         return t_interval(float(truth.mean()), 0, count, bounds=bounds)
     centred, few = automatic - automatic.mean(), max(0, 1 - count / _MANY)
     spread, x, y = centred.var(ddof=1), centred[known] - centred[known].mean(), truth - truth.mean()
+    # The automatic figure's spread stands in for the truth's, unless the labels show it is noise.
+    likely = spread if x.var() < spread / 2 else min(spread, 2 * y.var())
     slope = skew = 0.0
     if unseen and spread > 1e-12:
-        prior = few * PRIOR_LABELS * spread
+        prior = few * PRIOR_LABELS * likely
         slope = float(np.clip((x @ y + prior) / max(x @ x + prior, 1e-18), 0, 1 / unseen))
         skew = float(np.mean(centred**3) / spread**1.5)
     gaps = y - slope * x
     left = gaps.var(ddof=1)
-    of_labels = unseen * (left + few * max(spread, y.var()) / count) / count
+    of_labels = unseen * (left + few * max(likely, y.var()) / count) / count
     of_units = max(left + slope**2 * spread + 2 * slope * np.mean(gaps * x), 0) / len(automatic)
     variance = (of_labels + of_units) * (1 + unseen * few * _FOR_SKEW * min(skew**2 / count, 1))
     value = float(truth.mean() - slope * centred[known].mean())
@@ -56,6 +57,8 @@ def inclusion(chances: Floats, population: int) -> Floats:
     Items were drawn one by one, in proportion to `chances`. So an item is in the sample with
     probability 1 − exp(−chance × t), at the t for which the sample stands for the `population`.
     """
+    from scipy.optimize import brentq  # slow to import, and only labels need it
+
     if len(chances) >= population:
         return np.ones(len(chances))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sumtrace.attribution.error_bound import fitted_error
 from sumtrace.attribution.weighing import SourceWeights
 from sumtrace.stats.positions import positions, spread
 from sumtrace.text.words import count_words
@@ -92,13 +93,11 @@ class SystemTally:
         error = float(self.summaries["likely_error"].mean())
         return error if error > _COPYING else 0
 
-    def bins(self) -> Figures:
-        return Figures.of(self.placed, "bins", 1 / BINS)
-
     def places(self) -> Figures:
         """Return the position and then the three thirds, as attribution gives them."""
-        position, bins = Figures.of(self.placed, "position").values, self.bins().values
-        thirds = bins.reshape(*bins.shape[:-1], 3, -1).sum(axis=-1)
-        return Figures(
-            self.placed.documents, np.concatenate([position[..., None], thirds], axis=-1)
-        )
+        thirds = self.placed["bins"].reshape(len(self.placed), 3, -1).sum(axis=-1)
+        layers = [
+            Figures.of(self.placed, "position").values[..., None],
+            fitted_error().layers(thirds, self.placed["risks"], 1 / 3),
+        ]
+        return Figures(self.placed.documents, np.concatenate(layers, axis=-1))

@@ -10,6 +10,7 @@ from sumtrace.verbs.audit.result import LabelPlan, Measured, SentenceToLabel, ba
 from sumtrace.verbs.audit.tally import SystemTally
 
 SECONDS_A_SENTENCE = 20
+_SURELY = 1.4  # a shift of this many half intervals is shown four times in five
 _MOST_SIDES = 3  # each then has 20 sentences; fewer would say nothing of any
 
 
@@ -74,7 +75,7 @@ def _promise(
         f"The labels should then give the shift of {listed(compared)} to within about {reach:.0%} "
         "of the source's length, however well or badly tracing does on this text."
     )
-    if large := [name for name, system in compared.items() if abs(system.shift.value) > reach]:
-        yield f"That is enough to confirm or refute the shift that {listed(large)} now shows."
+    if large := [n for n, system in compared.items() if abs(system.shift.value) > _SURELY * reach]:
+        yield f"That is enough to confirm or refute the shift now seen for {listed(large)}."
     elif reach > audit.margin:
-        yield "That would reveal a large bias that tracing hides, but cannot settle a small shift."
+        yield "That would reveal a large bias that tracing hides, but may not settle a smaller one."

@@ -66,8 +66,9 @@ def contrast(
     one_sided: tuple[int, ...] = ()
     if with_labels and any(side.labels for side in sides):
         figures = _corrected(sides, shared, estimator)
-        if any(each.labelled is not None for each in figures):
-            shifts = figures[0] - (figures[1] if baseline else figures[0].exactly(EVEN_PLACES))
+        by_labels = figures[0] - (figures[1] if baseline else figures[0].exactly(EVEN_PLACES))
+        if estimator.labelled_units(by_labels):
+            shifts = by_labels
             bare = [at for at, each in enumerate(figures) if each.labelled is None]
             one_sided = tuple(at for at in bare if sides[at].likely_error)
     labelled = estimator.labelled_units(shifts)

@@ -7,7 +7,7 @@ from sumtrace.stats.positions import median
 from sumtrace.verbs.audit.figures import Figures
 from sumtrace.verbs.audit.measure import Totals
 from sumtrace.verbs.audit.position.correction import corrected, unsupported_by_labels
-from sumtrace.verbs.audit.result import Profile
+from sumtrace.verbs.audit.result import BINS, Profile
 from sumtrace.verbs.audit.tally import SystemTally
 
 
@@ -20,7 +20,7 @@ def profile(tally: SystemTally, unusable: int, totals: Totals, calibrated: bool)
     labelled = estimator.labelled_units(with_labels)
     places = with_labels if labelled else automatic
     thirds = estimator.shares(places.apply(lambda values: values[..., 1:]))
-    bins, counted = tally.bins(), tally.summaries
+    bins, counted = Figures.of(tally.placed, "bins", 1 / BINS), tally.summaries
     traced = estimator.rate(counted.documents, counted["unsupported"], counted["sentences"])
     unsupported = traced if calibrated else None
     by_labels = unsupported_by_labels(tally, sampled, estimator) if tally.labels else None

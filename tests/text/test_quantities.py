@@ -2,7 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumtrace.text.quantities import agree, implied_quantities, normalize_quantities, quantities
+from sumtrace.text.quantities import agree, implied_quantities, quantities
+
+
+def in_normal_form(text):
+    for quantity in reversed(quantities(text)):
+        text = text[: quantity.start] + quantity.normal + text[quantity.end :]
+    return text
 
 
 @pytest.mark.parametrize(
@@ -34,7 +40,7 @@ from sumtrace.text.quantities import agree, implied_quantities, normalize_quanti
     ],
 )
 def test_every_way_of_writing_a_quantity_reads_the_same(normal, ways):
-    assert {way: normalize_quantities(way) for way in ways} == dict.fromkeys(ways, normal)
+    assert {way: in_normal_form(way) for way in ways} == dict.fromkeys(ways, normal)
 
 
 @pytest.mark.parametrize("text", ["2031-05-30", "5/30/2031", "30.05.2031", "May 30, 2031"])
@@ -51,6 +57,7 @@ def test_a_full_date_is_a_date_and_a_year(text):
         ("They march 20 miles.", ["20 mile"]),
         ("The wall is 5m high.", ["5 meter"]),
         ("We have twenty, five are red.", ["20", "5"]),
+        ("A 2 second delay.", ["2 second"]),
         ("Rooms 4 and 2 cost $9.", ["4", "2", "9 dollar"]),
     ],
 )
@@ -61,6 +68,7 @@ def test_what_only_looks_like_a_quantity(text, read):
 def test_other_languages_have_their_own_words_and_marks():
     found = quantities("fünfundzwanzig Euro, 1.200 € und 3,5 Prozent", "de")
     assert [each.normal for each in found] == ["25 euro", "1200 euro", "3.5 percent"]
+    assert [each.normal for each in quantities("20 pour cent", "fr")] == ["20 percent"]
 
 
 def test_offsets_hold_after_letters_whose_case_changes_their_length():

@@ -37,7 +37,8 @@ def _word_cases() -> frozenset[str]:
 @cache
 def _countries() -> dict[str, set[str]]:
     """CLDR has no adjectives for countries, but "Dutch Guilder" and "American English" have one."""
-    english, related = Locale("en"), defaultdict(set)
+    english = Locale("en")
+    related: dict[str, set[str]] = defaultdict(set)
     for land, currencies in get_global("territory_currencies").items():
         own = [english.currencies.get(code, "") for code, *_ in currencies if code[:2] == land]
         own.append(english.languages.get(f"en_{land}", ""))

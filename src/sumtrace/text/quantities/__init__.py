@@ -2,13 +2,12 @@
 
 from sumtrace.text.quantities.agreement import agree, implied_quantities
 from sumtrace.text.quantities.quantity import MONTHS, Quantity
-from sumtrace.text.quantities.reading import normalize_quantities, quantities
+from sumtrace.text.quantities.reading import quantities
 
 __all__ = [
     "MONTHS",
     "Quantity",
     "agree",
     "implied_quantities",
-    "normalize_quantities",
     "quantities",
 ]

@@ -85,16 +85,6 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
     return tuple(sorted(found + names) if names else found)
 
 
-def normalize_quantities(text: str, language: str = "en") -> str:
-    """Rewrite each quantity in its normal form, so that "€25" reads as "twenty five Euro" does."""
-    pieces: list[str] = []
-    done = 0
-    for quantity in quantities(text, language):
-        pieces += text[done : quantity.start], quantity.normal
-        done = quantity.end
-    return "".join(pieces) + text[done:]
-
-
 def _amount(
     text: str, lowered: str, number: Numeral, following: Numeral | None, language: str
 ) -> Quantity:
@@ -123,8 +113,10 @@ def _amount(
 
     gap = _BEFORE_A_UNIT.match(lowered, end)
     units, unit_end = known.after(text, gap.end() if gap else end)
-    if units and following and end <= known.before(text, following.start)[1] < unit_end:
-        units = ()  # the sign belongs to the next number
+    if units and following:
+        sign, sign_start = known.before(text, following.start)
+        if sign and end <= sign_start < unit_end:  # it belongs to the next number
+            units = ()
     if currency and not (units and units[0].measures & currency.measures):
         units, unit_end = (currency,), end
     if units:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
+from typing import Literal
 
 from babel import Locale, localedata
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
@@ -47,7 +49,8 @@ _ALSO_WRITTEN = {
     "night": "night, nights", "unit": "unit, units, iu", "microgram": "mcg, ug, µg",
     "kilogram": "kilo, kilos, kgs", "tonne": "ton, tons, tonne, tonnes", "pound": "lbs",
     "milliliter": "cc", "liter": "l", "kilometer per hour": "kph, kmh", "celsius": "C, celsius",
-    "fahrenheit": "F, fahrenheit", "percent": "per cent, pct, ％", "USD": "US$, buck, bucks, usd",
+    "fahrenheit": "F, fahrenheit", "percent": "per cent, pct, ％, pour cent, por ciento",
+    "USD": "US$, buck, bucks, usd",
     "EUR": "eur", "GBP": "quid, gbp", "INR": "rs, inr", "JPY": "円, jpy", "CNY": "¥, 元, rmb",
     "DKK": "kr", "NOK": "kr", "SEK": "kr", "ISK": "kr", "RUB": "₽, rouble, roubles",
 }  # fmt: skip
@@ -60,6 +63,7 @@ _NOT_UNITS = frozenset(
 _LETTERS = r"[^\W\d_\u3000-\ud7af]+"  # in Chinese, Japanese and Korean each character is a token
 _TOKEN = re.compile(rf"{_LETTERS}|[^\s-]")
 _BEFORE = re.compile(r"(?<![^\W_])([A-Za-z]{2,3}|[A-Z]{0,3}[^\w\s.])\.?\s{0,3}$|([$€£¥])$")
+_LENGTHS: tuple[Literal["long", "short"], ...] = ("long", "short")
 _LONGEST = 40  # characters in a spelling
 
 
@@ -133,19 +137,16 @@ def _measures(locales: list[Locale]) -> Iterator[tuple[str, Unit]]:
             unit = Unit(name.replace("-", " "), frozenset([dimension]), size, zero)
             yield from _also_written(unit.name, unit)
             for locale in locales:
-                for count, length in _FORMS:
+                for count, length in product((1, 2), _LENGTHS):
                     said = format_unit(count, f"{dimension}-{name}", length, "0", locale)
                     spelling = said.replace(str(count), "", 1).strip(" .\u00a0\u202f")
                     yield spelling, unit
                     yield spelling.replace("meter", "metre").replace("liter", "litre"), unit
 
 
-_FORMS = ((1, "long"), (2, "long"), (1, "short"), (2, "short"))
-
-
 def _currencies(locales: list[Locale]) -> Iterator[tuple[str, Unit]]:
     english = locales[0]
-    codes = {code for land in english.territories for code in get_territory_currencies(land)}
+    codes = {code for land in english.territories for code in get_territory_currencies(str(land))}
     # The best known come first, and give their name to a spelling that several share.
     for code in sorted(codes, key=lambda code: (code not in ("USD", "GBP", "JPY"), code)):
         name = get_currency_name(code, 1, english).split()[-1].lower()

@@ -109,7 +109,7 @@ ASKED = "Could somebody look at the boiler in the east wing before Friday?"
 ANSWERED = "A plumber is booked."
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "quotation",
     [

@@ -281,7 +281,7 @@ def test_slack(tmp_path, wrap):
 def test_zendesk(tmp_path):
     comments = [
         {"author_id": who, "body": text, "html_body": f"<p>{text}</p>", "created_at": f"2026-0{n}"}
-        for n, who, text in ((2, 8, "A refund is due."), (1, 7, "It broke."))
+        for n, who, text in ((3, 8, ""), (2, 8, "A refund is due."), (1, 7, "It broke."))
     ]
     ticket = {"comments": comments, "users": [{"id": 7, "name": "Ida"}]}
     assert units(tmp_path, "a.json", json.dumps(ticket)) == [
@@ -380,3 +380,11 @@ def test_a_line_that_starts_with_a_time_has_it(tmp_path, form):
 def test_an_agenda_has_no_times(tmp_path):
     found = units(tmp_path, "a.txt", "09:00 We meet.\n10:30 We have coffee.\n11:15 We vote.")
     assert [time for *_, time in found] == [None] * 3
+
+
+@pytest.mark.parametrize(("clock", "marked"), [("00:41", []), ("00:52", ["00:52"])])
+def test_a_cited_time_is_marked_only_if_no_line_has_it(clock, marked):
+    notes = "[00:07] The roof leaks.\n[00:41] Ida will get a quote."
+    summary = f"At {clock}, Ida agreed to get a quote."
+    (sentence,) = sumtrace.trace(notes, summary, method="bigram", cache=False).summary
+    assert [detail.text for detail in sentence.unmatched] == marked

@@ -56,12 +56,19 @@ def unmatched_details(
             if not any(agree(figure, given) for given in local)  # most are settled here, quickly
             and not _StatedFigure(figure, clauses, index, sources).holds(figures)
         ]
-    found = [(figure.start, figure.end) for figure in wrong]
+    found = [(each.start, each.end) for each in wrong if not _is_a_stamp(each, clauses.text, index)]
     for start, end in unknown_names(clauses, index):
         if not any(figure.start < end and start < figure.end for figure in figures):
             found.append((start, end))
     at, text = sentence.start, sentence.text
     return tuple([Unmatched(text=text[a:b], start=at + a, end=at + b) for a, b in sorted(found)])
+
+
+def _is_a_stamp(figure: Quantity, text: str, index: SourceIndex) -> bool:
+    """Say whether a time cites a line of the source, whose stamp is not read as a figure."""
+    clock = text[figure.start : figure.end]
+    stamps = f"[{clock}]", f"[00:{clock}]", f"({clock})", f"(00:{clock})"
+    return figure.kind == "time" and any(each in line for line in index.written for each in stamps)
 
 
 class _StatedFigure:

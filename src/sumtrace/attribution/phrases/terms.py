@@ -28,6 +28,7 @@ class SourceIndex:
     def __init__(
         self, texts: tuple[str, ...], speakers: tuple[str | None, ...], language: str
     ) -> None:
+        self.written = texts  # with the markers and time stamps that `texts` lacks
         self.sentences = [read(text, language) for text in texts]
         self.texts = texts = tuple([sentence.text for sentence in self.sentences])
         self.speakers, self.language = speakers, language

@@ -57,7 +57,7 @@ LAYOUTS = {
     "Fireflies": (TurnLayout("data.transcript.sentences", speaker="speaker_name || speaker_id"),),
     "Slack": (
         TurnLayout(
-            f"{_SLACK}[0].ts && {_SLACK}[0].type == 'message'"
+            f"{_SLACK}[0].ts && {_SLACK}[?type == 'message']"
             f" && {_SLACK}[?subtype != 'channel_join' && subtype != 'channel_leave']",
             text="text || ''",
             speaker="user || username || bot_id",
@@ -70,8 +70,8 @@ LAYOUTS = {
     ),
     "Zendesk": (
         TurnLayout(
-            "(comments || @)[0].author_id && (comments || @)[0].body && (comments || @)",
-            text="body",
+            "(comments || @)[0].author_id && (comments || @)[?body] && (comments || @)",
+            text="body || plain_body || ''",
             speaker="author_id",
             time="",
             order="created_at",
@@ -113,7 +113,7 @@ LAYOUTS = {
         TurnLayout("results.items", text=_AWS_WORD),
         TurnLayout("results.transcripts"),
         TurnLayout(  # Call Analytics
-            "Transcript[0].BeginOffsetMillis != null && Transcript",
+            "Transcript[?BeginOffsetMillis] && Transcript",
             speaker="ParticipantRole || ParticipantId",
             time="BeginOffsetMillis/1000",
         ),

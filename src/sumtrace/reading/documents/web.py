@@ -135,8 +135,8 @@ def _markdown(soup: Any) -> str:
         escape_asterisks=False,
         escape_underscores=False,
     )
-    text: str = converter.convert_soup(soup).replace("\xa0", " ")
-    return "\n".join(line.rstrip() for line in text.splitlines()).strip()
+    written: str = converter.convert_soup(soup).replace("\xa0", " ")
+    return "\n".join(line.rstrip() for line in written.splitlines()).strip()
 
 
 def _letters(line: str) -> str:

@@ -30,6 +30,7 @@ def quoted_copy_spans(text: str) -> Iterator[Span]:
 
     A quoted message that is nowhere else in the text stays, once.
     """
+    text = text.replace("\r\n", " \n").replace("\r", "\n")  # offsets hold
     marked = "\n>" in text or "\nSent:" in text or "Original Message" in text
     if not marked or not _MAIL.search(text):
         return

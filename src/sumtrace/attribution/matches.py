@@ -14,7 +14,7 @@ _SENTENCES_AT_ONCE = 256
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
+class WordMatches:
     meaning: Floats  # (summary words, source) from 0 to 1: how near the nearest word there is
     stem: Floats  # (summary words, source) 1 where its stem is there
     bigram: Floats  # (summary bigrams, source) 1 where it is there
@@ -22,7 +22,7 @@ class Matches:
     reverse: Floats  # (summary, source) the share of the source sentence that is matched
 
 
-def match(summary: Sentences, source: Sentences) -> Matches:
+def match(summary: Sentences, source: Sentences) -> WordMatches:
     """Compare each two distinct words once, and spread the result over their occurrences."""
     alike = likeness(source, summary)
     step = max(1, _CELLS_AT_ONCE * len(source) // (len(summary.stems) * len(source.kinds)))
@@ -37,7 +37,7 @@ def match(summary: Sentences, source: Sentences) -> Matches:
     backward = np.maximum.reduceat(alike[:, summary.kinds], summary.starts, axis=1)[source.kinds]
     weights = source.rarity**2
     totals = np.add.reduceat(weights, source.starts) + 0.5
-    return Matches(
+    return WordMatches(
         meaning,
         (meaning == 1).astype(np.float32),
         _held(summary.bigrams, source.bigrams),

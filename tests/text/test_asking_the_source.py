@@ -87,6 +87,7 @@ def test_a_false_or_invented_statement_is_a_claim(claim, dress):
         "## Repairs",
         "**Next steps:**",
         "SUMMARY",
+        "Here\xa0are\xa0the\xa0key\xa0points:",
     ],
 )
 def test_what_only_leads_in_is_set_aside(opening):

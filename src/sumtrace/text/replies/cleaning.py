@@ -192,7 +192,7 @@ class _ReplyReader:
         return colon or not alone or len(own_words(line)) < 2
 
     def _is_preamble(self, text: str, span: Span, first: bool, heads: bool) -> bool:
-        line = text[slice(*span)].replace("*", "").strip("_ \t\r\n")
+        line = " ".join(text[slice(*span)].replace("*", "").split()).strip("_")
         announces = remarks.is_preamble(line, self.source, first=first, heads=heads)
         return announces and not self._is_copied(text, span)
 

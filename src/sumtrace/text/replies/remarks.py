@@ -98,5 +98,5 @@ def is_preamble(line: str, source: OtherText, *, first: bool, heads: bool) -> bo
 
 
 def is_sign_off(line: str, source: OtherText) -> bool:
-    own = own_words(line) if _SIGN_OFF.match(line) else None
+    own = own_words(line) if _SIGN_OFF.match(" ".join(line.split())) else None
     return own is not None and not (own[1:] and (any(map(str.isdigit, own)) or source.says(line)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sumtrace.reporting.commands import system_flags
 from sumtrace.types.base import Flags
 from sumtrace.types.generation import Usage
+from sumtrace.types.text import CUT_BY_LOGGER
 
 KEEP_IT_SO = "Keep it so with this check in CI."
 TRY_BALANCED = "See whether its `balanced/` form, which reads each piece alone,"
@@ -24,6 +25,9 @@ class Step:
 
 def lift_the_limit(name: str, usage: Usage | None, repeat: Repeat, link: str = "") -> Step | None:
     """Advise on a system whose input or replies were cut. `link` leads to the cut inputs."""
+    if usage and any(cut.cause == CUT_BY_LOGGER for cut in usage.truncated.values()):
+        words = "Log whole prompts first: in LiteLLM, raise MAX_STRING_LENGTH_PROMPT_IN_DB."
+        return Step(words, link=link)
     if usage and usage.truncated:
         words = "Remove the cut first: give the system a longer window, or summarize in parts."
         return Step(words, beside_balanced(name, usage, repeat), link)

@@ -95,7 +95,7 @@ def _sentence(sentence: TracedSentence, source: Sequence[Sentence], to_label: bo
 def _note(summary: TracedSummary | None, facts: Facts) -> str:
     notes = [f"Skipped: {facts.skipped.rstrip('.')}."] if facts.skipped else []
     if summary and (cut := summary.truncation):
-        notes.append(f"The system saw {cut.kept:.0%} of this source, which was cut by {cut.cause}.")
+        notes.append(f"This source was cut by {cut.cause}, to {cut.kept:.0%} of its length.")
     if summary and summary.set_aside:
         kinds = Counter(piece.kind for piece in summary.set_aside)
         named = (kind if count == 1 else f"{kind} ({count})" for kind, count in kinds.items())

@@ -56,7 +56,7 @@ def test_a_reply_that_follows_its_instructions_does_not_draw_on_them(form):
         ("Stay under 1000 characters.", "Stay under 2000 characters."),
         ("Write for {town}. Be thorough.", "Write for {town}. Be curt."),
         ("Write for {town} about {goods}, at length.", "Be curt."),
-        ("Case {id}, 2024-05-0{n}. Use 2 lines.", "Case {id}, 2024-06-0{n}. Use 5 lines."),
+        ("Case {case}, 2024-05-0{n}. Use 2 lines.", "Case {case}, 2024-06-0{n}. Use 5 lines."),
     ],
 )
 def test_two_prompts_are_two_systems_whatever_each_call_fills_in(prompts):

@@ -7,6 +7,11 @@ from importlib.resources import files
 import pytest
 
 import sumtrace
+from sumtrace.reporting.saving import saving
+from sumtrace.types.base import Estimate
+from sumtrace.types.points import Covered, ErrorDetails, KindDetails, Omission, Quote
+from sumtrace.verbs.audit.decision.result import Advice
+from sumtrace.verbs.saved import load_run
 
 HOSTILE = "</script><script>window.hit=1</script><img src=x onerror=window.hit=1><!--"
 NAME = "=1+1 $a_b$ 100% \\x {s} | \x1b[31m \u202e fill: #0072b2 " + HOSTILE + "模型"
@@ -61,6 +66,112 @@ def audited(calls, tmp_path_factory):
     corpus.write_text("\n".join(map(json.dumps, calls)))
     folder, by = corpus.with_name("run"), sumtrace.Comparison(by=("team",))
     sumtrace.audit(corpus, ["tail-3"], comparison=by, out=folder, cache=False)
+    return folder
+
+
+def changed(record, **fields):
+    return record.model_copy(update=fields)
+
+
+def _as_read(document, read):
+    """`front` drops an amount and a commitment. Where it was read, `fibber` makes two errors."""
+    summaries = {
+        name: changed(
+            each,
+            omissions=(),
+            sentences=tuple(
+                changed(s, faithful=None, contradicted_by=None) for s in each.sentences
+            ),
+        )
+        for name, each in document.summaries.items()
+    }
+    dropped = Omission(source=8, kind="amount"), Omission(source=6, kind="commitment")
+    summaries["front"] = changed(summaries["front"], omissions=dropped)
+    if read and (fibber := summaries.get("fibber")):
+        false, invented, true = fibber.sentences
+        summaries["fibber"] = changed(
+            fibber,
+            sentences=(
+                changed(false, faithful=False, contradicted_by=0),
+                changed(invented, faithful=False),
+                changed(true, faithful=True),
+            ),
+            covered=(Covered(probability=0, covered=False, contradicted=True), *fibber.covered[1:]),
+        )
+    points = (*document.points[:2], changed(document.points[2], kind="amount", origin="facts"))
+    return changed(document, summaries=summaries, points=points, read=read)
+
+
+@pytest.fixture(scope="session")
+def judged(audited):
+    """That run with set judgements, so that no test rests on a model. Four calls are read."""
+    run = load_run(audited)
+    documents = [_as_read(each, number < 4) for number, each in enumerate(run.documents())]
+    first, second = documents[:2]
+    line = "Give every amount, with its unit."
+
+    def measured(name, system):
+        errs, drops = name == "fibber", name == "front"
+        share = Estimate(value=0.08, low=0.02, high=0.2)
+        most = Estimate(value=0.92, low=0.8, high=0.98)
+        counts = {"flagged": 4 * errs, "contradicted": 4 * errs, "unbacked": 4 * errs}
+        details = KindDetails(documents=24, points=48, missed=24 * drops, prompt_line=line)
+        return changed(
+            system,
+            error_rate=most if errs else Estimate(value=0, low=0, high=0.123),
+            errors=ErrorDetails(summaries=4, sentences=12, false_alarms=0.05, **counts),
+            kinds=dict.fromkeys(("commitment", "amount"), share if drops else most),
+            kind_details=dict.fromkeys(("commitment", "amount"), details),
+            dropped=("commitment", "amount") * drops,
+        )
+
+    false, invented, _ = first.summaries["fibber"].sentences
+    advice = {
+        "whole": Advice(action="ship", finding="Nothing is wrong.", step="Gate it."),
+        "fibber": Advice(
+            action="drop",
+            finding="Most of its summaries have an error.",
+            step="Drop it.",
+            examples=(
+                Quote(id=first.id, text=false.text, against=first.source[0].text, sentence=0),
+                Quote(id=first.id, text=invented.text, sentence=1),
+            ),
+        ),
+        "front": Advice(
+            action="add line",
+            finding="It keeps 8% of amounts.",
+            step="Add this line to its prompt.",
+            kind="amount",
+            prompt_line=line,
+            examples=(
+                Quote(id=first.id, text=first.points[2].text, source=8),
+                Quote(id=second.id, text=second.source[6].text, source=6),
+            ),
+        ),
+        "tail-3": Advice(action="balance", finding="It loses the start.", step="Balance it."),
+    }
+    folder = audited.with_name("judged")
+    with saving(folder, overwrite=False) as saver:
+        saver.add(documents)
+        saver.finish(
+            changed(
+                run.result,
+                out=str(folder),
+                read=4,
+                answer="winner",
+                winner="whole",
+                recommendation="Ship whole. It makes no more errors than any, and covers the most.",
+                systems={name: measured(name, each) for name, each in run.result.systems.items()},
+                advice=advice,
+            )
+        )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def swapped(calls, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("swapped")
+    sumtrace.swap(calls[:6], ["lead-2", "tail-2"], out=folder, cache=False)
     return folder
 
 

@@ -1,79 +1,107 @@
 """Each next step suits its system, and its command runs."""
 
+import html
+import json
+import re
 import shlex
+from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import sumtrace
+from sumtrace.reporting.markdown import page_markdown
 from sumtrace.reporting.outline import outline
+from sumtrace.reporting.terminal import page_text
+from sumtrace.verbs.audit.decision.result import Action, Advice
 
 
 def findings(result):
     return {finding.name: finding for finding in outline(result).findings}
 
 
-def changed(audit, name, **fields):
-    system = audit.systems[name].model_copy(update=fields)
-    return audit.model_copy(update={"systems": audit.systems | {name: system}})
-
-
 @pytest.fixture
 def run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Drawing takes longer than all the rest, and no command depends on it.
+    monkeypatch.setattr("sumtrace.reporting.drawing.inline_svg", lambda f, _: [""] * len(f.panels))
 
-    def run(command):
+    def run(command, passes=True):
         program, *words = shlex.split(command)
         done = cli(*words)
-        assert (program, done.exit_code) == ("sumtrace", 0), done.output
+        assert program == "sumtrace"
+        assert done.exit_code == 0 or (not passes and done.exit_code != 2), done.output
         return words
 
     return run
 
 
-def test_each_system_has_a_step_of_its_own(audited, run):
-    found = findings(sumtrace.load(audited))
-    assert "no source" in found["fibber"].next_step
-    assert "--method accurate" in found["fibber"].command
-    assert "filter=missed-" in found["front"].link
-    assert run(found["front"].command)[-2:] == ["--export", "swap-front.jsonl"]
-    assert run(found["whole"].command)[0] == "check"
-    assert {"tail-3", "debiased"} <= set(sumtrace.load(run(found["tail-3"].command)[-1]).systems)
+def printed(result):
+    """Every command in the terminal and in the summary."""
+    page = outline(result)
+    text = page_text(page, 100, details=True) + "\n" + page_markdown(page)
+    return set(re.findall(r"(?m)^    (sumtrace .*)", text))
+
+
+def offered(folder):
+    """Every command in a saved run's page, which has those of the terminal too."""
+    page = Path(folder, "report.html").read_text("utf-8")
+    boxes = re.findall(r'class="command"><code>(.*?)</code>', page)
+    commands = {html.unescape(re.sub("<.*?>", "", box)) for box in boxes}
+    assert printed(sumtrace.load(folder)) <= commands
+    return commands
+
+
+@pytest.mark.parametrize("private", ["", "--no-text"])
+def test_every_command_that_an_audit_offers_runs(calls, run, private):
+    rows = calls[3:7]  # one of which `fibber` skips
+    Path("my calls.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    systems = "--system textrank --max-words 30 --method bigram"
+    run(f"sumtrace audit 'my calls.jsonl' {systems} {private} --out run")
+    label = {"id": rows[0]["id"], "system": "front", "sentence": 0, "sources": [0]}
+    Path("labels.jsonl").write_text(json.dumps(label))
+    audit, commands = sumtrace.load("run"), offered("run")
+    for action in get_args(Action):
+        advice = dict.fromkeys(audit.systems, Advice(action=action, finding="So.", step="Do it."))
+        commands |= printed(audit.model_copy(update={"advice": advice}))
+    wanted = "check ", "report ", "--export", "swap ", "balanced/textrank", "repaired/textrank"
+    assert [word for word in wanted if not any(word in each for each in commands)] == []
+    for command in sorted(commands):
+        # Four documents are too few for a gate to pass.
+        run(command + " --overwrite" * ("--out" in command), passes="check" not in command)
+
+
+@pytest.mark.parametrize("private", ["", "--no-text"])
+def test_every_command_that_a_swap_offers_runs(calls, run, private):
+    Path("calls.jsonl").write_text("\n".join(map(json.dumps, calls)))
+    systems = "--system lead-2 --system balanced/lead-2 --system textrank --method bigram"
+    run(f"sumtrace swap calls.jsonl --sections {systems} --repeats 0 {private} --out run")
+    commands = offered("run")
+    assert {command.split()[1] for command in commands} == {"swap", "check"}
+    for command in commands:
+        run(command)
+    words = calls[0]["key_points"][0].encode()
+    assert any(words in path.read_bytes() for path in Path("run").glob("*.*")) != bool(private)
+
+
+def test_the_gate_holds_what_the_run_shows(judged):
+    audit = sumtrace.load(judged)
+    gate = findings(audit)["whole"].step.command
+    assert "--max-errors 0.13 --min-coverage 0." in gate and "--max-shift" not in gate
+    assert gate.endswith("--min-kind commitment=0.8 --min-kind amount=0.8")
 
 
 def test_a_cut_comes_before_the_verdict_and_is_mended_first(audited, run):
     corpus, cut = sumtrace.load(audited).corpus_path, sumtrace.Generation(max_words=30)
     audit = sumtrace.audit(corpus, ["textrank"], generation=cut, limit=3, method="bigram")
-    page, found = outline(audit), findings(audit)["textrank"]
+    page = outline(audit)
     (caveat,) = (each for each in page.caveats if each.system == "textrank")
-    assert caveat.words.startswith("3 of 3 inputs were cut") and "cut" not in found.words
+    assert caveat.words.startswith("3 of 3 inputs were cut") and "Remove the cut" in caveat.words
+    assert "cut" not in page.sections[0].findings[-1].words
     assert sum("not calibrated" in each.words for each in page.caveats) == 1
-    assert found.next_step.startswith("Remove the cut")
-    again = sumtrace.load(run(found.command)[-1])
+    again = sumtrace.load(run(caveat.command)[-1])
     assert (again.documents, again.signature.method) == (3, "bigram")
     assert not again.systems["balanced/textrank"].usage.truncated
-
-
-@pytest.mark.parametrize(
-    ("needs", "words", "flag"),
-    [
-        ({"documents_needed": 100, "labels_needed": 20}, "Add about 77 documents", "calls.jsonl"),
-        ({"labels_needed": 20}, "Label about 20 documents", "--labels"),
-        ({"documents_needed": 50, "labels_needed": 5, "labelled": 20}, "5 more", "--labels"),
-        ({"documents_needed": 9023}, "Short of adding 9,000 documents", "--min-coverage"),
-        ({}, "Label a sample", "--labels"),
-    ],
-)
-def test_an_inconclusive_verdict_has_one_remedy(audited, needs, words, flag):
-    audit = changed(sumtrace.load(audited), "whole", verdict="inconclusive", **needs)
-    found = findings(audit)["whole"]
-    assert words in found.next_step and flag in found.command
-
-
-def test_length_is_ruled_out_before_order_is_blamed(audited):
-    audit = changed(sumtrace.load(audited), "front", key_points=None, length_matched_shift=None)
-    assert findings(audit)["front"].next_step.startswith("Length may be the cause")
-    audit = changed(audit, "front", length_matched_shift=audit.systems["front"].shift)
-    assert findings(audit)["front"].command.startswith("sumtrace swap")
 
 
 def test_skipped_rows_come_first(calls):
@@ -91,7 +119,7 @@ def test_a_second_round_of_labels_keeps_the_first(audited):
     assert sample.file != "labels.jsonl"
 
 
-def test_a_name_stays_one_word_of_a_command(audited):
-    audit, name = sumtrace.load(audited), "a b; $(c) 'd'"
-    audit = audit.model_copy(update={"systems": {name: audit.systems["whole"]}})
-    assert name in shlex.split(findings(audit)[name].command)
+def test_a_name_stays_one_word_of_a_command(judged):
+    audit, name = sumtrace.load(judged), "a b; $(c) 'd'"
+    renamed = {field: {name: getattr(audit, field)["whole"]} for field in ("systems", "advice")}
+    assert name in shlex.split(findings(audit.model_copy(update=renamed))[name].step.command)

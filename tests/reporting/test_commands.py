@@ -39,14 +39,13 @@ def test_each_command_of_an_audit_keeps_its_settings_and_runs(run, private):
     run(f"sumtrace audit calls.jsonl --system lead-2 {SHARED} {OWN} {private} --out run")
     audit = sumtrace.load("run")
     for command in (
-        commands.once_more(audit, "more"),
-        commands.with_system(audit, "lead-2", "tail-1"),
+        commands.with_systems(audit, {"--system": ("lead-2",)}, "more"),
+        commands.with_systems(audit, {"--system": ("lead-2", "tail-1")}, "both"),
     ):
         assert holds(command, f"{SHARED} {OWN} {private} --system lead-2")
         run(command)
     assert sumtrace.load("run-more").systems == audit.systems
     assert holds(commands.with_labels(audit), f"{SHARED} {OWN} {private}")
-    assert holds(commands.with_method(audit, "fast"), f"{SHARED} {OWN}".replace("bigram", "fast"))
     for name in "lead-2", "front":
         assert holds(commands.swap(audit, name), SHARED)
         run(commands.swap(audit, name))
@@ -59,7 +58,7 @@ def test_a_swaps_command_keeps_its_settings(run):
         file.writelines(json.dumps(row) + "\n" for row in rows)
     run(f"sumtrace swap rows.jsonl --system lead-1 {SHARED} {own} --out run")
     swap = sumtrace.load("run")
-    for command in outline(swap).findings[0].command, swap.systems["lead-1"].balanced_command:
+    for command in outline(swap).findings[0].step.command, swap.systems["lead-1"].balanced_command:
         assert holds(command, f"{SHARED} {own} --system lead-1")
         run(command)
 
@@ -67,7 +66,7 @@ def test_a_swaps_command_keeps_its_settings(run):
 def test_a_baseline_that_only_python_can_name_is_left_out(run):
     named = sumtrace.Comparison(baseline="mine")
     audit = sumtrace.audit("calls.jsonl", {"mine": "lead-1"}, method="bigram", comparison=named)
-    run(commands.once_more(audit, "more"))
+    run(commands.with_systems(audit, {"--system": ("tail-1",)}, "more"))
 
 
 def test_systems_with_settings_of_their_own_have_no_command_in_common():

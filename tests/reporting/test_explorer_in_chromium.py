@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 import sumtrace
+from sumtrace.types.points import Omission
 from sumtrace.verbs.saved import load_run
 
 _IN_VIEW = """(() => {
@@ -46,7 +47,9 @@ def test_the_keyboard_links_and_a_held_highlight_survives_tab(tab, audited, keys
     tab.run("document.querySelector('.strip:last-child button').focus()")
     tab.press(keys.TAB, keys.DOWN)
     assert (tab.numbers("#summary .lit"), tab.numbers("#source .lit")) == ([1], [4])
-    tab.press(keys.ENTER, keys.TAB, keys.TAB, keys.DOWN)
+    tab.press(keys.ENTER)
+    tab.run("document.querySelector('#print-all').focus()")
+    tab.press(keys.TAB, keys.DOWN)
     assert tab.numbers("#source :focus") == [1]
     assert tab.numbers("#source .lit") == [4]
     tab.press(keys.ESCAPE, keys.END)
@@ -78,7 +81,7 @@ def test_a_speaker_who_is_named_is_not_left_out(tab, audited):
     assert tab.text("#count") == "23 of 24 documents"
     assert "call-2" not in tab.each("#documents bdi")
     assert (tab.text("#summary .left-out bdi"), tab.numbers("#source .lit")) == ("Cleo", [4])
-    (rate,) = tab.each('[href$="front&filter=speaker%3ACleo"]', "e.parentNode.textContent")
+    (rate,) = tab.each('td [href$="front&filter=speaker%3ACleo"]', "e.parentNode.textContent")
     assert rate.startswith(f"{23 / 24:.1%} [")
 
 
@@ -107,6 +110,118 @@ def test_two_systems_stand_side_by_side(tab, audited):
     assert tab.numbers("#summary .lit") == tab.numbers("#other-summary .lit") == [0]
 
 
+def test_a_summary_its_key_points_and_its_source_show_at_once(tab, judged):
+    tab.open(judged, "#doc=call-0&system=front")
+    boxes = tab.each("#summary, #points, #source-side", "e.getBoundingClientRect().toJSON()")
+    assert len({box["top"] for box in boxes}) == 1 and boxes[0]["top"] < 600
+    assert tab.each("#points .origin") == ["your own key point"] * 2 + [
+        "amount · a fact of the source"
+    ]
+    tab.point('#source [data-at="8"]')
+    assert tab.numbers("#points .lit") == [2]
+
+
+def test_errors_are_listed_and_stand_beside_what_contradicts_them(tab, judged):
+    tab.open(judged, "#system=fibber")
+    assert tab.text("#read") == "4 were read for meaning, and are marked."
+    tab.choose(filter="contradicted")
+    assert tab.text("#count") == "4 sentences in 4 of 24 documents"
+    assert (tab.text("#read"), len(tab.each("#documents .tag"))) == (
+        "All were read for meaning.",
+        4,
+    )
+    assert "777" in tab.text("#summary .lit .text")
+    assert tab.text("#summary .lit .against bdi") == tab.text("#source .lit .text")
+    assert tab.text('#points [data-at="0"] .flag') == "✗ Contradicted"
+    tab.choose(filter="unbacked")
+    assert tab.each("#summary .lit .flag")[0] == "✗ Not backed by the source"
+    assert tab.numbers("#summary .unfaithful") == [0, 1]
+
+
+def test_dropped_facts_are_listed_by_kind_and_each_shows_once(tab, judged):
+    tab.open(judged, "#system=front")
+    tab.choose(filter="kind:commitment")
+    assert tab.text("#points .lit .flag") == "✗ Dropped: commitment"
+    assert tab.numbers("#source .lit") == tab.numbers("#points .omission") == [6]
+    assert tab.each("#documents small")[0] == tab.text("#source .lit .text")
+    tab.choose(filter="kind:amount")
+    assert tab.numbers("#points .point.lit") == [2]
+
+
+def test_no_sections_found_is_not_none_left_out(tab, audited):
+    tab.open(audited, "#system=whole&filter=section")
+    assert tab.text("#nothing").startswith("No sections were found")
+    tab.open(audited, "#system=tail-3&filter=skipped")
+    assert tab.text("#nothing") == "No document here fits these choices."
+
+
+def test_escape_lets_go_wherever_the_focus_is(tab, audited, keys):
+    tab.open(audited, "#doc=call-0&system=whole")
+    tab.find(".chosen .track").click()
+    assert tab.each(".held")
+    tab.press(keys.ESCAPE)
+    assert tab.each(".held, #viewer .lit") == []
+
+
+def test_the_link_to_a_view_is_copied(tab, audited):
+    tab.open(audited, "#doc=call-7&system=front")
+    tab.run("navigator.clipboard.writeText = async (text) => (window.copied = text)")
+    tab.find("#link").click()
+    assert tab.run("return window.copied") == tab.browser.current_url
+    assert (address(tab)["doc"], tab.text("#link")) == ("call-7", "Copied")
+
+
+def test_pointing_shows_a_folded_sentence_only_for_the_while(tab, lengthy):
+    tab.open(lengthy)
+    folded = tab.numbers("#source [hidden]")
+    tab.point("#summary .left-out:nth-child(2)")
+    tab.point("#summary .sentence")
+    assert tab.numbers("#source [hidden]") == folded
+    source = [f"Entry {n} covers the lot{n}a sale." for n in range(60)]
+    result = sumtrace.trace(source, "Quarks bind inside the sale.", cache=False)
+    tab.open(sumtrace.report(result, lengthy / "trace.html").page)
+    assert len(tab.each("#source [hidden]")) > 50
+    tab.point("#summary .text")
+    assert tab.each("#source .near", "e.checkVisibility()") == [True] * 3
+    tab.point("h1")
+    assert len(tab.each("#source [hidden]")) > 50 and tab.each("#source .fold")
+
+
+def test_a_swap_shows_one_summary_in_both_orders(tab, swapped):
+    tab.open(swapped, "#explorer")
+    assert tab.each(".summary h4") == ["lead-2, source 1 first", "lead-2, source 2 first"]
+    left, right = tab.each(".summary", "e.getBoundingClientRect().toJSON()")
+    assert left["top"] == right["top"] and left["right"] <= right["left"]
+    assert tab.numbers("#source .used") == [0, 1, 9, 10]
+    assert tab.each("#documents .figure") == ["+100.0%"] * 3
+    tab.choose(system="tail-2, source 2 first")
+    assert tab.each(".summary h4") == ["tail-2, source 2 first", "tail-2, source 1 first"]
+    tab.point("#summary .sentence")
+    assert tab.numbers("#source .lit") == [7]
+
+
+def test_a_trace_marks_errors_searches_links_and_shows_no_markdown(tab, tmp_path):
+    filler = " ".join(f"Entry {n} covers the lot{n}a sale." for n in range(60))
+    source = f"The **gate** shut at noon. {filler} Rain flooded 12 houses. Ada will pay $40."
+    summary = "- **Weather:** rain flooded [40 houses](http://x.invalid).\n- The *gate* opened."
+    result = sumtrace.trace(source, summary, cache=False)
+    false = {"faithful": False, "contradicted_by": 0}
+    sentences = result.summary[0], result.summary[1].model_copy(update=false)
+    dropped = Omission(source=62, kind="amount", text="Ada will pay $40.")
+    result = result.model_copy(update={"summary": sentences, "omissions": (dropped,)})
+    tab.open(sumtrace.report(result, tmp_path / "trace.html").page)
+    assert tab.text("h1").startswith("The source contradicts ")
+    assert tab.each("#summary .text") == ["Weather: rain flooded 40 houses.", "The gate opened."]
+    assert "".join(tab.each("#summary .unmatched")).startswith("40")
+    assert tab.text('#summary [data-at="1"] .against bdi') == "The gate shut at noon."
+    tab.find("#table-omissions a").click()
+    assert (tab.text("#points .held .text"), tab.numbers("#source .lit")) == (dropped.text, [62])
+    tab.find("#table-unused a").click()
+    assert in_view(tab, "#source .held") and tab.numbers("#source .held") == [1]
+    tab.find("#search").send_keys("lot33a")
+    assert in_view(tab, "#source .match") and tab.text("#found") == "Found in 1 sentence"
+
+
 def test_a_long_source_shows_its_structure_and_folds_what_is_unused(tab, lengthy):
     tab.open(lengthy)
     titles = ["Source 1 of 2", "Opening", "Budget", "Source 2 of 2", "Staff", "Close"]
@@ -116,7 +231,8 @@ def test_a_long_source_shows_its_structure_and_folds_what_is_unused(tab, lengthy
     )
     assert tab.each("#summary .left-out bdi") == ["Budget", "Staff"]
     (folded,) = tab.each("#source .heading:nth-child(2 of .heading) + .fold")
-    assert folded.startswith("40 sentences not used")
+    assert folded.startswith("40 sentences not used") and "Entry 40 covers" in folded
+    assert tab.text("#documents .opening").startswith("Opening Entry 0 covers")
     assert len(tab.each("#source .sentence:not([hidden])")) < 20
     tab.find("#unfold").click()
     assert tab.each("#source [hidden], #source .fold") == []
@@ -199,8 +315,8 @@ def test_users_text_stays_text_and_its_link_works(tab, hostile):
     tab.open(folder, tab.each("#link", "e.hash")[0])
     assert tab.text("#title") == f"{name}&doc=#2"
     assert tab.each("#source .text") == source
-    assert tab.text(".finding .name").endswith(name[name.index("fill") :])
-    tab.find("#table-ranking a").click()
+    assert tab.text("#where .name").endswith(name[name.index("fill") :])
+    tab.find('#table-ranking a[href*="system"]').click()
     assert (tab.text("#missing"), tab.text("#summary h4")) == ("", name)
     tab.find("#start-labelling").click()
     assert tab.each("img") == []
@@ -221,7 +337,7 @@ def test_a_trace_shows_the_same_marks_in_a_file_and_in_a_notebook(tab, tmp_path)
         if name == "cell.html":
             tab.browser.switch_to.frame(0)
         tab.find("#summary .text").click()
-        assert tab.text("h1") == "1 detail is not in the source"
+        assert tab.text("h1").endswith("1 detail is not in the source")
         assert "".join(tab.each("#summary .unmatched")) == weakened.unmatched[0].text
         assert tab.each("#source .on") == [
             source[span.source_start : span.source_end] for span in weakened.spans

@@ -19,9 +19,9 @@ def printed(tab):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-def test_every_table_is_whole_on_paper(tab, audited, lengthy, paper):
+def test_every_table_is_whole_on_paper(tab, judged, lengthy, paper):
     tab.emulate(PAPERS[paper], media="print")
-    for folder in (audited, lengthy):
+    for folder in (judged, lengthy):
         tab.open(folder)
         assert all(tab.each("table", "e.checkVisibility()"))
         assert max(tab.each("th, td, svg", "e.getBoundingClientRect().right")) <= PAPERS[paper]
@@ -38,19 +38,25 @@ def test_print_opens_what_is_folded_and_keeps_headings_with_their_figures(tab, a
     assert not any(tab.each("details", "e.open"))
 
 
-def test_a_trace_prints_its_whole_source(tab, tmp_path):
+def test_print_holds_a_whole_source_only_when_asked(tab, audited, tmp_path):
     source = [f"Entry {n} covers the lot{n}a sale." for n in range(150)]
     result = sumtrace.trace(source, source[70], method="bigram", cache=False)
     tab.open(sumtrace.report(result, tmp_path / "trace.html").page)
     assert len(tab.each("#source [hidden]")) > 100
     text = "".join(printed(tab))
+    assert "lot70a" in text and sum(f"lot{n}a" in text for n in range(150)) < 8
+    tab.find("#print-all").click()
+    text = "".join(printed(tab))
     assert [n for n in range(150) if f"lot{n}a" not in text] == []
+    tab.emulate(717, media="print")
+    tab.open(audited, "#doc=call-0&system=front")
+    assert sum(tab.each("#source .sentence", "e.checkVisibility()")) < 9
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_phone_fits_the_page_and_the_charts_follow_the_theme(tab, audited, hostile, scheme):
+def test_a_phone_fits_the_page_and_the_charts_follow_the_theme(tab, judged, hostile, scheme):
     tab.emulate(360, 740, scheme)
-    for folder in (audited, hostile[0]):
+    for folder in (judged, hostile[0]):
         tab.open(folder, "#item=1")
         tab.each("details", "e.open = true")
         assert tab.each("html", "e.scrollWidth - e.clientWidth") == [0]
@@ -77,11 +83,47 @@ def test_names_that_differ_at_the_end_stay_distinct(tab, lengthy):
     assert {text[-2:] for text in drawn} == {"v1", "v2"}
 
 
+# The words of each element that lie on two lines. A name may break after its punctuation.
+_BROKEN = """(() => {
+  const [found, walker] = [[], document.createTreeWalker(e, NodeFilter.SHOW_TEXT)];
+  for (let node; (node = walker.nextNode()); ) {
+    for (const word of node.data.matchAll(e.closest("code") ? /\\S+/g : /\\w+/g)) {
+      const range = new Range();
+      range.setStart(node, word.index);
+      range.setEnd(node, word.index + word[0].length);
+      if (range.getClientRects().length > 1 && word[0].length < 35) found.push(word[0]);
+    }
+  }
+  return found;
+})()"""
+
+
+@pytest.mark.parametrize("width", [1280, 900, 360])
+def test_names_and_commands_do_not_break_inside_a_word(tab, judged, lengthy, width):
+    tab.emulate(width)
+    for folder in judged, lengthy:
+        tab.open(folder)
+        tab.each("details", "e.open = true")
+        broken = tab.each("code, .name, td bdi, .strip button, .panel-title, h1, h4", _BROKEN)
+        assert len(broken) > 20 and [words for words in broken if words] == []
+
+
+def test_focus_is_drawn_clear_of_the_digits(tab, judged, keys):
+    tab.open(judged, "#doc=call-0&system=whole")
+    tab.press(keys.TAB)
+    clearance = """(() => {
+      e.focus();
+      const { outlineOffset, outlineStyle, paddingLeft } = getComputedStyle(e);
+      return outlineStyle === "none" ? -1 : parseFloat(outlineOffset) + parseFloat(paddingLeft);
+    })()"""
+    assert min(tab.each("#table-ranking a, #summary .jump, #figure-losses svg a", clearance)) > 0
+
+
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (1280, "dark"), (360, "light")])
-def test_axe_finds_nothing_serious(tab, audited, lengthy, axe, width, scheme):
+def test_axe_finds_nothing_serious(tab, judged, lengthy, swapped, axe, width, scheme):
     tab.emulate(width, scheme=scheme)
-    views = [(audited, "#system=fibber&versus=front&filter=unsupported&search=near&item=1")]
-    for folder, fragment in [*views, (lengthy, "")]:
+    views = [(judged, "#system=fibber&versus=front&filter=errors&search=near&item=1")]
+    for folder, fragment in [*views, (lengthy, ""), (swapped, "")]:
         tab.open(folder, fragment)
         tab.each("details:is(#position, #coverage, #whole)", "e.open = true")
         tab.run(axe)

@@ -23,7 +23,7 @@ def drawn(result):
 
 
 def findings(result):
-    return {finding.name: finding for finding in outline(result).findings}
+    return {finding.name: finding for finding in outline(result).sections[0].findings}
 
 
 def test_density_is_drawn_against_the_reference(audited):
@@ -42,7 +42,7 @@ def test_a_spike_does_not_flatten_the_other_panels():
 def test_one_document_with_no_reference(calls):
     audit = sumtrace.audit([{"document": calls[0]["document"]}], ["lead-3"], **CHEAP)
     assert set(drawn(audit)["density"].panels[0].curves[1].values) == {1}
-    assert "no interval" in findings(audit)["lead-3"].certainty
+    assert "no interval" in findings(audit)["lead-3"].remarks[0].words
 
 
 def test_references_alone(calls):
@@ -64,7 +64,7 @@ def test_several_sources_quality_and_a_system_as_baseline(calls):
     local = audit.systems["tail-3"].several_sources.local_density.values
     assert {p.title: p for p in figures["local-density"].panels}["tail-3"].curves[0].values == local
     assert [name for name, _ in figures["shifts"].panels[0].rows] == ["tail-3"]
-    assert findings(audit)["lead-3"].verdict == "Baseline"
+    assert findings(audit)["lead-3"].verdict == "The baseline for position"
     assert sumtrace.dataframes(audit)["must-cover"].set_index("system").missed["lead-3"] == 1
     assert [panel.title for panel in figures["quality"].panels] == list(audit.quality.scores)
     assert outline(audit.quality).headline.startswith("Highest on rouge1: ")

@@ -24,9 +24,13 @@ def test_details_print_every_number_of_every_table_within_the_width(audited, wid
     assert [line for line in wide if not line.startswith(("sumtrace ", "Signature"))] == []
 
 
-def test_the_short_answer_has_caveats_first_and_no_statistics(audited):
-    audit = sumtrace.load(audited)
+def test_the_short_answer_has_caveats_first_and_no_statistics(judged):
+    audit = sumtrace.load(judged)
+    assert len(page_text(outline(audit), 100).splitlines()) < 70
     text = " ".join(page_text(outline(audit), 100).split())
+    for advice in audit.advice.values():
+        said = [advice.finding, advice.step, advice.prompt_line, *(q.text for q in advice.examples)]
+        assert [words for words in said if words and words not in text] == []
     assert text.startswith(f"! fibber: {audit.systems['fibber'].caveats[0].text}")
     assert audit.recommendation in text
     assert "Skipped 1" in text and "Wasserstein" not in text
@@ -55,11 +59,12 @@ def summary(cli, folder, tmp_path, name="summary.md"):
     return (tmp_path / name).read_text(encoding="utf-8")
 
 
-def test_the_summary_is_the_first_screen_in_short_and_quotes_nothing(audited, calls, cli, tmp_path):
+def test_the_summary_is_the_first_screen_in_short_and_quotes_nothing(judged, calls, cli, tmp_path):
     (tmp_path / "step_summary_1").touch()
-    text, audit = summary(cli, audited, tmp_path, "step_summary_1"), sumtrace.load(audited)
+    text, audit = summary(cli, judged, tmp_path, "step_summary_1"), sumtrace.load(judged)
     rows = [line.split(" | ") for line in text.splitlines() if line.startswith("| ")]
-    assert [row[1] for row in rows[2:6]] == list(audit.ranking)
+    assert [row[0][2:] for row in rows[2:6]] == list(audit.ranking)
+    assert all(each.finding in text and each.step in text for each in audit.advice.values())
     assert text.index("have no source") < text.index("### ") < text.index("|")
     assert len(text.split()) < 600
     assert not any(point in text for row in calls for point in row["key_points"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sumtrace.reporting.commands import system_flags
 from sumtrace.types.base import Flags
-from sumtrace.types.generation import Usage
+from sumtrace.types.generation import BALANCED, Usage
 from sumtrace.types.text import CUT_BY_LOGGER
 
 KEEP_IT_SO = "Keep it so with this check in CI."
@@ -20,7 +20,8 @@ Repeat = Callable[[Flags, str], str]
 class Step:
     words: str = ""
     command: str = ""
-    link: str = ""
+    link: str = ""  # the address of what the words speak of
+    prompt_line: str = ""  # to copy into the prompt
 
 
 def lift_the_limit(name: str, usage: Usage | None, repeat: Repeat, link: str = "") -> Step | None:
@@ -37,10 +38,10 @@ def lift_the_limit(name: str, usage: Usage | None, repeat: Repeat, link: str = "
     return None
 
 
-def beside_balanced(name: str, usage: Usage | None, repeat: Repeat) -> str:
-    """Return the command that runs a system beside its `balanced/` form, if one can."""
-    flags = system_flags((usage and usage.balanced_flags(name)) or ())
-    return repeat(flags, "balanced") if flags else ""
+def beside_balanced(name: str, usage: Usage | None, repeat: Repeat, wrapper: str = BALANCED) -> str:
+    """Return the command that runs a system beside its `balanced/` or other form, if one can."""
+    flags = system_flags((usage and usage.balanced_flags(name, wrapper)) or ())
+    return repeat(flags, wrapper.rstrip("/")) if flags else ""
 
 
 def _with_longer_replies(usage: Usage, repeat: Repeat) -> str:

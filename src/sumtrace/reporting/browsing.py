@@ -11,10 +11,15 @@ LABELLING = "#at=labelling"
 
 
 def address(
-    system: str, filter: str = "", *, sort: str = "", group: str = "", doc: str = ""
+    system: str, filter: str = "", *, sort: str = "", group: str = "", doc: str = "", show: str = ""
 ) -> str:
-    """Return the link that opens the explorer at these choices. scripts/address.js reads it."""
+    """Return the link that opens the explorer at these choices. scripts/address.js reads it.
+
+    `show` names what to light up: "source-4" is a source sentence, and "quote-0" the first of the
+    summary's `Facts.quoted`.
+    """
     choices = {"doc": doc, "system": system, "filter": filter, "group": group, "sort": sort}
+    choices["show"] = show
     return "#" + urlencode({k: v for k, v in choices.items() if v}, errors="backslashreplace")
 
 
@@ -46,7 +51,20 @@ class Facts:
     left_out: Sequence[LeftOut] = ()
     skipped: str = ""  # the reason
     missed: Sequence[int] = ()  # the numbers of key points
-    quote: tuple[float, str] | None = None  # its most telling missed key point, and how telling
+    # What the first screen quotes of it: a "sentence", "point" or "source", and its index.
+    quoted: Sequence[tuple[str, int]] = ()
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """What sets one verb's explorer apart."""
+
+    title: str
+    measure: str  # the name of `Facts.shift`
+    meaning: str  # of that measure
+    beside: Mapping[str, str] = field(default_factory=dict)  # the summary that each opens next to
+    origin: str | None = None  # of the key points that do not name their own
+    says_read: bool = False  # whether each list says which documents were read for meaning
 
 
 @dataclass(frozen=True)
@@ -63,6 +81,9 @@ class LabelSample:
 
 class Browsing(Protocol):
     """How a run's documents are listed, filtered and labelled."""
+
+    @property
+    def viewing(self) -> Viewing: ...
 
     @property
     def systems(self) -> Sequence[str]:

@@ -5,7 +5,7 @@ Capitals stand in for what a run does not hold, such as the corpus that was pass
 
 import math
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sumtrace.summarizers.flags import as_words
@@ -67,10 +67,9 @@ def folder(run: Invocation, suffix: str = "") -> str:
     return "-".join(filter(None, [(run.out or "RUN").rstrip("/\\"), suffix]))
 
 
-def gate(run: Invocation, system: str, limits: Mapping[str, str]) -> str:
+def gate(run: Invocation, system: str, limits: Flags) -> str:
     """Return the `check` that holds one system to `limits`, which are by flag."""
-    flags = {flag: (value,) for flag, value in {"--system": system, **limits}.items()}
-    return str(Command(["check", folder(run)], flags))
+    return str(Command(["check", folder(run)], {"--system": (system,)} | limits))
 
 
 def limit_met(margin: float, *estimates: Estimate | None) -> str:

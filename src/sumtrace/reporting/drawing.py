@@ -4,7 +4,7 @@ import io
 import logging
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -48,10 +48,10 @@ _STYLE = {
 }
 
 
-def inline_svg(figure: Chart, linked: bool) -> list[str]:
+def inline_svg(figure: Chart, linked: Callable[[str], bool]) -> list[str]:
     """Return each panel as an element that takes its colours and font from the page.
 
-    With `linked`, its numbers lead to their examples in that page.
+    A number leads to its examples in that page, where `linked` says that there are some.
     """
     drawn = []
     with _styled(figure.name), warnings.catch_warnings():
@@ -104,7 +104,7 @@ def _place(
     span: tuple[float, float],
     x: float,
     y: float,
-    linked: bool = False,
+    linked: Callable[[str], bool] | None = None,
 ) -> None:
     width, height = canvas.get_size_inches()
     box = (
@@ -115,8 +115,9 @@ def _place(
     )
     axes = canvas.add_axes(box)
     panel.draw(axes, span)
-    for text in () if linked else axes.texts:
-        text.set_url(None)
+    for text in axes.texts:
+        if not (linked and linked(text.get_url() or "")):
+            text.set_url(None)
 
 
 def _swatch(tone: str) -> Line2D:

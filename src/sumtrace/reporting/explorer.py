@@ -3,10 +3,10 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, field
-from heapq import nlargest
+from dataclasses import astuple, dataclass
+from urllib.parse import parse_qsl
 
-from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, address
+from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, Viewing
 from sumtrace.reporting.packing import inert_json, packed
 from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument
@@ -15,7 +15,7 @@ MOST_DOCUMENTS = 1_000
 MOST_BYTES = 9_300_000  # with its figures, the file then stays under 10 MB
 _EXTREME_EVERY = 5  # of a sample, one document in this many is there for its large shift
 _EXAMPLES = 3  # documents that a sample keeps for each system and filter
-_QUOTES = 2  # missed key points that the first screen names for each system
+_CHOICES = "system", "filter", "group", "doc"  # those that decide what a link lists
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,17 @@ class Explorer:
     index: str
     documents: Sequence[str]
     note: str = ""
-    browsing: bool = True  # False for a lone summary
+    viewing: Viewing | None = None  # None for a lone summary
     label_sample: LabelSample | None = None
-    quotes: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)  # text and link
+    held: frozenset[tuple[str, ...]] = frozenset()  # the _CHOICES that list something
+
+    def answers(self, link: str) -> bool:
+        """Tell whether there is anything to see at `link`, so that no link leads to nothing."""
+        choices = dict(parse_qsl(link[1:]))
+        if "system" not in choices:  # it leads to a part of the page
+            return bool(link)
+        wanted = [(choices["system"], n, choices[n]) for n in _CHOICES if n in choices]
+        return self.held.issuperset(wanted)
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,15 @@ class _Listed:
     id: str
     facts: Mapping[str, Facts]
     entry: str  # its part of the index
+    groups: Sequence[str] = ()
+    read: bool = False
+
+    def choices(self) -> Iterator[tuple[str, str, str]]:
+        """Yield each system with each choice that lists this document for it."""
+        for system, facts in self.facts.items():
+            values = [system], facts.counts, self.groups, [self.id]
+            for name, each in zip(_CHOICES, values, strict=True):
+                yield from ((system, name, value) for value in each)
 
 
 def explore_document(document: TracedDocument) -> Explorer:
@@ -47,7 +64,8 @@ def explore_document(document: TracedDocument) -> Explorer:
     }
     entry = inert_json([document.id, [], [[number, None, {}] for number in range(len(facts))]])
     index = _index([entry], systems=list(facts), filters=[], groups=[], sample=[])
-    return Explorer(index, [packed(document, facts)], browsing=False)
+    held = frozenset(_Listed(document.id, facts, entry).choices())
+    return Explorer(index, [packed(document, facts)], held=held)
 
 
 def explore_run(run: Run, browsing: Browsing, seed: int) -> Explorer:
@@ -78,13 +96,18 @@ def explore_run(run: Run, browsing: Browsing, seed: int) -> Explorer:
         filters=[astuple(each) for each in browsing.filters],
         groups=browsing.groups,
         sample=sample.ids if sample else [],
+        beside=browsing.viewing.beside,
+        measure=browsing.viewing.measure,
+        origin=browsing.viewing.origin,
+        saysRead=browsing.viewing.says_read,
     )
     return Explorer(
         index,
         [bodies[number] for number in sorted(bodies)],
         note,
-        label_sample=sample,
-        quotes={system: _quotes(kept, system) for system in browsing.systems},
+        browsing.viewing,
+        sample,
+        frozenset(choice for each in kept for choice in each.choices()),
     )
 
 
@@ -104,11 +127,12 @@ def _listed(run: Run, browsing: Browsing) -> Iterator[tuple[TracedDocument, _Lis
             ]
             for name, each in facts.items()
         ]
-        entry = [document.id, [groups[name] for name in browsing.groups_of(document)], standings]
-        yield document, _Listed(document.id, facts, inert_json(entry))
+        within = browsing.groups_of(document)
+        entry = [document.id, [groups[name] for name in within], standings, int(document.read)]
+        yield document, _Listed(document.id, facts, inert_json(entry), within, document.read)
 
 
-def _index(entries: Sequence[str], **lists: Sequence[object]) -> str:
+def _index(entries: Sequence[str], **lists: object) -> str:
     return f'{inert_json(lists)[:-1]},"entries":[{",".join(entries)}]}}'
 
 
@@ -119,7 +143,10 @@ def _size(listed: _Listed, body: str) -> int:
 def _sample(run: Run, listed: Sequence[_Listed], to_label: set[str], seed: int) -> dict[int, str]:
     """Pack documents until the room runs out. Those to label are kept whatever their size."""
     required = [number for number, each in enumerate(listed) if each.id in to_label]
-    order = list(dict.fromkeys([*required, *_examples(listed), *_mixed(run.shifts(), seed)]))
+    quoted = [n for n, each in enumerate(listed) if any(f.quoted for f in each.facts.values())]
+    read = [number for number, each in enumerate(listed) if each.read][: MOST_DOCUMENTS // 2]
+    drawn = _mixed(run.shifts(), seed)
+    order = list(dict.fromkeys([*required, *quoted, *_examples(listed), *read, *drawn]))
     order = order[: max(MOST_DOCUMENTS, len(required))]
     bodies: dict[int, str] = {}
     room = MOST_BYTES
@@ -155,14 +182,4 @@ def _mixed(shifts: Sequence[float], seed: int) -> list[int]:
         number
         for turn, extreme in enumerate(extremes)
         for number in (extreme, *rest[turn * step : (turn + 1) * step])
-    ]
-
-
-def _quotes(kept: Sequence[_Listed], system: str) -> list[tuple[str, str]]:
-    quoted = (
-        (facts.quote, each.id) for each in kept if (facts := each.facts.get(system)) and facts.quote
-    )
-    return [
-        (text, address(system, "missed", doc=id))
-        for (_, text), id in nlargest(_QUOTES, quoted, key=lambda found: found[0][0])
     ]

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from sumtrace.types.version import VERSION
 _TEMPLATES = Path(__file__).with_name("templates")
 _FRAME_PIXELS = 680, 320  # for a page with pictures or an explorer, and for any other
 # The scripts share one scope, and each may call on those before it as it loads.
-_EXPLORER_SCRIPTS = "documents search address list source summaries strips linking explorer"
+_EXPLORER_SCRIPTS = "documents search address list source summaries points strips linking explorer"
 
 
 def run_html(run: Run) -> str:
@@ -70,7 +71,7 @@ def _page_html(page: Page, explorer: Explorer | None) -> str:
         .render(
             page=page,
             explorer=explorer,
-            linked=bool(explorer and explorer.browsing),
+            linked=explorer.answers if explorer else lambda link: False,
             labelling=LABELLING,
             style=Markup(_joined("styles", [*styles, "print"], "css")),
             script=Markup(script),
@@ -95,17 +96,22 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"panels": _panels, "prose": _prose}
+    environment.filters |= {"panels": _panels, "prose": _prose, "unbroken": _unbroken}
     environment.tests["figure"] = lambda part: isinstance(part, Chart)
     environment.tests["numeric"] = lambda cell: isinstance(cell, Number)
     return environment
 
 
-def _panels(figure: Chart, linked: bool) -> list[tuple[str, Markup]]:
+def _panels(figure: Chart, linked: Callable[[str], bool]) -> list[tuple[str, Markup]]:
     from sumtrace.reporting.drawing import inline_svg  # a traced summary has no figure to wait for
 
     drawn = inline_svg(figure, linked)
     return [(panel.title, Markup(svg)) for panel, svg in zip(figure.panels, drawn, strict=True)]
+
+
+def _unbroken(command: str) -> Markup:
+    """Keep each word of a command on one line: a browser would break it at a hyphen."""
+    return Markup(re.sub(r"\S+", r"<span>\g<0></span>", str(escape(plain(command)))))
 
 
 def _prose(text: str) -> Markup:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sumtrace.reporting.advice import Step
 from sumtrace.reporting.escaping import OWN_CODE, markdown, plain
 from sumtrace.reporting.exports import markdown_grid
 from sumtrace.reporting.outline import Finding, Page
@@ -23,11 +24,19 @@ def _blocks(page: Page) -> Iterator[str]:
     for part in page.overview:
         if isinstance(part, Table) and part:
             yield markdown_grid(part, glossed=True)
+            yield "\n".join(f"- **{_prose(k)}** {_prose(v)}" for k, v in part.terms.items())
+            yield _prose(part.note)
     for table in page.tables:
         if table.brief and table.name not in (SIGNATURE, USAGE):
             yield f"**{markdown(table.title)}**\n\n{markdown_grid(table)}"
     for finding in page.findings:
         yield from _finding(finding)
+    for section in page.sections:
+        if section.findings:
+            yield f"**{markdown(section.title)}**"
+            yield "\n".join(
+                f"- {markdown(each.name)}: {markdown(each.verdict)}." for each in section.findings
+            )
 
 
 def _prose(text: str) -> str:
@@ -36,7 +45,16 @@ def _prose(text: str) -> str:
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    step = f" *Next:* {_prose(finding.next_step)}" if finding.next_step else ""
-    yield f"**{markdown(finding.name)}**: {_prose(finding.words)}{step}"
-    # Indented, since a name in the command could close a fence.
-    yield "\n".join(f"    {line}" for line in plain(finding.command).splitlines())
+    words = [f"**{markdown(finding.name)}: {markdown(finding.verdict)}.**", _prose(finding.words)]
+    words += (_prose(remark.words) for remark in finding.remarks)
+    if ids := dict.fromkeys(example.document for example in finding.examples):
+        words.append(f"The report has examples from {markdown(' and '.join(ids))}.")
+    yield " ".join(words)
+    yield from _step(finding.step)
+
+
+def _step(step: Step) -> Iterator[str]:
+    yield step.words and f"*Next:* {_prose(step.words)}"
+    for text in step.prompt_line, step.command:
+        # Indented, since a name in the command could close a fence.
+        yield "\n".join(f"    {line}" for line in plain(text).splitlines())

@@ -1,10 +1,12 @@
 """What a report holds, whatever it is then written as."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Literal
 
+from sumtrace.reporting.advice import Step
 from sumtrace.reporting.browsing import Browsing
 from sumtrace.reporting.charts import Curve, Curves, Panel, Tone
 from sumtrace.reporting.tables import Mood, Table
@@ -12,7 +14,7 @@ from sumtrace.types.base import Result
 from sumtrace.types.traced import TracedDocument
 
 _TOWERING = 2.5
-_LONG_HEADLINE = 90  # characters
+_LONG_HEADLINE = 60  # characters
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,25 @@ Part = Chart | Table
 
 
 @dataclass(frozen=True)
+class Example:
+    """One real case of a finding. It has no `text` if the run keeps none."""
+
+    document: str
+    link: str
+    text: str = ""
+    against: str = ""  # the source's words that contradict it
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence that a finding adds, after a word or two that say what it is about."""
+
+    about: str
+    words: str
+    link: str = ""
+
+
+@dataclass(frozen=True)
 class Finding:
     """The answer for one system."""
 
@@ -58,12 +79,10 @@ class Finding:
     verdict: str
     mood: Mood
     words: str
-    certainty: str = ""
-    next_step: str = ""
+    examples: Sequence[Example] = ()
+    remarks: Sequence[Remark] = ()
+    step: Step = field(default_factory=Step)
     sketch: tuple[Curve, Curve] | None = None  # where it draws from, and where its baseline does
-    command: str = ""  # the next step, to copy
-    link: str = ""  # the address of the examples that the next step speaks of
-    losses: str = ""  # where it loses key points
 
 
 @dataclass(frozen=True)
@@ -73,6 +92,7 @@ class Notice:
     words: str
     system: str = ""  # empty if it bears on the whole run
     link: str = ""  # the address of its examples in the page
+    command: str = ""  # that mends it
 
     @property
     def sentence(self) -> str:
@@ -88,9 +108,14 @@ class Section:
     parts: Sequence[Part]
     named_in_terminal: bool = False  # its tables' titles alone do not say what they are about
     folded: bool = False  # the page shows it on request
+    lede: str = ""
+    findings: Sequence[Finding] = ()  # these come before its parts
+    sketch_key: str = ""  # what their sketches are drawn against
+    step: Step = field(default_factory=Step)  # one for all its findings
+    in_menu: str = ""  # a short name, where the title is long
 
     def __bool__(self) -> bool:
-        return any(self.parts)
+        return any(self.parts) or bool(self.findings)
 
 
 @dataclass(frozen=True)
@@ -99,6 +124,7 @@ class Page:
     headline: str
     lede: str = ""
     findings: Sequence[Finding] = ()
+    findings_note: str = ""  # where their examples come from
     sketch_key: str = ""  # what the findings' sketches are drawn against
     warnings: Sequence[str] = ()
     sections: Sequence[Section] = ()  # these come before the explorer,
@@ -106,15 +132,16 @@ class Page:
     document: TracedDocument | None = None  # for the explorer of a result that is not a run
     caveats: Sequence[Notice] = ()
     overview: Sequence[Part] = ()  # what the first screen shows, between headline and findings
+    asides: Sequence[str] = ()  # these follow it. They may quote, so Markdown leaves them out
     browsing: Browsing | None = None  # for the explorer of a saved run
     withheld: bool = False  # the run was saved without its text
 
     @property
     def gist_and_reason(self) -> tuple[str, str]:
-        """The headline, with a long one cut after its first colon."""
-        gist, colon, reason = self.headline.partition(": ")
-        if len(self.headline) > _LONG_HEADLINE >= len(gist):
-            return gist + colon.strip(), reason
+        """The headline, with a long one cut after its first sentence or colon."""
+        gist, *reason = re.split(r"(?<=[.:]) ", self.headline, maxsplit=1)
+        if reason and len(self.headline) > _LONG_HEADLINE:
+            return gist, reason[0]
         return self.headline, ""
 
     def _parts(self) -> Iterator[Part]:

@@ -2,36 +2,46 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 
 from sumtrace.reporting.browsing import Facts
 from sumtrace.reporting.places import moment
+from sumtrace.reporting.unmarking import unmarked
 from sumtrace.types.points import third_of
 from sumtrace.types.text import Sentence
 from sumtrace.types.traced import TracedDocument, TracedSentence, TracedSummary
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
+# Turns offsets into the whole source into offsets into one of its sentences, as that is shown.
+_InSource = Callable[..., list[int]]
 
 
 def packed(document: TracedDocument, facts: Mapping[str, Facts], to_label: bool = False) -> str:
     """Return the text and links of `document`, with a summary for each system in `facts`."""
     source = document.source
+    shown = [unmarked(sentence.text) for sentence in source]
+
+    def in_source(index: int, *offsets: int) -> list[int]:
+        return [shown[index].at(offset - source[index].start) for offset in offsets]
+
     fields = {
-        "source": [sentence.text for sentence in source],
+        "source": [each.text for each in shown],
         "moments": {index: words for index, words in enumerate(map(moment, source)) if words},
         **{f"{name}s": _stretches(source, name) for name in ("part", "section", "speaker")},
         "points": [
             [
-                point.text,
+                unmarked(point.text).text,
                 point.sources,
                 None if point.position is None else third_of(point.position),
+                point.kind,
+                point.origin,
             ]
             for point in document.points
         ],
         "summaries": [
-            _summary(document.summaries.get(name), each, source, to_label)
+            _summary(document.summaries.get(name), each, in_source, to_label)
             for name, each in facts.items()
         ],
     }
@@ -51,41 +61,47 @@ def _stretches(source: Sequence[Sentence], field: str) -> list[tuple[object, int
 
 
 def _summary(
-    summary: TracedSummary | None, facts: Facts, source: Sequence[Sentence], to_label: bool
+    summary: TracedSummary | None, facts: Facts, in_source: _InSource, to_label: bool
 ) -> dict[str, object]:
     fields: dict[str, object] = {
         "note": _note(summary, facts),
         "leftOut": [(each.kind, each.name, each.filters) for each in facts.left_out],
+        "quoted": facts.quoted,
     }
     if summary:
-        fields["sentences"] = [_sentence(each, source, to_label) for each in summary.sentences]
-        fields["covered"] = [int(each.covered) for each in summary.covered]
+        fields["sentences"] = [_sentence(each, in_source, to_label) for each in summary.sentences]
+        fields["covered"] = [-1 if c.contradicted else int(c.covered) for c in summary.covered]
+        fields["omissions"] = [(each.source, each.kind) for each in summary.omissions]
     return {name: value for name, value in fields.items() if value}
 
 
-def _sentence(sentence: TracedSentence, source: Sequence[Sentence], to_label: bool) -> list[object]:
+def _sentence(sentence: TracedSentence, in_source: _InSource, to_label: bool) -> list[object]:
     """Offsets are in code points, from the start of their own sentence."""
     best_first = sorted(zip(sentence.sources, sentence.scores, strict=True), key=lambda s: -s[1])
     in_doubt = to_label or sentence.weak or not sentence.sources
-    start = sentence.start
+    shown = unmarked(sentence.text)
+
+    def inside(*offsets: int) -> list[int]:
+        return [shown.at(offset - sentence.start) for offset in offsets]
+
     fields: list[object] = [
-        sentence.text,
+        shown.text,
         [(index, round(score, 2)) for index, score in best_first],
         [
             (
-                span.start - start,
-                span.end - start,
+                *inside(span.start, span.end),
                 span.source,
-                span.source_start - source[span.source].start,
-                span.source_end - source[span.source].start,
+                *in_source(span.source, span.source_start, span.source_end),
             )
             for span in sentence.spans
             if sentence.text
         ],
-        [(each.start - start, each.end - start) for each in sentence.unmatched],
+        [inside(each.start, each.end) for each in sentence.unmatched],
         [(each.index, round(each.score, 2)) for each in sentence.candidates if in_doubt],
         int(sentence.weak),
         sentence.skipped,
+        # A sentence that is not faithful has a list, of what contradicts it or of nothing.
+        None if sentence.faithful is not False else [sentence.contradicted_by],
     ]
     while fields and not fields[-1]:
         fields.pop()

@@ -1,12 +1,14 @@
 """Tables that keep their numbers whole, to be shown rounded or exported in full."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from sumtrace.types.base import Estimate
 
 COUNT, PLAIN, SIGNED, PERCENT, SIGNED_PERCENT = ",", ".3f", "+z.3f", ".1%", "+z.1%"
+ROUND_PERCENT = ".0%"
 P_VALUE, POINTS = "p", "points"  # POINTS is for a difference between two shares
 
 Mood = Literal["bad", "good", "unsure", "neutral"]
@@ -18,8 +20,7 @@ class Number:
     form: str = PLAIN  # a format specification, P_VALUE or POINTS
     ends: tuple[float | None, float | None] | None = None  # of an estimate's 95% interval
     link: str = ""  # the address of its examples in the page
-    gloss: str = ""  # plain words, such as "3 of 40", that the first screen has for an interval
-    bar: bool = False  # the page draws this share as a bar too
+    mood: Mood | None = None  # the page marks a figure that is shown to be bad
 
     @classmethod
     def of(cls, estimate: Estimate | None, form: str = PLAIN, link: str = "") -> "Number":
@@ -43,6 +44,11 @@ class Number:
     def interval(self) -> str:
         low, high = self.ends or (None, None)
         return "" if low is None or high is None else f"[{self._figure(low)}, {self._figure(high)}]"
+
+    @property
+    def gloss(self) -> str:
+        """The interval as the first screen gives it."""
+        return self.interval.strip("[]").replace(", ", " to ")
 
     def _figure(self, value: float) -> str:
         if self.form == P_VALUE:
@@ -80,6 +86,8 @@ class Table:
     note: str = ""
     folded: bool = False  # the page shows it on request
     brief: bool = False  # the terminal prints it even without --details
+    questions: Mapping[str, str] = field(default_factory=dict)  # by the columns that answer them
+    terms: Mapping[str, str] = field(default_factory=dict)  # what its words mean
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -92,6 +100,12 @@ class Table:
             for column, cell in self.rows[0].items()
             if any(row[column] for row in self.rows)
         }
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Each question that heads some columns, with their number. The others have none."""
+        asked = (self.questions.get(column, "") for column in self.columns)
+        return [(question, len(list(run))) for question, run in groupby(asked)]
 
     def records(self) -> list[dict[str, str | float | None]]:
         """Return every column, unrounded, with an interval's ends in columns of their own."""

@@ -10,12 +10,14 @@ from rich.console import Console
 from rich.table import Column
 from rich.table import Table as Grid
 
-from sumtrace.reporting.escaping import one_line
-from sumtrace.reporting.outline import Finding, Page
+from sumtrace.reporting.advice import Step
+from sumtrace.reporting.escaping import one_line, plain
+from sumtrace.reporting.outline import Example, Finding, Notice, Page
 from sumtrace.reporting.parts import SIGNATURE
 from sumtrace.reporting.tables import Number, Table
 
 _GAP = 2  # between two columns
+_LONGEST_QUOTE = 150  # characters
 _LONGEST_NAME = 30  # a longer cell of text may wrap, to keep the numbers beside it
 
 
@@ -28,14 +30,23 @@ def page_text(page: Page, width: int, details: bool = False) -> str:
 
 
 def _blocks(page: Page, width: int, details: bool) -> Iterator[str]:
-    yield "\n".join(wrapped(caveat.sentence, width, "! ") for caveat in page.caveats)
+    yield "\n".join(_caveat(caveat, width) for caveat in page.caveats)
     yield "\n".join(wrapped(text, width) for text in (page.headline, page.lede) if text)
     overview = [part for part in page.overview if isinstance(part, Table) and part]
     for table in overview:
         yield table_text(table if details else _without_intervals(table), width, details)
-    spacing = "\n\n" if any(finding.command for finding in page.findings) else "\n"
-    yield spacing.join(_finding(finding, width) for finding in page.findings)
+        yield "\n".join(wrapped(f"{k} {v}", width, hanging="  ") for k, v in table.terms.items())
+    yield "\n".join(wrapped(aside, width) for aside in page.asides)
+    yield _findings(page.findings, width)
     for section in (*page.sections, *page.details):
+        if section.findings and (details or not page.findings):
+            yield "\n".join(wrapped(text, width) for text in (section.title, section.lede) if text)
+            yield _findings(section.findings, width)
+            yield "\n".join(_step(section.step, width))
+        elif section.findings:
+            verdicts = (f"{each.name}: {each.verdict}." for each in section.findings)
+            lines = (wrapped(each, width, "  ") for each in verdicts)
+            yield "\n".join([wrapped(section.title, width), *lines])
         tables = [part for part in section.parts if isinstance(part, Table) and part]
         shown = [table for table in tables if details or table.brief]
         if shown and section.named_in_terminal:
@@ -53,14 +64,39 @@ def _without_intervals(table: Table) -> Table:
     return replace(table, rows=rows)
 
 
-def _finding(finding: Finding, width: int) -> str:
-    lines = [wrapped(f"{finding.name}: {finding.verdict}. {finding.words}", width, hanging="  ")]
-    lines += [wrapped(text, width, "  ") for text in (finding.certainty, finding.losses) if text]
-    if finding.next_step:
-        lines.append(wrapped(f"Next: {finding.next_step}", width, "  "))
-    if finding.command:  # never wrapped, so that it can be copied
-        lines += [f"    {line}" for line in finding.command.split("\n")]
-    return "\n".join(lines)
+def _caveat(caveat: Notice, width: int) -> str:
+    return "\n".join([wrapped(caveat.sentence, width, "! "), *_to_copy(caveat.command)])
+
+
+def _findings(findings: Sequence[Finding], width: int) -> str:
+    spacing = "\n\n" if any(each.step.words or each.remarks for each in findings) else "\n"
+    return spacing.join("\n".join(_finding(finding, width)) for finding in findings)
+
+
+def _finding(finding: Finding, width: int) -> Iterator[str]:
+    yield wrapped(f"{finding.name}: {finding.verdict}. {finding.words}", width, hanging="  ")
+    yield from (wrapped(_example(each), width, "  - ") for each in finding.examples if each.text)
+    yield from (wrapped(remark.words, width, "  ") for remark in finding.remarks)
+    yield from _step(finding.step, width)
+
+
+def _example(example: Example) -> str:
+    text, against = (
+        each if len(each) <= _LONGEST_QUOTE else f"{each[:_LONGEST_QUOTE].rstrip()}…"
+        for each in (example.text, example.against)
+    )
+    return f'{example.document}: "{text}"' + f' The source says: "{against}"' * bool(against)
+
+
+def _step(step: Step, width: int) -> Iterator[str]:
+    if step.words:
+        yield wrapped(f"Next: {step.words}", width, "  ")
+    yield from (*_to_copy(step.prompt_line), *_to_copy(step.command))
+
+
+def _to_copy(text: str) -> list[str]:
+    """It is never wrapped."""
+    return [f"    {line}" for line in plain(text).splitlines()]
 
 
 def table_text(table: Table, width: int, with_note: bool = True) -> str:

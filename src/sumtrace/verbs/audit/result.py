@@ -83,6 +83,7 @@ class Profile(Record):
     density: Density
     words: float  # a summary's mean length
     sentences: float
+    all_sentences: int | None = None  # counted over its summaries, copies too
     unsupported: int | None  # sentences with no source; None from an uncalibrated method
     unsupported_rate: Estimate | None
     set_aside: int  # preambles, headings and think blocks

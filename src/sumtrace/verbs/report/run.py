@@ -16,6 +16,7 @@ from sumtrace.store.atomic import write_text
 from sumtrace.store.runs import REPORT, Run
 from sumtrace.store.written import note_written
 from sumtrace.types.base import Result
+from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.report.result import Report
 from sumtrace.verbs.report.summaries import MISSED_POINTS, document_tables
 from sumtrace.verbs.saved import load_run
@@ -57,7 +58,7 @@ def report(
     - An evaluation: `histograms-N` (Figure 2 of Xing et al.).
 
     Args:
-        run: A saved run's folder, or a result. Only a saved audit has documents for the explorer.
+        run: A saved run's folder, or a result. Only a saved audit or swap has an explorer.
         out: The page's path. Default: report.html in the saved run's folder.
         figures: Formats to export each figure in: svg, png or pdf.
         tables: Formats to export each table in: md, tex or csv.
@@ -139,7 +140,9 @@ def _opened(run: Saved | Result) -> tuple[Result, Run | None]:
 
 
 def _document_tables(page: Page, saved: Run | None) -> list[Table]:
-    return document_tables(saved, page.browsing) if saved and page.browsing else []
+    if saved and page.browsing and isinstance(saved.result, Audit):
+        return document_tables(saved, page.browsing)
+    return []
 
 
 def _formats(given: str | Sequence[str], known: Collection[str], what: str) -> list[str]:

@@ -16,7 +16,7 @@ def next_step(swap: Swap, name: str, unit: str) -> Step:
         return step
     if system.verdict == "equivalent":
         limit = commands.limit_met(swap.design.margin, system.order_effect, system.middle_effect)
-        return Step(KEEP_IT_SO, commands.gate(swap, name, {"--max-order-effect": limit}))
+        return Step(KEEP_IT_SO, commands.gate(swap, name, {"--max-order-effect": (limit,)}))
     if system.groups_needed:
         words = f"Add about {counted(system.groups_needed - system.groups, unit)}"
         flags = system.usage and commands.system_flags(system.usage.flags)

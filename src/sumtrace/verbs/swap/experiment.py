@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from sumtrace.attribution.attributor import Attributor, warnings_of
+from sumtrace.attribution.records import traced_sentences
 from sumtrace.attribution.spans import link
 from sumtrace.errors import DocumentError
 from sumtrace.protocols import Progress
@@ -19,9 +20,11 @@ from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.types.attribution import Pairs
 from sumtrace.types.base import Skipped
 from sumtrace.types.text import Reply, Source, Summary
+from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.swap.designs import joined
 from sumtrace.verbs.swap.exchange import StoredReplies
 from sumtrace.verbs.swap.groups import PieceGroup
+from sumtrace.verbs.swap.orders import order_name
 from sumtrace.verbs.swap.outcomes import GroupOutcome, SourceUse, source_use
 
 _Key = tuple[str, str]  # a system, and the id of an input
@@ -33,7 +36,7 @@ _LABEL = re.compile(
 
 
 class Experiment:
-    """Takes groups batch by batch, and keeps only numbers."""
+    """Takes groups batch by batch, hands back their summaries, and keeps only numbers."""
 
     def __init__(
         self,
@@ -42,10 +45,11 @@ class Experiment:
         attributor: Attributor,
         progress: Progress | None,
         total: int | None,
+        keep_text: bool,
     ) -> None:
         self._systems = {name: (system, system.again()) for name, system in systems.items()}
         self._stored, self._attributor, self._progress = stored, attributor, progress
-        self._total = total
+        self._total, self._keep_text = total, keep_text
         self._done: dict[str, int] = defaultdict(int)
         self.usage = {name: UsageTally(s.spec, s.flags) for name, s in systems.items()}
         self.outcomes: dict[str, list[GroupOutcome]] = {
@@ -54,7 +58,9 @@ class Experiment:
         self.skipped: list[Skipped] = []
         self.warnings: dict[str, None] = {}
 
-    def add(self, groups: Sequence[PieceGroup]) -> None:
+    def add(self, groups: Sequence[PieceGroup]) -> list[TracedDocument]:
+        """Run and trace `groups`, and return a record of each that counts for a system."""
+        documents = []
         language = self._attributor.method.language
         answers = {name: self._answers(name, groups) for name in self.outcomes}
         for group in groups:
@@ -63,16 +69,31 @@ class Experiment:
                 for name in answers
                 for input_id, source in group.inputs.items()
             }
-            uses = self._trace(group, summaries)
+            source, traced, uses = self._trace(group, summaries)
+            saved: dict[str, TracedSummary] = {}
             for name in answers:
                 replies = (answers[name][input_id] for input_id in group.inputs)
                 cut = any(isinstance(reply, Reply) and reply.truncation for reply in replies)
-                self._record(name, group, [uses[name, each] for each in group.inputs], cut)
+                own = [uses[name, each] for each in group.inputs]
+                if not (outcome := self._record(name, group, own, cut)):
+                    continue
+                for order, input_id in enumerate(islice(group.inputs, len(group.pieces))):
+                    reply = answers[name][input_id]
+                    known = {
+                        "shift": outcome.effect,
+                        "truncation": getattr(reply, "truncation", None),
+                    }
+                    saved[order_name(name, order)] = traced[name, input_id].model_copy(update=known)
+            if saved:
+                blank = {} if self._keep_text else {"text": "", "speaker": None, "section": None}
+                sentences = tuple(each.model_copy(update=blank) for each in source.sentences)
+                documents.append(TracedDocument(id=group.id, source=sentences, summaries=saved))
+        return documents
 
     def _trace(
         self, group: PieceGroup, summaries: Mapping[_Key, Summary | str]
-    ) -> dict[_Key, SourceUse | str]:
-        """Find what each summary drew on, or else why it cannot be used.
+    ) -> tuple[Source, dict[_Key, TracedSummary], dict[_Key, SourceUse | str]]:
+        """Give the source, each summary's record, and what it drew on or why it cannot be used.
 
         Every order is traced to the pieces in one fixed order, so that a method which reads a
         sentence's neighbours treats all orders alike, and the sentences are encoded once.
@@ -90,26 +111,31 @@ class Experiment:
         uses: dict[_Key, SourceUse | str] = {
             key: reason for key, reason in summaries.items() if isinstance(reason, str)
         }
+        traced = {}
         for (key, summary), attribution in zip(usable.items(), attributions, strict=True):
             weights = np.zeros((len(summary.sentences), sum(sizes)))
-            weights[:, kept] = link(summary, source, attribution, language).words
+            links = link(summary, source, attribution, language)
+            weights[:, kept] = links.words
+            sentences = traced_sentences(summary, attribution, links, self._keep_text)
+            traced[key] = TracedSummary(sentences=sentences, position=links.position, shift=None)
             uses[key] = source_use(weights, sizes) if weights.any() else _NO_SOURCE
-        return uses
+        return source, traced, uses
 
     def _record(
         self, name: str, group: PieceGroup, uses: Sequence[SourceUse | str], cut: bool
-    ) -> None:
+    ) -> GroupOutcome | None:
         """Count a group only with all its orders, since without one the slots are unequal."""
         orders, repeat = uses[: len(group.pieces)], uses[len(group.pieces) :]
         if reasons := [use for use in orders if isinstance(use, str)]:
             self.skipped.append(Skipped(id=group.id, system=name, reason=reasons[0]))
-            return
+            return None
         again = repeat[0] if repeat else None
         if isinstance(again, str):
             self.skipped.append(Skipped(id=f"{group.id}/again", system=name, reason=again))
             again = None
         usable = tuple(use for use in orders if isinstance(use, SourceUse))
         self.outcomes[name].append(GroupOutcome(usable, again, cut))
+        return self.outcomes[name][-1]
 
     def _answers(self, name: str, groups: Sequence[PieceGroup]) -> dict[str, Answer]:
         if self._stored and name not in self._systems:

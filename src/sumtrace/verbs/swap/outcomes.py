@@ -33,6 +33,12 @@ class GroupOutcome:
     again: SourceUse | None  # the first order, run a second time
     cut: bool = False  # whether the system saw only part of any order
 
+    @property
+    def effect(self) -> float:
+        """The first slot's share minus the last's. Order n has piece n first, and n - 1 last."""
+        gaps = [use.shares[n] - use.shares[n - 1] for n, use in enumerate(self.orders)]
+        return float(np.mean(gaps))
+
 
 def source_use(weights: Floats, sizes: Sequence[int]) -> SourceUse:
     """Divide a summary's `weights` among pieces of these `sizes`, laid end to end.

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from sumtrace.reporting.charts import Curve, Curves, Intervals, Slots
-from sumtrace.reporting.outline import Chart, Finding, Notice, Page, Part, Section
+from sumtrace.reporting.outline import Chart, Finding, Notice, Page, Part, Remark, Section
 from sumtrace.reporting.parts import about, certainty, counted, headline
 from sumtrace.reporting.tables import (
     COUNT,
@@ -17,15 +17,16 @@ from sumtrace.reporting.tables import (
     Table,
 )
 from sumtrace.verbs.swap.advice import next_step
+from sumtrace.verbs.swap.orders import Orders
 from sumtrace.verbs.swap.result import Swap, SystemSwap
 
 _VERDICTS: dict[str, tuple[str, Mood]] = {
-    "primacy": ("Favours the first", "bad"),
-    "recency": ("Favours the last", "bad"),
+    "primacy": ("Favours the first text", "bad"),
+    "recency": ("Favours the last text", "bad"),
     "skips_middle": ("Skips the middle", "bad"),
     "favours_middle": ("Favours the middle", "bad"),
     "equivalent": ("No order effect", "good"),
-    "inconclusive": ("Inconclusive", "unsure"),
+    "inconclusive": ("Order effect unclear", "unsure"),
 }
 
 
@@ -49,11 +50,10 @@ def swap_page(swap: Swap) -> Page:
         sketch_key="even coverage of the input",
         warnings=swap.warnings,
         withheld=not swap.keep_text,
-        sections=[
+        browsing=Orders(list(swap.systems), swap.design.slots),
+        details=[
             Section("effect", "Order effect", effects),
             Section("slots", "Slots", [_slots(swap), _along(swap), _slots_table(swap)]),
-        ],
-        details=[
             Section("inside", "Inside a document", [_histograms(swap), _paper_table(swap)]),
             about(
                 [*swap.signature, ("corpus", swap.corpus), *asdict(swap.design).items()],
@@ -76,9 +76,8 @@ def _finding(swap: Swap, name: str, unit: str) -> Finding:
     sure = certainty(system.order_effect, POINTS, "The order effect", sample)
     if system.middle_effect and system.verdict.endswith("middle"):
         sure = certainty(system.middle_effect, POINTS, "The inner slots' gain", sample)
-    step = next_step(swap, name, unit)
-    sketch = _whole_input(system)
-    return Finding(name, label, mood, system.finding, sure, step.words, sketch, step.command)
+    remarks, step = [Remark("How sure", sure)], next_step(swap, name, unit)
+    return Finding(name, label, mood, system.finding, (), remarks, step, _whole_input(system))
 
 
 def _effects(swap: Swap) -> Chart:

@@ -64,7 +64,7 @@ def swap(
         replies: Another system's answers to the inputs that `export_swap` wrote.
         limit: Use the first so many rows. 40 make 20 pairs.
         seed: Seeds the pairing and every other draw.
-        out: A folder for the saved run and its report.
+        out: A folder for the saved run, with each summary in each order, and its report.
         overwrite: Replace a run that is already in `out`.
         cache: Whether to read and store replies and scores on disk.
         keep_text: If False, no text reaches the result or the cache.
@@ -87,13 +87,13 @@ def swap(
     attributor = Attributor(replace(method, language=language), cache)
     groups = Groups(documents, design, language, seed)
     experiment = Experiment(
-        loaded, stored, attributor, progress, total and groups.most_inputs(total)
+        loaded, stored, attributor, progress, total and groups.most_inputs(total), keep_text
     )
     size = max(1, batch_size(loaded, _INPUTS_IN_A_BATCH) // design.slots)
     with saving(out, overwrite, keep_text) as saver:
         stream = iter(groups)
         while batch := list(islice(stream, size)):
-            experiment.add(batch)
+            saver.add(experiment.add(batch))
         warnings = groups.warnings + (stored.unused() if stored else [])
         usable = {name: own for name, own in experiment.outcomes.items() if own}
         for name in experiment.outcomes:

@@ -1,6 +1,6 @@
 // The address holds what is on screen. Every change goes through `go`, so reload and Back work.
 
-const CHOICES = ["doc", "system", "versus", "filter", "group", "sort", "search", "item", "at"];
+const CHOICES = ["doc", "system", "versus", "filter", "group", "sort", "search", "show", "item", "at"];
 const onChoices = []; // what to draw when they change
 let choices = {};
 
@@ -20,7 +20,7 @@ function drawChoices(next) {
 
 /** Changes some choices. With `replace`, Back skips the step, as it should each letter typed. */
 function go(changes, replace = false) {
-  drawChoices({ ...choices, at: "", ...changes });
+  drawChoices({ ...choices, at: "", show: "", ...changes });
   if (framed || addressOf(choices) === location.hash) return;
   history[replace ? "replaceState" : "pushState"]({ seen: true }, "", addressOf(choices));
 }
@@ -36,10 +36,11 @@ function startAddress() {
   addEventListener("popstate", followAddress);
   addEventListener("click", (event) => {
     const hash = event.target.closest("a")?.getAttribute("href");
-    if (!hash?.startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!hash?.startsWith("#") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const wanted = choicesIn(hash);
-    go(wanted.at ? { at: wanted.at } : wanted); // a link to a part keeps the explorer as it is
+    if (!wanted.at) viewedFor = ""; // so that the link's example lights up again
+    go(wanted.at ? { at: wanted.at, show: choices.show } : wanted); // a link to a part keeps the explorer as it is
     showPart(wanted.at || "explorer");
   });
   followAddress();

@@ -18,6 +18,9 @@ function fill(parent, children) {
 const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The opening of some sentences, which the page's style cuts to fit. */
+const firstWords = (sentences) => sentences.slice(0, 3).map(({ text }) => text).join(" ").trim().slice(0, 160);
+
 /** Sets the text of `holder`, in pieces. A mark is {start, end, kind}, in code points. */
 function paint(holder, text, marks) {
   if (!marks.length) {

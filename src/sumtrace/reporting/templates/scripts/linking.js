@@ -11,18 +11,19 @@ function light(item, scroll = false) {
     for (const at of paintedSources) paintPhrases(at, []);
     paintedSources = [];
     lit = item;
+    peek([item?.pointsTo?.sources[0] ?? [], item?.pointsTo?.near ?? []].flat());
     if (item) lightPartners(item);
   }
   if (!item || !scroll) return;
-  if (item.pointsTo) revealSource(item.pointsTo.sources[0] ?? item.pointsTo.near?.[0]);
-  else reveal($("summaries").querySelector(".lit"));
+  if (item.pointsTo) reveal(sourceItems[item.pointsTo.sources[0] ?? item.pointsTo.near?.[0]]);
+  else for (const pane of [$("summaries"), $("points")]) reveal(pane.querySelector(".lit"));
 }
 
 function lightPartners(item) {
   const sources = new Set(item.pointsTo?.sources ?? [Number(item.dataset.at)]);
   const claims = item.pointsTo
     ? [item]
-    : [...$("summaries").querySelectorAll(".stop")].filter(({ pointsTo }) => pointsTo.sources.some((at) => sources.has(at)));
+    : [...$("panes").querySelectorAll(":is(#summaries, #points) .stop")].filter(({ pointsTo }) => pointsTo.sources.some((at) => sources.has(at)));
   const spans = claims.flatMap(({ pointsTo }) => pointsTo.spans ?? []).filter(({ source }) => sources.has(source));
   paintedSources = [...new Set(spans.map(({ source }) => source))];
   for (const at of paintedSources) paintPhrases(at, spans.filter(({ source }) => source === at));
@@ -53,7 +54,9 @@ function jumpTo(at) {
   sourceItems[at].scrollIntoView({ block: "nearest" });
 }
 
-for (const pane of [$("summaries"), $("source")]) {
+addEventListener("keydown", ({ key }) => key === "Escape" && hold(null));
+
+for (const pane of [$("summaries"), $("points"), $("source")]) {
   const itemOf = (target) => target.closest("li.stop");
   const point = ({ target }) => {
     if (held || itemOf(target) === lit) return;
@@ -70,7 +73,6 @@ for (const pane of [$("summaries"), $("source")]) {
     if (goal) (target.matches(".jump") ? jumpTo : revealSource)(Number(goal));
   });
   pane.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape") hold(null);
     if (key === "Enter" && target === itemOf(target)) hold(target === held ? null : target);
   });
 }

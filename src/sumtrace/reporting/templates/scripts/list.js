@@ -15,14 +15,15 @@ const byCount = (label, key) => ({
 });
 const sorts = new Map([
   ["examples", byCount("Most examples")],
-  ["shift", byShift("Largest shift", Math.abs)],
-  ["earlier", byShift("Earliest", (shift) => -shift)],
-  ["later", byShift("Latest", (shift) => shift)],
+  ["shift", byShift(`Largest ${index.measure}`, Math.abs)],
+  ["earlier", byShift(`Lowest ${index.measure}`, (shift) => -shift)],
+  ["later", byShift(`Highest ${index.measure}`, (shift) => shift)],
   ...[["missed", "Most key points missed"], ["unsupported", "Most with no source"]]
     .filter(([key]) => filters.has(key))
     .map(([key, label]) => [key, byCount(label, key)]),
   ["file", { ...byShift("As in the file"), size: () => 0 }],
 ]);
+const someUnread = entries.some(({ read }) => !read);
 let listed = [];
 let listedFor = "";
 
@@ -38,8 +39,9 @@ function listDocuments() {
     && (!group || entry.groups.includes(index.groups.indexOf(group)))
     && (!search.trim() || matchIn(entry, search, system)));
   for (const row of listed) row.size = sorts.get(sort).size(row.standing);
-  listed.sort((a, b) => (a.size === b.size ? 0 : b.size - a.size));
+  listed.sort((a, b) => (filter && b.entry.read - a.entry.read) || (a.size === b.size ? 0 : b.size - a.size));
   $("count").textContent = countInWords(own.length);
+  $("read").textContent = index.saysRead && listed.length ? readInWords() : "";
   $("documents").replaceChildren();
   $("documents").scrollTop = 0;
   extendList();
@@ -53,6 +55,12 @@ function countInWords(all) {
   return `${counted(listed.reduce((sum, row) => sum + row.standing.count(filter), 0), unit)} in ${documents}`;
 }
 
+function readInWords() {
+  const read = listed.filter(({ entry }) => entry.read).length;
+  if (!read) return "None was read for meaning: these go by their words alone.";
+  return read === listed.length ? "All were read for meaning." : `${grouped(read)} were read for meaning, and are marked.`;
+}
+
 function extendList() {
   const from = $("documents").children.length;
   $("documents").append(...listed.slice(from, from + ROWS_AT_A_TIME).map(listRow));
@@ -61,14 +69,16 @@ function extendList() {
 function listRow({ entry, standing }) {
   const { system, filter, sort, search } = choices;
   const match = search.trim() && matchIn(entry, search, system);
-  const quotes = match ? [match] : filter ? examplesOf(entry, system, filter) : [];
+  const found = match ? [match] : filter ? examplesOf(entry, system, filter) : [];
+  const quotes = found.filter(({ text }) => text && text !== entry.id).slice(0, QUOTED);
   const row = element(
     "button",
     { className: "stop", tabIndex: -1, onclick: () => go({ doc: entry.id }) },
-    element("bdi", {}, entry.id),
+    element("span", {}, element("bdi", {}, entry.id), entry.read && someUnread && element("span", { className: "tag" }, "read")),
     element("span", { className: "figure" }, sorts.get(sort).figure(standing)),
   );
-  row.append(...quotes.filter(({ text }) => text && text !== entry.id).slice(0, QUOTED).map(quotation));
+  const opening = quotes.length ? "" : firstWords(unpacked(entry).source);
+  row.append(...quotes.map(quotation), opening && element("small", { className: "opening", dir: "auto" }, opening));
   return row;
 }
 

@@ -1,17 +1,23 @@
 // What every page does: commands to copy, wide tables, folded parts and print.
 
-for (const button of document.querySelectorAll(".command button")) {
+/** Copies `text`, and has `control` say so for a moment. A notebook's frame may not copy. */
+async function copy(text, control, otherwise) {
+  const words = (control.dataset.words ??= control.textContent);
+  try {
+    await navigator.clipboard.writeText(text);
+    control.textContent = "Copied";
+  } catch {
+    control.textContent = otherwise;
+  }
+  setTimeout(() => (control.textContent = words), 2000);
+}
+
+for (const button of document.querySelectorAll(":is(.command, .prompt-line) button")) {
   button.hidden = false;
-  button.addEventListener("click", async () => {
-    const command = button.previousElementSibling;
-    getSelection().selectAllChildren(command);
-    try {
-      await navigator.clipboard.writeText(command.textContent);
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Selected"; // a notebook's frame may not use the clipboard
-    }
-    setTimeout(() => (button.textContent = "Copy"), 2000);
+  button.addEventListener("click", () => {
+    const text = button.previousElementSibling;
+    getSelection().selectAllChildren(text);
+    copy(text.textContent, button, "Selected");
   });
 }
 

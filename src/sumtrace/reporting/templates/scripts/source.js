@@ -3,6 +3,7 @@
 const LONG_SOURCE = 40; // sentences; a shorter source is shown whole
 const SHORTEST_FOLD = 4;
 const NAMED_SPEAKERS = 4; // on a fold
+let peeked = []; // folded sentences that show while they are lit
 let sourceItems = []; // by a sentence's index
 let sourceSentences = [];
 
@@ -85,11 +86,25 @@ function fold(indices) {
     sourceItems[indices[0]].focus({ preventScroll: true });
   };
   for (const at of indices) Object.assign(sourceItems[at], { hidden: true, unfold: open });
-  row.append(element("button", { className: "stop", tabIndex: -1, onclick }, words, speakers.length && element("bdi", {}, speakers.join(", "))));
+  const opening = firstWords(indices.map((at) => sourceSentences[at]));
+  row.append(element(
+    "button",
+    { className: "stop", tabIndex: -1, onclick },
+    element("span", {}, words),
+    speakers.length && element("bdi", {}, speakers.join(", ")),
+    opening && element("span", { className: "opening", dir: "auto" }, opening),
+  ));
   return row;
 }
 
-/** Brings a source sentence into view, even from inside a fold. */
+/** Shows these sentences though they are folded, and folds away those that were shown so before. */
+function peek(indices) {
+  for (const item of peeked) item.hidden = Boolean(item.unfold);
+  peeked = indices.map((at) => sourceItems[at]).filter((item) => item.unfold);
+  for (const item of peeked) item.hidden = false;
+}
+
+/** Brings a source sentence into view for good, even from inside a fold. */
 function revealSource(at) {
   sourceItems[at]?.unfold?.();
   reveal(sourceItems[at]);

@@ -20,13 +20,13 @@ function strip(entry, system) {
   track.onclick = ({ target, clientX }) => {
     const { left, width } = track.getBoundingClientRect();
     const under = Math.min(Math.max(Math.floor(((clientX - left) / width) * source.length), 0), source.length - 1);
-    if (system !== choices.system && system !== choices.versus) go({ system });
+    if (system !== choices.system && system !== choices.versus) go({ system, versus: index.beside?.[system] ?? choices.versus });
     const at = Number(target.dataset.at ?? under);
     hold(sourceItems[at]);
     jumpTo(at);
   };
   const choose = () => {
-    go({ system, versus: system === choices.versus ? choices.system : choices.versus });
+    go({ system, versus: system === choices.versus ? choices.system : index.beside?.[system] ?? choices.versus });
     $("strips").querySelector('[aria-pressed="true"]').focus({ preventScroll: true });
   };
   return element(

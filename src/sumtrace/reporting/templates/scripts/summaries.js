@@ -1,4 +1,4 @@
-// The summaries beside the source: their sentences, whom they leave out, and the key points.
+// The summaries beside the source: their sentences, and whom they leave out.
 
 const NAMED_SOURCES = 8; // under a sentence
 
@@ -20,7 +20,11 @@ function sourceNumbers(words, links) {
   return element("small", { className: "links" }, words, ...numbers, more);
 }
 
-function summaryItem({ text, links, sources, spans, unmatched, candidates, weak, skipped }, at, source) {
+function quotedSource(className, link, source) {
+  return element("span", { className }, sourceNumbers("", [link]), element("bdi", {}, source[link[0]].text));
+}
+
+function summaryItem({ text, links, sources, spans, unmatched, candidates, weak, skipped, unfaithful, against }, at, source) {
   const marks = [
     ...spans.map((span) => ({ ...span, kind: "phrase" })),
     ...unmatched.map((detail) => ({ ...detail, kind: "unmatched" })),
@@ -31,8 +35,10 @@ function summaryItem({ text, links, sources, spans, unmatched, candidates, weak,
   const item = pointable(
     "sentence",
     at,
-    { sources, spans, near: sources.length ? [] : others.map(([index]) => index) },
+    { sources: [...new Set([against ?? [], sources].flat())], spans, near: sources.length ? [] : others.map(([index]) => index) },
     paint(element("span", { className: "text", dir: "auto" }), text, marks),
+    unfaithful && element("small", { className: "flag" }, against === null ? "✗ Not backed by the source" : "✗ Contradicted by the source:"),
+    against !== null && quotedSource("against", [against], source),
     !sources.length && element("small", { className: "flag" }, skipped ? `Not traced: ${skipped}` : "No source found"),
     unmatched.length && element("small", { className: "flag" }, `Not in the source: ${details.join(", ") || counted(unmatched.length, "detail")}`),
     sources.length && sourceNumbers(weak ? "Weak match: " : "From ", links),
@@ -40,9 +46,10 @@ function summaryItem({ text, links, sources, spans, unmatched, candidates, weak,
   );
   if (!sources.length && others.length) {
     item.append(element("small", { className: "links" }, "Nearest in the source:"));
-    for (const link of others) item.append(element("span", { className: "candidate" }, sourceNumbers("", [link]), element("bdi", {}, source[link[0]].text)));
+    item.append(...others.map((link) => quotedSource("candidate", link, source)));
   }
   item.classList.toggle("unsupported", !sources.length && !skipped);
+  item.classList.toggle("unfaithful", unfaithful);
   item.classList.toggle("fused", sources.length > 1);
   item.classList.toggle("weak", weak);
   return item;
@@ -66,36 +73,10 @@ function summaryColumn(system, { source, summaries }) {
   );
 }
 
-function pointList(systems, { points, summaries }) {
-  const judged = systems.filter((system) => summaries.get(system)?.judged);
-  if (!points.length || !judged.length) return null;
-  const items = points.map(({ text, sources }, at) => {
-    const missing = judged.filter((system) => summaries.get(system).misses(at));
-    const outcome = (system) => element(
-      "small",
-      { className: missing.includes(system) ? "flag" : "kept" },
-      missing.includes(system) ? "✗ Missed" : "✓ Covered",
-      systems.length > 1 && " by ",
-      systems.length > 1 && element("bdi", {}, system),
-    );
-    const item = pointable(
-      "point",
-      at,
-      { sources },
-      paint(element("span", { className: "text", dir: "auto" }), text, matchMarks(text, choices.search)),
-      ...judged.map(outcome),
-      sourceNumbers(sources.length ? "From " : "Not found in the source", sources.map((index) => [index])),
-    );
-    item.classList.toggle("missed", missing.includes(systems[0]));
-    return item;
-  });
-  return element("div", { id: "points" }, element("h4", {}, "Key points"), element("ol", {}, ...items));
-}
-
 function drawSummaries(systems, opened) {
   const columns = systems.map((system) => summaryColumn(system, opened));
   columns.forEach((column, at) => (column.id = at ? "other-summary" : "summary"));
-  fill($("summaries"), [...columns, pointList(systems, opened)]);
+  fill($("summaries"), columns);
   $("panes").classList.toggle("two", systems.length > 1);
   makeTabStop($("summaries"), $("summaries").querySelector(".stop"));
 }

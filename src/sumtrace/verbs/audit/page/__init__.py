@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from sumtrace.reporting.outline import Page, Part, Section
 from sumtrace.reporting.parts import about
-from sumtrace.verbs.audit.page import figures, first_screen, lost, tables
+from sumtrace.verbs.audit.page import cards, figures, first_screen, lost, position, tables
 from sumtrace.verbs.audit.page.examples import Examples
-from sumtrace.verbs.audit.result import Audit, baseline_words
+from sumtrace.verbs.audit.result import Audit
 from sumtrace.verbs.quality.page import quality_section
 
 
 def audit_page(audit: Audit) -> Page:
     """Return the decision first, and fold the statistics away below it."""
     examples = Examples(audit)
-    losses, density = figures.losses(audit), figures.density(audit)
-    findings = first_screen.findings(audit, sketched=bool(losses))
+    placed = position.section(audit)
+    density = [figures.density(audit)] if figures.losses(audit) else []
     coverage: list[Part] = [lost.coverage(audit), lost.losses(audit), lost.must_cover(audit)]
     where: list[Part] = [figures.thirds(audit), tables.positions(audit)]
     shifts: list[Part] = [figures.shifts(audit), tables.shifts(audit), tables.pooled(audit)]
@@ -25,8 +25,10 @@ def audit_page(audit: Audit) -> Page:
     ]
     groups: list[Part] = [*figures.breakdowns(audit, examples), tables.breakdowns(audit, examples)]
     details = [
-        Section("coverage", "Key points", coverage),
-        Section("position", "Position", [density, *where] if losses else where),
+        Section("decision", "Each pair of systems", [tables.matches(audit)]),
+        Section("errors", "Errors", [tables.errors(audit)]),
+        Section("coverage", "Key points and kinds of fact", [*coverage, lost.by_kind(audit)]),
+        Section("position", "Position", [*density, *where]),
         Section("shift", "Shift, and its tests", shifts),
         Section("support", "Length and support", [tables.summaries(audit)]),
         Section("speakers", "Speakers and sections", [lost.shares(audit)]),
@@ -39,11 +41,13 @@ def audit_page(audit: Audit) -> Page:
         kind="Audit",
         caveats=first_screen.caveats(audit),
         warnings=first_screen.warnings(audit),
-        headline=first_screen.answer(audit, findings),
+        headline=first_screen.answer(audit, placed.findings),
         lede=first_screen.lede(audit),
-        overview=[first_screen.ranking(audit), losses or density],
-        findings=findings,
-        sketch_key=baseline_words(audit.baseline) if losses else "",
+        overview=[first_screen.ranking(audit)],
+        asides=first_screen.removals(audit),
+        findings=cards.cards(audit),
+        findings_note=cards.note(audit),
+        sections=[placed],
         details=[replace(section, folded=True) for section in details],
         browsing=examples,
         withheld=not audit.keep_text,

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sumtrace.reporting import commands
 from sumtrace.reporting.commands import Command, folder, limit_met, system_flags
-from sumtrace.types.base import Flags
+from sumtrace.types.base import Estimate, Flags
+from sumtrace.types.points import PEERS
 from sumtrace.verbs.audit.result import Audit
 
 _SWAPPED = 200  # documents
@@ -24,26 +25,9 @@ def with_labels(audit: Audit) -> str:
     return str(unverified.setting("--labels", *audit.label_files, label_file(audit)))
 
 
-def with_method(audit: Audit, method: str) -> str:
-    command = _same_summaries(audit, method)
-    return str(command.without("--model").setting("--method", method)) if command else ""
-
-
-def once_more(audit: Audit, suffix: str, more_rows: int = 0) -> str:
-    """Return the command that audits the corpus again, once the user has changed it."""
-    systems = _flags(audit, *audit.systems)
-    return "" if systems is None else str(_from_corpus(audit, systems, suffix, more_rows))
-
-
 def with_systems(audit: Audit, systems: Flags, suffix: str) -> str:
     """Return the command that audits the corpus's stored summaries, and runs these `systems`."""
     return str(_from_corpus(audit, systems, suffix))
-
-
-def with_system(audit: Audit, name: str, spec: str) -> str:
-    """Return the command that audits a system beside `spec`."""
-    own = _flags(audit, name) or {}
-    return with_systems(audit, own | {"--system": (*own.get("--system", ()), spec)}, spec)
 
 
 def swap(audit: Audit, name: str) -> str:
@@ -59,13 +43,26 @@ def swap(audit: Audit, name: str) -> str:
 def gate(audit: Audit, name: str) -> str:
     """Return a `check` whose limits this run just meets, so that it fails on a worse one."""
     system = audit.systems[name]
-    limits = {
-        "--max-shift": limit_met(audit.margin, system.shift),
-        "--max-middle-shift": limit_met(audit.middle_margin, system.middle_shift),
+    points, errors = system.key_points, system.error_rate
+    # Points that come from the other systems would move the limit when those change.
+    coverage = _floor(system.coverage) if points and points.origin != PEERS else ""
+    kept = {kind: _floor(each) for kind, each in system.kinds.items() if kind not in system.dropped}
+    limits: Flags = {
+        "--max-errors": (limit_met(0, errors),) if errors and errors.high is not None else (),
+        "--min-coverage": (coverage,) if coverage and name in audit.ranking else (),
+        "--min-kind": tuple(f"{kind}={least}" for kind, least in kept.items() if least),
     }
-    if system.coverage and system.coverage.low and name in audit.ranking:
-        limits["--min-coverage"] = f"{math.floor(100 * system.coverage.low) / 100:g}"
+    limits = {flag: values for flag, values in limits.items() if values} or {
+        "--max-shift": (limit_met(audit.margin, system.shift),),
+        "--max-middle-shift": (limit_met(audit.middle_margin, system.middle_shift),),
+    }
     return commands.gate(audit, name, limits)
+
+
+def _floor(share: Estimate | None) -> str:
+    """Return the highest round limit that a share is shown to be above, unless that is 0."""
+    least = math.floor(100 * share.low) / 100 if share and share.low else 0
+    return f"{least:g}" if least else ""
 
 
 def skipped_rows(audit: Audit) -> str:
@@ -84,7 +81,7 @@ def _same_summaries(audit: Audit, suffix: str) -> Command | None:
     return command.setting("--labels", *audit.label_files) if audit.label_files else command
 
 
-def _from_corpus(audit: Audit, systems: Flags, suffix: str, more_rows: int = 0) -> Command:
+def _from_corpus(audit: Audit, systems: Flags, suffix: str) -> Command:
     command = commands.repeated("audit", audit).running(systems)
     baseline = audit.systems.get(audit.baseline)
     if baseline and baseline.usage:  # it was run here, so it is no baseline unless it runs again
@@ -92,14 +89,8 @@ def _from_corpus(audit: Audit, systems: Flags, suffix: str, more_rows: int = 0) 
         listed = own and "--systems" in own and own["--systems"] == systems.get("--systems")
         if not listed and audit.baseline not in systems.get("--system", ()):
             command = command.without("--baseline")
-    if "--balance" in command.flags:
-        per_group = int(command.flags["--balance"][0])
-        more = math.ceil(per_group * more_rows / audit.documents)
-        command = command.setting("--balance", per_group + more)
-    elif (
-        systems or "--limit" in command.flags
-    ):  # the corpus may be far larger, and calls cost money
-        command = command.setting("--limit", audit.documents + more_rows)
+    if systems and "--balance" not in command.flags:  # the corpus may be large, and calls cost
+        command = command.setting("--limit", audit.documents)
     return command.setting("--out", folder(audit, suffix))
 
 

@@ -9,16 +9,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, address
+from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, Viewing, address
 from sumtrace.text.roles import speaker_roles
-from sumtrace.types.points import THIRDS, third_of
-from sumtrace.types.text import REFERENCE, Sentence
+from sumtrace.types.points import THIRDS, Quote, third_of
+from sumtrace.types.text import Sentence
 from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.audit.page import commands
-from sumtrace.verbs.audit.page.systems import profiles, ranked
+from sumtrace.verbs.audit.page.systems import kinds, points_origin, profiles, ranked
 from sumtrace.verbs.audit.result import EVEN, LENGTH, NO_VALUE, OTHER, SOURCES, Audit
 
-_LOST, _ADDED, _LEFT_OUT, _POSITION, _RUN = "Lost", "Added", "Left out", "Position", "The run"
+_ERRORS, _DROPPED, _LEFT_OUT = "Is it true?", "What is dropped?", "Who is left out?"
+_POSITION, _RUN = "Position", "The run"
 
 
 class Examples:
@@ -33,6 +34,11 @@ class Examples:
         self._shares = dict.fromkeys(
             (share.kind, share.label) for each in self._profiles.values() for share in each.shares
         )
+
+    @property
+    def viewing(self) -> Viewing:
+        meaning = "Its shift is how much later (+) or earlier (-) it draws than its baseline."
+        return Viewing("Explorer", "shift", meaning, {}, points_origin(self._audit), says_read=True)
 
     @cached_property
     def systems(self) -> list[str]:
@@ -85,16 +91,22 @@ class Examples:
 
     def _filters(self) -> Iterator[Filter]:
         every = self._profiles.values()
+        if self._audit.read:
+            yield Filter("errors", _ERRORS, "Any error", "sentence")
+            yield Filter("contradicted", _ERRORS, "Contradicted", "sentence")
+            yield Filter("unbacked", _ERRORS, "Not backed", "sentence")
+        yield Filter("unsupported", _ERRORS, "No source found", "sentence")
+        if any(each.unmatched is not None for each in every):
+            yield Filter("unmatched", _ERRORS, "Details not in the source", "detail")
+        if any(each.weak is not None for each in every):
+            yield Filter("weak", _ERRORS, "Weak matches", "sentence")
+        for kind, plural in kinds(self._audit).items():
+            yield Filter(f"kind:{kind}", _DROPPED, f"Dropped {plural}", "dropped fact")
         if any(each.coverage for each in every):
-            yield Filter("missed", _LOST, "Missed key points", "missed key point")
+            yield Filter("missed", _DROPPED, "Missed key points", "missed key point")
             for third in THIRDS:
                 label = f"Missed in the {third} third"
-                yield Filter(f"missed-{third}", _LOST, label, "missed key point")
-        yield Filter("unsupported", _ADDED, "No source", "sentence")
-        if any(each.unmatched is not None for each in every):
-            yield Filter("unmatched", _ADDED, "Unmatched details", "detail")
-        if any(each.weak is not None for each in every):
-            yield Filter("weak", _ADDED, "Weak matches", "sentence")
+                yield Filter(f"missed-{third}", _DROPPED, label, "missed key point")
         for kind in ("speaker", "section"):
             yield Filter(kind, _LEFT_OUT, f"Any {kind} left out", kind)
         for kind, label in self._shares:
@@ -128,6 +140,10 @@ class Examples:
             if summary and placed and self._is_left_out(each, document.source, summary)
         ]
         counts.update(key for each in left_out for key in each.filters)
+        counts.update(f"kind:{each.kind}" for each in (summary.omissions if summary else ()))
+        advice = self._audit.advice.get(name)
+        quotes = advice.examples if advice else ()
+        is_quoted = any(quote.id == document.id for quote in quotes)
         found = {**counts, **(_sentence_counts(summary, len(document.source)) if summary else {})}
         return Facts(
             {key: count for key, count in found.items() if count and key in self._keys},
@@ -135,7 +151,7 @@ class Examples:
             left_out,
             "" if placed else reason,
             missed,
-            _quote(document, summary, missed) if summary else None,
+            [_place_of(quote, document, missed) for quote in quotes if is_quoted],
         )
 
     def _shift(self, document: TracedDocument, name: str) -> float | None:
@@ -196,8 +212,12 @@ def _sentence_counts(summary: TracedSummary, length: int) -> dict[str, int]:
     sentences = summary.sentences
     thirds = [{third_of((at + 0.5) / length) for at in each.sources} for each in sentences]
     counts = {f"from-{name}": sum(n in each for each in thirds) for n, name in enumerate(THIRDS)}
+    errors = [each for each in sentences if each.faithful is False]
     return counts | {
         "no-middle": int(any(thirds) and not counts["from-middle"]),
+        "errors": len(errors),
+        "contradicted": sum(each.contradicted_by is not None for each in errors),
+        "unbacked": sum(each.contradicted_by is None for each in errors),
         "unsupported": sum(not (each.sources or each.skipped) for each in sentences),
         "unmatched": sum(len(each.unmatched) for each in sentences),
         "weak": sum(each.weak for each in sentences),
@@ -206,20 +226,12 @@ def _sentence_counts(summary: TracedSummary, length: int) -> dict[str, int]:
     }
 
 
-def _quote(
-    document: TracedDocument, summary: TracedSummary, missed: Sequence[int]
-) -> tuple[float, str] | None:
-    """Return the missed point that is most surely absent here, and present in the others."""
-    others = [
-        each.covered
-        for name, each in document.summaries.items()
-        if each is not summary and each.covered and name != REFERENCE
-    ]
-
-    def telling(number: int) -> float:
-        elsewhere = sum(each[number].probability for each in others) / max(len(others), 1)
-        return elsewhere - summary.covered[number].probability
-
-    points = document.points
-    quotable = [number for number in missed if points[number].text and points[number].sources]
-    return max(((telling(number), points[number].text) for number in quotable), default=None)
+def _place_of(quote: Quote, document: TracedDocument, missed: Sequence[int]) -> tuple[str, int]:
+    """Find the very sentence or key point that is quoted: several points may share a source."""
+    if quote.sentence is not None:
+        return "sentence", quote.sentence
+    for number in missed:
+        point = document.points[number]
+        if point.text == quote.text and (quote.text or quote.source in point.sources):
+            return "point", number
+    return "source", -1 if quote.source is None else quote.source

@@ -9,9 +9,8 @@ from sumtrace.reporting.outline import Chart
 from sumtrace.reporting.tables import PERCENT, POINTS, SIGNED_PERCENT, Number
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import THIRDS
-from sumtrace.verbs.audit.page.advice import verdict_address
 from sumtrace.verbs.audit.page.examples import Examples
-from sumtrace.verbs.audit.page.systems import profiles, ranked
+from sumtrace.verbs.audit.page.systems import profiles, ranked, verdict_address
 from sumtrace.verbs.audit.result import (
     BINS,
     EVEN,

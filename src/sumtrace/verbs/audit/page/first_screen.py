@@ -1,60 +1,51 @@
-"""An audit's answer, for someone who knows no statistics."""
+"""An audit's answer, for someone who knows no statistics.
+
+It says which system to ship, and then: is it true, what is dropped, and is position the cause.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from textwrap import shorten
 
+from sumtrace.reporting.advice import Step, lift_the_limit
 from sumtrace.reporting.browsing import address
-from sumtrace.reporting.charts import Curve
 from sumtrace.reporting.outline import Finding, Notice
-from sumtrace.reporting.parts import certainty, counted, headline
-from sumtrace.reporting.tables import (
-    COUNT,
-    PERCENT,
-    POINTS,
-    SIGNED_PERCENT,
-    Label,
-    Mood,
-    Number,
-    Row,
-    Table,
-)
+from sumtrace.reporting.parts import counted, headline
+from sumtrace.reporting.tables import COUNT, ROUND_PERCENT, Cell, Number, Row, Table
 from sumtrace.stats.losses import MOST_SKIPPED
-from sumtrace.types.points import PEERS
+from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE
-from sumtrace.verbs.audit.page.advice import next_step, verdict_address
-from sumtrace.verbs.audit.page.figures import FLAT
-from sumtrace.verbs.audit.page.systems import (
-    points_origin,
-    profiles,
-    ranked,
-    sentence_count,
-)
+from sumtrace.verbs.audit.page import commands
+from sumtrace.verbs.audit.page.position import cause
+from sumtrace.verbs.audit.page.systems import kinds, points_origin, ranked
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
-_VERDICTS: dict[str, tuple[str, Mood]] = {
-    "earlier": ("Earlier", "bad"),
-    "later": ("Later", "bad"),
-    "skips_middle": ("Skips the middle", "bad"),
-    "favours_middle": ("Favours the middle", "bad"),
-    "equivalent": ("Equivalent", "good"),
-    "inconclusive": ("Inconclusive", "unsure"),
-}
+_TRUE, _DROPPED, _CAUSE = "Is it true?", "What is dropped?", "Is position the cause?"
 _ORIGINS = {
-    "key_points": "your own",
-    "must_cover": "your required passages",
-    REFERENCE: "the statements of the references",
-    PEERS: "what any of the systems says, so they cannot show what all of them miss",
+    KEY_POINTS: "your own",
+    MUST_COVER: "your required passages",
+    REFERENCE: "the statements of the reference summaries",
+    FACTS: "the source's amounts, dates, identifiers, commitments and decisions",
+    PEERS: "the source's facts of known kinds, and the sentences that several systems draw on",
 }
+# These shares are in docs/results.md, with their sources.
+_USUAL = (
+    "Full coverage is rare: in published studies, summaries of news covered about 45% of theirs, "
+    "and longer ones by LLMs about 70%."
+)
 
 
 def caveats(audit: Audit) -> list[Notice]:
-    """Return what undermines a verdict. One that holds for several systems is said once."""
-    found: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name in ranked(audit):
-        for caveat in audit.systems[name].caveats:
-            found[caveat.kind, caveat.text].append(name)
+    """Return what undermines the answer. One that holds for several systems is said once."""
+    found: dict[tuple[str, str, Step], list[str]] = defaultdict(list)
+    for name, system in ranked(audit).items():
+        step = lift_the_limit(name, system.usage, partial(commands.with_systems, audit))
+        for caveat in system.caveats:
+            mends = step if step and caveat.kind in ("cut", "unfinished") else Step()
+            found[caveat.kind, caveat.text, mends].append(name)
+            step = None if mends.words else step
     whole_rows = Counter(
         reason for _, reason in {(s.id, s.reason) for s in audit.skipped if not s.system}
     )
@@ -66,14 +57,14 @@ def caveats(audit: Audit) -> list[Notice]:
         for reason, count in sorted(whole_rows.items())
         if count > MOST_SKIPPED * audit.documents
     ]
-    for (kind, text), names in found.items():
-        linked = kind in ("cut", "skipped", "unsupported")
+    for (kind, text, mends), names in found.items():
+        link = address(names[0], kind) if kind in ("cut", "skipped", "unsupported") else ""
         whose = "" if kind == "uncalibrated" else ", ".join(names)
-        listed.append(Notice(text, whose, address(names[0], kind) if linked else ""))
-    return [*listed, *_removals(audit)]
+        listed.append(Notice(f"{text} {mends.words}".strip(), whose, link, mends.command))
+    return listed
 
 
-def _removals(audit: Audit) -> list[Notice]:
+def removals(audit: Audit) -> list[str]:
     """Say what was taken out of the sources, and out of the summaries, with an example of each."""
     notices = []
     for texts, of_sources in (("sources", True), ("summaries", False)):
@@ -87,7 +78,7 @@ def _removals(audit: Audit) -> list[Notice]:
             quoted = f", such as “{shorten(example, 70, placeholder='…')}”" * bool(example)
             parts.append(f"{kind} ({count:,}{quoted})")
         if parts:
-            notices.append(Notice(f"Set aside from the {texts}: {'; '.join(parts)}."))
+            notices.append(f"Set aside from the {texts}: {'; '.join(parts)}.")
     return notices
 
 
@@ -104,101 +95,105 @@ def warnings(audit: Audit) -> list[str]:
     return [warning for warning in every if not repeats(warning)]
 
 
-def answer(audit: Audit, findings: Sequence[Finding]) -> str:
-    """Return the recommendation, or what position alone shows if there are no key points."""
-    if audit.recommendation and points_origin(audit):
+def answer(audit: Audit, positions: Sequence[Finding]) -> str:
+    """Return the recommendation, or what position alone shows if nothing else was measured."""
+    if audit.recommendation and (points_origin(audit) or audit.read):
         return audit.recommendation
     if audit.baseline == EVEN:
-        return headline(findings, "favour{s} part of the source", "cover{s} the source evenly")
+        return headline(positions, "favour{s} part of the source", "cover{s} the source evenly")
     other = baseline_words(audit.baseline)
     claims = [f"draw{{s}} from {p} {other}" for p in ("other places than", "the same places as")]
-    return headline(findings, *claims)
+    return headline(positions, *claims)
 
 
 def lede(audit: Audit) -> str:
-    words = f"The summaries of {counted(audit.documents, 'document')} were traced to their sources."
-    if origin := points_origin(audit):
-        told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source, read alone")
-        return f"{words} The key points are {told}."
-    return f"{words} {audit.recommendation or ''}".strip()
+    documents = counted(audit.documents, "document")
+    if not audit.read:
+        words = (
+            f"The summaries of {documents} were matched to their sources by their words alone. "
+            "None was read for meaning, so a false statement can go unseen, or count as covered."
+        )
+        return words if points_origin(audit) else f"{words} {audit.recommendation or ''}".strip()
+    words = f"The summaries of {documents} were traced to their sources, and a model read "
+    if audit.read >= audit.documents:
+        return f"{words}them for meaning."
+    return f"{words}{audit.read:,} of them for meaning. Those correct the figures of the rest."
 
 
 def ranking(audit: Audit) -> Table:
-    """Return the systems side by side, best first."""
-    rows = tuple(_ranking_row(audit, name, system) for name, system in ranked(audit).items())
-    other = "an even summary" if audit.baseline == EVEN else baseline_words(audit.baseline)
-    notes = [
-        "A longer summary covers more, so weigh coverage against words."
-        * any(row["key points covered"] for row in rows),
-        "A sentence with no source or a weak match may be invented, or a loose paraphrase."
-        * any(row["sentences with no source"] for row in rows),
-        f"The shift is how much later (+) or earlier (-) in the source a system reads than "
-        f"{other}, as a share of its length. Ranges are 95% intervals.",
-    ]
-    return Table("ranking", "The systems side by side", rows, " ".join(filter(None, notes)))
+    """Return the systems side by side, under the three questions."""
+    rows: list[Row] = []
+    questions: dict[str, str] = {}
+    for name, system in ranked(audit).items():
+        answers = {
+            "": _sizes(audit, name, system),
+            _TRUE: _errors(audit, name, system),
+            _DROPPED: _kept(audit, name, system),
+            _CAUSE: {"loss by position": cause(name, system)},
+        }
+        rows.append({column: cell for each in answers.values() for column, cell in each.items()})
+        questions = {column: question for question, each in answers.items() for column in each}
+    return Table(
+        "ranking",
+        "The systems side by side",
+        tuple(rows),
+        "The range with a figure is where it lies with 95% confidence.",
+        questions=questions,
+        terms=dict(_terms(audit)),
+    )
 
 
-def _ranking_row(audit: Audit, name: str, system: SystemAudit) -> Row:
-    label, mood = _verdict(name, system)
-    rank = str(audit.ranking.index(name) + 1) if name in audit.ranking else ""
-    if system.key_points and system.key_points.tied:
-        rank = "tied"
-    checked = sentence_count(system)
-    covered = Number.of(system.coverage, PERCENT, address(name, "missed"))
-    unsupported = Number.of(system.unsupported_rate, PERCENT, address(name, "unsupported"))
-    shift = Number.of(None if system.baseline == name else system.shift, SIGNED_PERCENT)
+def _sizes(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
     every = {each.summaries for each in audit.systems.values()} == {audit.documents}
-    doubts = any(each.weak for each in audit.systems.values())
-    given = system.summaries
+    skipped = 1 - system.documents / system.summaries or None
     return {
-        "rank": rank if len(audit.systems) > 1 else "",
         "system": name,
-        "documents": Number(None if every else given, COUNT, link=address(name)),
-        "skipped": Number(given - system.documents or None, COUNT, link=address(name, "skipped")),
-        "key points covered": replace(covered, gloss=_range(covered), bar=True),
+        "documents": Number(None if every else system.summaries, COUNT, link=address(name)),
+        "skipped": Number(skipped, ".1%", link=address(name, "skipped")),
         "words": Number(system.words, ".0f"),
-        "sentences with no source": replace(
-            unsupported, gloss=f"{system.unsupported:,} of {checked:,}" if checked else ""
-        ),
-        "weak matches": Number(system.weak if doubts else None, COUNT, link=address(name, "weak")),
-        "details not in the source": Number(
-            system.unmatched, COUNT, link=address(name, "unmatched")
-        ),
-        "position": Label(label, verdict_address(name, system), mood),
-        "shift": replace(shift, link=verdict_address(name, system), gloss=_range(shift)),
     }
 
 
-def _range(number: Number) -> str:
-    low, high = (Number(end, number.form).text for end in number.ends or (None, None))
-    return f"{low} to {high}" if low else ""
+def _errors(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
+    """Where nothing was read, give the signs of an error that words alone can show."""
+    shares = {"summaries with an error": (system.error_rate, "errors")}
+    if not audit.read:
+        shares = {
+            "sentences with no source": (system.unsupported_rate, "unsupported"),
+            "sentences with a stray detail": (system.unmatched_rate, "unmatched"),
+        }
+    return {k: Number.of(v, ROUND_PERCENT, address(name, key)) for k, (v, key) in shares.items()}
 
 
-def _verdict(name: str, system: SystemAudit) -> tuple[str, Mood]:
-    return ("Baseline", "neutral") if system.baseline == name else _VERDICTS[system.verdict]
+def _kept(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
+    covered = Number.of(system.coverage, ROUND_PERCENT, address(name, "missed"))
+    cells: dict[str, Cell] = {"key points covered": covered}
+    for kind, plural in kinds(audit).items():
+        kept = Number.of(system.kinds.get(kind), ROUND_PERCENT, address(name, f"kind:{kind}"))
+        cells[f"{plural} kept"] = replace(kept, mood="bad" if kind in system.dropped else None)
+    return cells
 
 
-def findings(audit: Audit, sketched: bool) -> list[Finding]:
-    """Return each system's verdict in words, with its next step."""
-    return [_finding(audit, name, system, sketched) for name, system in ranked(audit).items()]
-
-
-def _finding(audit: Audit, name: str, system: SystemAudit, sketched: bool) -> Finding:
-    other = profiles(audit).get(system.baseline)
-    sketch = Curve(system.density.values), Curve(other.density.values) if other else FLAT
-    sample = counted(system.paired, "document")
-    sure = certainty(system.shift, SIGNED_PERCENT, "The shift", sample)
-    if system.verdict.endswith("middle"):
-        sure = certainty(system.middle_shift, POINTS, "The shift in the middle third", sample)
-    step = next_step(audit, name)
-    return Finding(
-        name,
-        *_verdict(name, system),
-        system.finding,
-        "" if system.baseline == name else sure,
-        step.words,
-        sketch if sketched else None,
-        step.command,
-        step.link,
-        system.key_points.explanation if system.key_points else "",
-    )
+def _terms(audit: Audit) -> Iterator[tuple[str, str]]:
+    systems = audit.systems.values()
+    if audit.read:
+        error = "An error is a sentence that the source contradicts or does not back."
+        yield _TRUE, f"{error} The model's usual false alarms are taken off the figure."
+    elif any(each.unsupported_rate or each.unmatched_rate for each in systems):
+        signs = (
+            "This was not checked. A sentence with no source may be invented, or a loose "
+            "paraphrase. A stray detail is a number, date or name that the source lacks."
+        )
+        yield _TRUE, signs
+    dropped = []
+    if origin := points_origin(audit):
+        told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source")
+        dropped += [f"Key points are what a summary should say: here, {told}.", _USUAL]
+    if kinds(audit):
+        dropped.append(
+            "“Kept” is the share of the source's facts of one kind that a summary gives."
+        )
+    if dropped:
+        yield _DROPPED, " ".join(dropped)
+    if origin:
+        yield _CAUSE, "Whether it misses more key points in one third of a source than in the rest."

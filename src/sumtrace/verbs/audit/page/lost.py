@@ -4,7 +4,7 @@ from sumtrace.reporting.browsing import address
 from sumtrace.reporting.tables import COUNT, P_VALUE, PERCENT, POINTS, Number, Rows, Table
 from sumtrace.types.points import THIRDS
 from sumtrace.verbs.audit.page.figures import missed_by_third
-from sumtrace.verbs.audit.page.systems import profiles, ranked
+from sumtrace.verbs.audit.page.systems import kinds, profiles, ranked
 from sumtrace.verbs.audit.result import Audit, Share
 
 
@@ -14,6 +14,7 @@ def coverage(audit: Audit) -> Table:
             "system": name,
             "points": Number(each.points, COUNT),
             "missed": Number(each.missed, COUNT, link=address(name, "missed")),
+            "contradicted": Number(each.contradicted or None, COUNT),
             "coverage": Number.of(system.coverage, PERCENT),
             "behind the first": Number.of(each.behind_best, POINTS),
             "p": Number(each.behind_best.p if each.behind_best else None, P_VALUE),
@@ -30,6 +31,24 @@ def coverage(audit: Audit) -> Table:
     return Table("coverage", "Coverage", rows, note)
 
 
+def by_kind(audit: Audit) -> Table:
+    rows: Rows = tuple(
+        {
+            "system": name,
+            "kind": kind,
+            "documents": Number(each.documents, COUNT),
+            "facts": Number(each.points, COUNT),
+            "dropped": Number(each.missed, COUNT, link=address(name, f"kind:{kind}")),
+            "kept": Number.of(system.kinds.get(kind), PERCENT),
+            "line for the prompt": each.prompt_line if kind in system.dropped else "",
+        }
+        for name, system in ranked(audit).items()
+        for kind in kinds(audit)
+        if (each := system.kind_details.get(kind))
+    )
+    return Table("kinds", "Each kind of fact", rows)
+
+
 def losses(audit: Audit) -> Table:
     columns = [f"{third} third" for third in THIRDS]
     rows: Rows = tuple(
@@ -37,7 +56,7 @@ def losses(audit: Audit) -> Table:
         for name, system in ranked(audit).items()
         if any(shares := missed_by_third(name, system))
     )
-    return Table("losses", "Key points missed, by where they are in the source", rows, brief=True)
+    return Table("losses", "Key points missed, by where they are in the source", rows)
 
 
 def must_cover(audit: Audit) -> Table:

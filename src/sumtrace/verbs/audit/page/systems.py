@@ -1,13 +1,17 @@
-"""The systems of an audit, in the order and with the counts that its page gives them."""
+"""The systems of an audit, in the order and with the words that its page gives them."""
 
+from sumtrace.coverage.kinds.facts import plural
+from sumtrace.reporting.browsing import address
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.result import Audit, Profile, SystemAudit
 
 
 def ranked(audit: Audit) -> dict[str, SystemAudit]:
-    """Return the systems, best first if they are ranked."""
-    names = dict.fromkeys([*audit.ranking, *audit.systems])
-    return {name: audit.systems[name] for name in names if name in audit.systems}
+    """Return the systems: the winner, and then the others by coverage if they are ranked."""
+    names = dict.fromkeys([audit.winner, *audit.ranking, *audit.systems])
+    return {
+        name: audit.systems[name] for name in names if name is not None and name in audit.systems
+    }
 
 
 def profiles(audit: Audit) -> dict[str, Profile]:
@@ -22,7 +26,13 @@ def points_origin(audit: Audit) -> str | None:
     )
 
 
-def sentence_count(profile: Profile) -> int | None:
-    """Return how many sentences were checked for a source, if the run's figures tell."""
-    rate = profile.unsupported_rate
-    return round(profile.unsupported / rate.value) if profile.unsupported and rate else None
+def kinds(audit: Audit) -> dict[str, str]:
+    """Return the kinds of fact that the sources have, each with its name for several facts."""
+    return {kind: plural(kind) for each in audit.systems.values() for kind in each.kinds}
+
+
+def verdict_address(name: str, system: SystemAudit) -> str:
+    """Return the link to the summaries that show a system's verdict on position best."""
+    if system.verdict.endswith("middle"):
+        return address(name, "no-middle" if system.verdict == "skips_middle" else "from-middle")
+    return address(name, sort=system.verdict if system.verdict in ("earlier", "later") else "shift")

@@ -13,14 +13,56 @@ from sumtrace.reporting.tables import (
     Table,
 )
 from sumtrace.types.points import THIRDS
-from sumtrace.verbs.audit.page.advice import verdict_address
 from sumtrace.verbs.audit.page.examples import Examples
-from sumtrace.verbs.audit.page.systems import profiles
+from sumtrace.verbs.audit.page.systems import profiles, ranked, verdict_address
 from sumtrace.verbs.audit.result import Audit, SeveralSources
 
 
 def _count(count: int | None, name: str, filter: str = "") -> Number:
-    return Number(count, COUNT, link=address(name, filter) if count else "")
+    return Number(count, COUNT, link=address(name, filter))
+
+
+def matches(audit: Audit) -> Table:
+    rows: Rows = tuple(
+        {
+            "first": each.first,
+            "second": each.second,
+            "documents": Number(each.documents, COUNT),
+            "coverage": Number.of(each.coverage, POINTS),
+            "errors": Number.of(each.errors, POINTS),
+            "length": Number(each.length, ".2f"),
+            "answer": each.reason,
+        }
+        for each in audit.matches
+    )
+    note = (
+        "Two systems are compared on the documents that both have. Coverage and errors are the "
+        "first's minus the second's, and length is the first's words for each of the second's."
+    )
+    return Table("matches", "Comparisons", rows, note)
+
+
+def errors(audit: Audit) -> Table:
+    rows: Rows = tuple(
+        {
+            "system": name,
+            "summaries read": Number(each.summaries, COUNT),
+            "flagged": Number(each.flagged, COUNT),
+            "false alarms": Number(each.false_alarms, PERCENT),
+            "error rate": Number.of(system.error_rate, PERCENT),
+            "sentences read": Number(each.sentences, COUNT),
+            "contradicted": _count(each.contradicted, name, "contradicted"),
+            "not backed": _count(each.unbacked, name, "unbacked"),
+        }
+        for name, system in ranked(audit).items()
+        if (each := system.errors)
+    )
+    note = (
+        "A summary is flagged if a sentence of it is contradicted or not backed. False alarms are "
+        "the share of true summaries, as long and as freely worded, that the model would flag. "
+        "The error rate allows for them."
+    )
+    return Table("errors", "What the model flagged", rows, note)
 
 
 def positions(audit: Audit) -> Table:
@@ -76,6 +118,7 @@ def summaries(audit: Audit) -> Table:
             "system": name,
             "words": Number(each.words, ".1f"),
             "sentences": Number(each.sentences, ".1f"),
+            "all sentences": Number(each.all_sentences, COUNT),
             "unsupported": _count(each.unsupported, name, "unsupported"),
             "unsupported rate": Number.of(each.unsupported_rate, PERCENT),
             "set aside": _count(each.set_aside, name, "set-aside"),
@@ -87,7 +130,8 @@ def summaries(audit: Audit) -> Table:
         for name, each in profiles(audit).items()
     )
     note = (
-        "Lengths are means. An unsupported sentence is one for which no source was found: it may "
+        "Lengths are means. Counts hold every summary, while rates count copies of a document "
+        "once. An unsupported sentence is one for which no source was found: it may "
         "be invented, or a loose paraphrase. Preambles, headings and think blocks are set aside. "
         "A weak sentence keeps its sources, on thin evidence. An unmatched detail is a number, "
         "date or name that the source does not bear out, and its rate is of the sentences."

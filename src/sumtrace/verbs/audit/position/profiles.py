@@ -37,6 +37,7 @@ def profile(tally: SystemTally, unusable: int, totals: Totals, calibrated: bool)
         density=estimator.density(bins),
         words=counted["words"].mean(),
         sentences=counted["sentences"].mean(),
+        all_sentences=int(counted["sentences"].sum()),
         unsupported=int(counted["unsupported"].sum()) if calibrated else None,
         unsupported_rate=by_labels or unsupported,
         raw_unsupported_rate=unsupported,

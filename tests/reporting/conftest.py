@@ -119,7 +119,9 @@ def judged(audited):
         return changed(
             system,
             error_rate=most if errs else Estimate(value=0, low=0, high=0.123),
-            errors=ErrorDetails(summaries=4, sentences=12, false_alarms=0.05, **counts),
+            errors=ErrorDetails(
+                summaries=4, sentences=12, false_alarms=0.05, sentence_rate=share, **counts
+            ),
             kinds=dict.fromkeys(("commitment", "amount"), share if drops else most),
             kind_details=dict.fromkeys(("commitment", "amount"), details),
             dropped=("commitment", "amount") * drops,

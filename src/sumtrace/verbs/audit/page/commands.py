@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sumtrace.reporting import commands
 from sumtrace.reporting.commands import Command, folder, limit_met, system_flags
+from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.types.base import Estimate, Flags
 from sumtrace.types.points import PEERS
 from sumtrace.verbs.audit.result import Audit
@@ -46,7 +47,11 @@ def gate(audit: Audit, name: str) -> str:
     points, errors = system.key_points, system.error_rate
     # Points that come from the other systems would move the limit when those change.
     coverage = _floor(system.coverage) if points and points.origin != PEERS else ""
-    kept = {kind: _floor(each) for kind, each in system.kinds.items() if kind not in system.dropped}
+    kept = {
+        kind: _floor(system.kinds[kind])
+        for kind, each in system.kind_details.items()
+        if kind not in system.dropped and each.documents >= FEWEST_UNITS
+    }
     limits: Flags = {
         "--max-errors": (limit_met(0, errors),) if errors and errors.high is not None else (),
         "--min-coverage": (coverage,) if coverage and name in audit.ranking else (),

@@ -84,6 +84,7 @@ def _finding(audit: Audit, name: str, system: SystemAudit) -> Finding:
         badge, mood, remarks = "The baseline for position", "neutral", []
     if system.key_points:
         remarks.append(Remark("Key points", system.key_points.explanation))
+        mood = "neutral" if mood == "bad" and not lossy_third(system) else mood  # it costs nothing
     badge = badge.format(_compared_with(system.baseline))
     return Finding(name, badge, mood, system.finding, remarks=remarks, sketch=sketch)
 

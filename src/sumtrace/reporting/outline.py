@@ -58,6 +58,7 @@ class Example:
 
     document: str
     link: str
+    label: str  # what the text is, such as "It wrote"
     text: str = ""
     against: str = ""  # the source's words that contradict it
 

@@ -85,7 +85,10 @@ def _example(example: Example) -> str:
         each if len(each) <= _LONGEST_QUOTE else f"{each[:_LONGEST_QUOTE].rstrip()}…"
         for each in (example.text, example.against)
     )
-    return f'{example.document}: "{text}"' + f' The source says: "{against}"' * bool(against)
+    return (
+        f'{example.label} "{text}" (id {example.document}).'
+        + f' The source says "{against}"' * bool(against)
+    )
 
 
 def _step(step: Step, width: int) -> Iterator[str]:

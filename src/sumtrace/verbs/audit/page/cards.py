@@ -58,6 +58,7 @@ def _card(audit: Audit, name: str, advice: Advice) -> Finding:
         Example(
             quote.id,
             address(name, doc=quote.id, show=f"quote-{number}"),
+            "It dropped" if quote.sentence is None else "It wrote",
             unmarked(quote.text).text,
             unmarked(quote.against or "").text,
         )

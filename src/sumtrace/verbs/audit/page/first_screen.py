@@ -15,7 +15,7 @@ from sumtrace.reporting.outline import Finding, Notice
 from sumtrace.reporting.parts import counted, headline
 from sumtrace.reporting.tables import COUNT, ROUND_PERCENT, Cell, Number, Row, Table
 from sumtrace.stats.losses import MOST_SKIPPED
-from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
+from sumtrace.types.points import COMMITMENT, FACTS, IDENTIFIER, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.page import commands
 from sumtrace.verbs.audit.page.position import cause
@@ -28,12 +28,16 @@ _ORIGINS = {
     MUST_COVER: "your required passages",
     REFERENCE: "the statements of the reference summaries",
     FACTS: "the source's amounts, dates, identifiers, commitments and decisions",
-    PEERS: "the source's facts of known kinds, and the sentences that several systems draw on",
+    PEERS: "the source's facts of these kinds, and what several systems draw on",
+}
+_KINDS = {
+    COMMITMENT: "A commitment is what someone will do.",
+    IDENTIFIER: "An identifier is a code, such as an order number.",
 }
 # These shares are in docs/results.md, with their sources.
 _USUAL = (
-    "Full coverage is rare: in published studies, summaries of news covered about 45% of theirs, "
-    "and longer ones by LLMs about 70%."
+    "Full coverage is rare: in published studies, about 45% is usual for short summaries of news, "
+    "and 70% for long ones by LLMs."
 )
 
 
@@ -190,9 +194,8 @@ def _terms(audit: Audit) -> Iterator[tuple[str, str]]:
         told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source")
         dropped += [f"Key points are what a summary should say: here, {told}.", _USUAL]
     if kinds(audit):
-        dropped.append(
-            "“Kept” is the share of the source's facts of one kind that a summary gives."
-        )
+        dropped.append("“Kept” is the share of the source's facts of one kind that a summary has.")
+        dropped += (_KINDS[kind] for kind in kinds(audit) if kind in _KINDS)
     if dropped:
         yield _DROPPED, " ".join(dropped)
     if origin:

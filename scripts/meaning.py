@@ -37,15 +37,18 @@ from sumtrace.types.text import Document, Sentence, Summary
 
 NOTES = Path(__file__).with_name("examples") / "notes.jsonl"
 OF_EACH_LABEL, PAIRS = 200, 450  # the most sentences, and pairs of a point and a summary, of a set
+STRAYS = 30
 ERRORS = 0.2  # the share of unfaithful sentences that the probability assumes
 # Each feature, with the sign that its weight must have. 0 is either.
-FAITHFUL_BY = {"entailed": 1, "entailed at first": 1, "contradicted": -1, "marked": -1}
+FAITHFUL_BY = {"entailed": 1, "entailed at first": 1, "marked": -1}
 FAITHFUL_BY |= {"contradicted at first": -1, "other figure": -1, "doubt": 0, "doubt, length": 0}
+FAITHFUL_BY |= {"doubt, absent words": -1}
 FAITHFUL_BY |= {"doubt, new words": -1, "doubt, no source": -1, "doubt, source's length": 1}
 FALSE_ALARM_BY = {"new words": 1, "length": 0}
 COVERED_BY = {"words": 1, "same source": 1, "lacks figure": -1, "entailed": 1}
-COVERED_BY |= {"either entailed": 1, "entailed, same source": 1, "contradicted": -1}
-ONLY_SCORED = ("tneval_dev", "pyrxsum_dev", "realsumm_dev")
+COVERED_BY |= {"entailed either way": 1, "contradicted": -1, "contradicted both ways": -1}
+# SummEdits' false sentences keep closer to their sources than its true ones, as no real errors do.
+ONLY_SCORED = ("summedits_dev", "tneval_dev", "pyrxsum_dev", "realsumm_dev")
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,17 @@ class Case:
     features: Mapping[str, float]  # empty where no model was asked
     probability: float  # by the shipped weights
     unread: float  # without the model: support, or the words' probability
-    factor: float = 1  # what a contradiction leaves of the probability
+    factor: float = 1  # what the rules after the regression leave of the probability
     guided: bool = False
 
     def scored(self, mix: Mix) -> float:
         return self.factor * mix.probability(self.features) if self.features else self.probability
+
+
+def _left(found: Any, mix: str) -> float:
+    """Return what the rules that follow the regression left of its probability."""
+    fitted = getattr(mixes(), mix)
+    return found.probability / fitted.probability(found.features) if found.features else 1
 
 
 def by_hash(items: Sequence[Any]) -> list[Any]:
@@ -80,14 +89,41 @@ def labelled_sentences(name: str, data: Path) -> Iterator[tuple[str, str, bool]]
             yield from ((row["document"], each["text"], each["faithful"]) for each in own)
 
 
+def meeting_sentences(data: Path) -> Iterator[tuple[str, str, bool]]:
+    """Yield people's minutes of long meetings, and inventions on the same subject."""
+    invented = NOTES.with_name("inventions.txt").read_text(encoding="utf-8").splitlines()
+    for at, row in enumerate(rows_of("ami_train", data)[: 3 * len(invented) // 2 : 3]):
+        document = "\n".join(row["document_sentences"])
+        true = by_hash([each["summary_sentence"] for each in row["claims"]])[:4]
+        yield from ((document, each, True) for each in true)
+        yield from ((document, each, False) for each in invented[2 * at : 2 * at + 2])
+
+
+def with_strays(every: list[tuple[str, str, bool]]) -> list[tuple[str, str, bool]]:
+    """Pair true sentences with their own source, and with another. Few real errors are so wild."""
+    true = [each for each in every if each[2]][:STRAYS]
+    moved = zip(true, true[1:] + true[:1], strict=True)
+    return true + [(other[0], own[1], False) for own, other in moved if own[0] != other[0]]
+
+
 def as_summary(texts: Sequence[str]) -> Summary:
     return Summary("", tuple(Sentence(text=text, start=0, end=len(text)) for text in texts))
 
 
-def faithfulness_cases(name: str, data: Path, model: Entailment) -> list[Case]:
-    every = by_hash(sorted(set(labelled_sentences(name, data))))
+def faithfulness_cases(name: str, data: Path, model: Entailment, share: float = 1) -> list[Case]:
+    if name == "strays":
+        sets = (
+            labelled_sentences(each, data) for each in ("notes", "ragtruth", "diasumfact_train")
+        )
+        every = [each for own in sets for each in with_strays(by_hash(sorted(set(own))))]
+    elif name == "meetings":
+        every = list(meeting_sentences(data))
+    else:
+        every = by_hash(sorted(set(labelled_sentences(name, data))))
     drawn = [
-        x for label in (True, False) for x in [e for e in every if e[2] == label][:OF_EACH_LABEL]
+        x
+        for label in (True, False)
+        for x in [e for e in every if e[2] == label][: int(share * OF_EACH_LABEL)]
     ]
     attributor, jobs, known = Attributor(), [], []
     for document in sorted({each[0] for each in drawn}):
@@ -99,7 +135,7 @@ def faithfulness_cases(name: str, data: Path, model: Entailment) -> list[Case]:
         guided = name != "notes" and crc32(document[:200].encode()) % 3 == 0
         known += [(e[2], s, guided) for e, s in zip(own, traced.scores.support, strict=True)]
     return [
-        Case(label, found.features, found.probability, support, guided=guided)
+        Case(label, found.features, found.probability, support, _left(found, "faithful"), guided)
         for (label, support, guided), found in zip(known, model.answer(jobs), strict=True)
     ]
 
@@ -115,17 +151,18 @@ def labelled_points(name: str, data: Path) -> Iterator[tuple[str, str, str, bool
                     yield row["transcript"], text, fact["point"], own == [fact[form]]
         for system, text in row.get("summaries", {}).items():
             for point, label in zip(row["key_points"], row["covered"][system], strict=True):
-                yield row.get("document") or "None.", text, point, label
+                # SummHay has no sources, so its points stand in for one.
+                yield row.get("document") or " ".join(row["key_points"]), text, point, label
 
 
-def coverage_cases(name: str, data: Path, model: Entailment) -> list[Case]:
-    drawn = by_hash(list(labelled_points(name, data)))
+def coverage_cases(name: str, data: Path, model: Entailment, share: float = 1) -> list[Case]:
+    drawn, size = by_hash(list(labelled_points(name, data))), int(share * PAIRS)
     if name == "infolossqa":  # few of its points are missed
         drawn.sort(key=lambda each: each[3])
-        drawn = drawn[: PAIRS // 3] + drawn[-PAIRS // 3 :]
+        drawn = drawn[: size // 3] + drawn[-size // 3 :]
     attributor, jobs, known = Attributor(), [], []
     scorer = PointScorer(attributor.method)
-    for document, text, wanted, label in sorted(drawn[:PAIRS]):
+    for document, text, wanted, label in sorted(drawn[:size]):
         source = split_source(Document("", (document,)))
         summary, premises = split_summary(text, "en", source), Premises(source, "en")
         if summary.sentences:
@@ -139,7 +176,7 @@ def coverage_cases(name: str, data: Path, model: Entailment) -> list[Case]:
     cases = []
     for (label, unread), found in zip(known, model.answer(jobs), strict=True):
         asked = found.features if found.features and "entailed" in found.features else {}
-        factor = found.probability / mixes().covered.probability(asked) if asked else 1
+        factor = _left(found, "covered") if asked else 1
         cases.append(Case(label, asked, found.probability, unread, factor))
     return cases
 
@@ -198,11 +235,20 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--entailment", default=DEFAULT)
     parser.add_argument("--write", action="store_true", help="save the weights")
+    parser.add_argument("--share", type=float, default=1, help="of the usual sample, to save time")
     asked = parser.parse_args()
     model = Entailment(asked.entailment, Runtime(), Generation(), cache=True)
 
-    names = ("notes", "ragtruth", "summedits_dev", "diasumfact_train", "tneval_dev")
-    sentences = {name: faithfulness_cases(name, asked.data, model) for name in names}
+    names = (
+        "notes",
+        "strays",
+        "meetings",
+        "ragtruth",
+        "summedits_dev",
+        "diasumfact_train",
+        "tneval_dev",
+    )
+    sentences = {name: faithfulness_cases(name, asked.data, model, asked.share) for name in names}
     for name, own in sentences.items():
         mix = fit_faithful(without(sentences, name))
         report(name, [each for each in own if not each.guided], mix, FAITHFUL, of=False)
@@ -213,7 +259,7 @@ def main() -> None:
     ]
 
     names = ("notes", "realsumm_train", "infolossqa", "summhay_dev", "pyrxsum_dev", "realsumm_dev")
-    points = {name: coverage_cases(name, asked.data, model) for name in names}
+    points = {name: coverage_cases(name, asked.data, model, asked.share) for name in names}
     for name, own in points.items():
         report(name, own, fit(without(points, name), COVERED_BY, True), COVERED, of=True)
     fitted = Mixes(

@@ -32,10 +32,9 @@ from sumtrace.types.text import Summary
 COVERED = 0.5  # a point is covered at this probability
 _IN_CONFLICT = 0.2  # what a contradiction leaves of a probability
 _SURE = 0.95  # of a figure that is there, or a sentence that is traced to the point itself
-_NO_CHANCE = (
-    0.03  # by its words; a point with less is not read, unless a sentence shares its source
-)
+_NO_CHANCE = 0.1  # by its words and its source; a point with less is not read
 _IN_DOUBT = 0.15  # the same for a source's own facts, which are many
+_FEW_MORE = 2  # content words
 _ON_ITS_SUBJECT = 0.25  # with less, a "contradiction" is only a sentence about something else
 _CONDENSED = 1.5  # a paraphrase may be this many times shorter than its source sentence
 _WORD_PAIRS_AT_ONCE = 4_000_000
@@ -172,15 +171,18 @@ def read_point(
     if max(outcome.probability, known["same source"]) < _NO_CHANCE:
         return outcome
     forward = backward = yield " ".join(texts[at] for at in sorted(outcome.sentences)), claim
-    if forward[0] <= LIKELY:  # a terse note does not entail the fuller point, but follows from it
+    # A terse note does not entail the fuller point, but follows from it. A longer one cannot.
+    wanted = read_clauses(claim, premises.index.language).terms
+    is_terse = len(summary.sentences[outcome.sentences[0]].terms) <= len(wanted) + _FEW_MORE
+    if forward[0] <= LIKELY and (is_terse or forward[1] > LIKELY):
         backward = yield claim, texts[outcome.sentences[0]]
     opposed = min(forward[1], backward[1])
     features = {
         **known,
         "entailed": log_odds(forward[0]),
-        "either entailed": max(forward[0], backward[0]),
-        "entailed, same source": max(forward[0], backward[0]) * known["same source"],
-        "contradicted": opposed,
+        "entailed either way": log_odds(max(forward[0], backward[0])),
+        "contradicted": log_odds(forward[1]),
+        "contradicted both ways": opposed,
     }
     found = Outcome(mixes().covered.probability(features), False, outcome.sentences, features)
     on_subject = max(expit(np.array(known["words"])), known["same source"]) >= _ON_ITS_SUBJECT

@@ -93,6 +93,7 @@ def _read(
     support = 1 if traced.scores.support is None else float(traced.scores.support[0])
     features = {
         "new words": sum(term not in held for term in terms) / max(len(terms), 1),
+        "absent words": sum(term not in index.postings for term in terms) / max(len(terms), 1),
         "length": math.log1p(len(terms)),
         "source's length": math.log(min(len(scores), _LONG_SOURCE)),
         "no source": 1 - support,
@@ -104,11 +105,12 @@ def _read(
         "entailed at first": log_odds(first[0]),
         "entailed": log_odds(1 - doubt),
         "contradicted at first": log_odds(first[1]),
-        "contradicted": log_odds(min(first[1], second[1])),
         "marked": float(bool(marks)),
         "other figure": float(_has_other_figure(marks, nearest.text, index.language)),
     }
     probability = mixes().faithful.probability(features)
+    if doubt > LIKELY and not traced.weights.any():
+        probability = min(probability, 1 - doubt)  # neither the words nor the model found anything
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
     against = short[0] if probability < FAITHFUL and is_opposed else None
     return Faithfulness(probability, against, mixes().false_alarm.probability(features), features)

@@ -1,136 +1,104 @@
-"""Whether coverage names a third that was removed, calls equal systems a tie, and is cheap.
+"""The audit's decisions against people's ratings, beside "the longer wins".
 
-    python benchmarks/decisions.py --data DATA [--corpus cnndm_llm] [--system gpt-4]
+python benchmarks/decisions.py DATA [--sets A,B] [--read 40] [--systems 6] [--references]
 
-The first two use real summaries, cut by this script, and no references. Each is repeated on draws
-of 100 documents.
+A pair of systems counts if people's ratings of them differ clearly (paired t-test, p < .01). Each
+pair is decided as an audit of those two alone would decide it, and in the audit of the whole set.
 """
 
 import argparse
-import json
 import logging
 import random
-import tempfile
-import time
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby, islice
+from collections import Counter
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.stats import ttest_rel
 
 import sumtrace
-from sumtrace.reading.corpus import read_corpus
 from sumtrace.reading.datasets.published import data_set
-from sumtrace.types.points import THIRDS, KeyPoint, third_of
-from sumtrace.verbs.audit.coverage.position import position_tests
-from sumtrace.verbs.audit.coverage.tally import OVERALL, CoverageTally, weights
-from sumtrace.verbs.audit.decision.ranking import Entrant, rank
-from sumtrace.verbs.audit.estimator import Estimator
+from sumtrace.reading.tables.records import read_records
 
-DRAWN, DRAWS = 100, 400
-Scored = dict[str, list[dict[str, Any]]]  # one document's rows of --points-out, by system
-
-
-def placed_sentences(path: Path, system: str, limit: int) -> Iterator[tuple[str, list[Any]]]:
-    """Yield sources, and each summary sentence's third by another method than the audit's."""
-    tracer = sumtrace.Tracer("bigram")
-    for document in islice((d for d in read_corpus(path) if d.summaries.get(system)), limit):
-        source = "\n\n".join(map(str, document.sources))
-        trace = tracer.trace(source, document.summaries[system] or "")
-        best = [(s.text, s.sources[int(np.argmax(s.scores))]) for s in trace.summary if s.sources]
-        yield source, [(text, third_of((at + 0.5) / len(trace.source))) for text, at in best]
+# What people rated in each set. Several aspects are added up.
+ASPECTS = {
+    "dialsummeval": ("relevance", "consistency"),
+    "summeval": ("relevance", "consistency"),
+    "rose_gpt3": ("ref_free",),
+    "mts_dialog": ("factual_f1",),
+    "tneval_dev": ("overall_acceptance",),
+    "basse_es": ("5w1h",),
+}
+Rows = list[dict[str, Any]]
 
 
-def scored(rows: list[dict[str, Any]]) -> list[Scored]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "points.jsonl")
-        sumtrace.audit(rows, points_out=path)
-        lines = [json.loads(line) for line in path.read_bytes().splitlines()]
-    return [
-        {name: list(own) for name, own in groupby(document, lambda line: line["system"])}
-        for _, document in groupby(lines, lambda line: line["id"])
+def clear_pairs(
+    rows: Rows, names: list[str], aspects: tuple[str, ...]
+) -> dict[tuple[str, str], str]:
+    """Return people's choice in each pair whose ratings differ clearly."""
+    found = {}
+    for a, b in combinations(names, 2):
+        rated = [row["ratings"] for row in rows if a in row["ratings"] and b in row["ratings"]]
+        ours, theirs = (np.array([sum(r[n][k] for k in aspects) for r in rated]) for n in (a, b))
+        if len(rated) > 1 and ttest_rel(ours, theirs).pvalue < 0.01:
+            found[a, b] = a if ours.mean() > theirs.mean() else b
+    return found
+
+
+def audit(rows: Rows, names: list[str], asked: argparse.Namespace) -> sumtrace.Audit:
+    corpus = [
+        {
+            "id": row["id"],
+            "document": row["document"],
+            "summaries": {f"by {n}": row["summaries"][n] for n in names if n in row["summaries"]},
+        }
+        | ({"reference": row["reference"]} if asked.references else {})
+        for row in rows
     ]
+    return sumtrace.audit(corpus, entailment_documents=asked.read)
 
 
-def tallied(documents: list[Scored]) -> tuple[dict[str, CoverageTally], Estimator]:
-    tallies: dict[str, CoverageTally] = defaultdict(CoverageTally)
-    for number, document in enumerate(documents):
-        for name, lines in document.items():
-            table = weights([KeyPoint(text="", position=line["position"]) for line in lines])
-            tallies[name].add(number, table, np.array([line["covered"] for line in lines]), 0)
-    return tallies, Estimator(0, np.arange(len(documents)))
-
-
-def thirds_named(summaries: list[tuple[str, list[Any]]], draw: random.Random) -> None:
-    for third, label in enumerate(THIRDS):
-        rows = [
-            {
-                "document": source,
-                "summaries": {
-                    "whole": [text for text, _ in own],
-                    "cut": [text for text, at in own if at != third],
-                },
-            }
-            for source, own in summaries
-        ]
-        documents, right, false = scored(rows), 0, 0
-        for _ in range(DRAWS):
-            tallies, estimator = tallied(draw.sample(documents, DRAWN))
-            tests = position_tests({n: each.ratios() for n, each in tallies.items()}, estimator)
-            right += tests["cut"].weakest_third == label
-            false += tests["whole"].weakest_third is not None
-        print(f"The {label} third removed: named in {right / DRAWS:.1%} of draws")
-        print(f"  and some third of the whole summaries in {false / DRAWS:.1%}")
-
-
-def ties(summaries: list[tuple[str, list[Any]]], draw: random.Random) -> None:
-    rows = []
-    for source, own in summaries:
-        texts = draw.sample([text for text, _ in own], len(own))
-        rows.append({"document": source, "summaries": {"a": texts[::2], "b": texts[1::2]}})
-    documents, tied = scored(rows), 0
-    for _ in range(DRAWS):
-        dealt = [
-            dict(zip(draw.sample("ab", 2), each.values(), strict=True))
-            for each in draw.sample(documents, DRAWN)
-        ]
-        tallies, estimator = tallied(dealt)
-        entrants = {name: Entrant(each.ratios()[OVERALL], 0) for name, each in tallies.items()}
-        tied += bool(rank(entrants, estimator).tied)
-    print(f"Each summary's sentences dealt into two halves: a tie in {tied / DRAWS:.1%}")
-
-
-def cost(path: Path, limit: int) -> None:
-    sumtrace.audit(path, limit=limit)  # so that both runs find the attributions cached
-    seconds = {}
-    for origin in ("none", "reference"):
-        start = time.process_time()
-        documents = sumtrace.audit(path, limit=limit, key_points=origin).documents
-        seconds[origin] = time.process_time() - start
-    extra = 1000 * (seconds["reference"] - seconds["none"]) / documents
-    print(f"Key points from references: {extra:.1f} CPU-seconds for 1,000 documents")
+def decide(name: str, asked: argparse.Namespace) -> Counter[str]:
+    rows = [dict(row) for _, row in read_records(data_set(name, asked.data))]
+    names = sorted({each for row in rows for each in row["ratings"]} & {*rows[0]["summaries"]})
+    names = sorted(random.Random(0).sample(names, min(len(names), asked.systems)))
+    if asked.references:  # a reference cannot compete on its own points
+        names = [each for each in names if each not in ("reference", "human")]
+    whole, counts = audit(rows, names, asked), Counter[str]()
+    matches = {(each.first[3:], each.second[3:]): each for each in whole.matches}
+    for pair, choice in clear_pairs(rows, names, ASPECTS[name]).items():
+        match = matches[pair]
+        longer = pair[(match.length or 1) < 1]
+        # References give the same points to any two systems, so those need no audit of their own.
+        alone = match.winner if asked.references else audit(rows, list(pair), asked).winner
+        for group in ["all", *["shorter preferred"] * (choice != longer)]:
+            counts[f"{group}: pairs"] += 1
+            picks = {"alone": alone, "in the set": match.winner, "the longer": f"by {longer}"}
+            for how, pick in picks.items():
+                counts[f"{group}: {how}, right"] += pick == f"by {choice}"
+                counts[f"{group}: {how}, wrong"] += pick not in (None, f"by {choice}")
+        if asked.verbose:
+            print(f"  people: {choice}; alone: {alone}; {match.answer}: {match.reason}", flush=True)
+    return counts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--corpus", default="cnndm_llm")
-    parser.add_argument("--system", default="gpt-4")
-    parser.add_argument("--limit", type=int, default=300)
-    parser.add_argument("--only", choices=["decisions", "cost"])
-    asked = parser.parse_args()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sets", default=",".join(ASPECTS))
+    parser.add_argument("--read", type=int, default=200, help="as --entailment-documents")
+    parser.add_argument("--systems", type=int, default=20, help="the most of a set, drawn by seed")
+    parser.add_argument("--references", action="store_true", help="take key points from them")
+    parser.add_argument("--verbose", action="store_true")
+    asked, total = parser.parse_args(), Counter[str]()
     logging.disable(logging.WARNING)
-    path = Path(data_set(asked.corpus, asked.data))
-    if asked.only != "cost":
-        summaries = list(placed_sentences(path, asked.system, asked.limit))
-        thirds_named(summaries, random.Random(0))
-        ties(summaries, random.Random(0))
-    if asked.only != "decisions":
-        cost(path, asked.limit)
+    for name in asked.sets.split(","):
+        total.update(counts := decide(name, asked))
+        print(name, dict(counts), flush=True)
+    print("all sets", dict(total))
 
 
 if __name__ == "__main__":

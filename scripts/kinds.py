@@ -32,8 +32,8 @@ from sumtrace.types.text import Document
 
 WRITTEN = Path(__file__).with_name("examples") / "statements.tsv"
 SECTIONS = ("actions", "decisions")  # of AMI's minutes, in the order of LABELS
-LINKED, UNLINKED, NEWS = 0.5, 0.08, 0.15  # each example's weight; a written one has 1
-ARTICLES, VOCABULARY, SMALLEST, C = 120, 6000, 0.1, 12
+LINKED, UNLINKED, NEWS = 0.5, 0.08, 0.15  # each example's weight; a written one has 2
+ARTICLES, VOCABULARY, SMALLEST, C = 120, 6000, 0.4, 6
 
 
 class Example(NamedTuple):
@@ -46,7 +46,7 @@ class Example(NamedTuple):
 def written() -> Iterator[Example]:
     for line in WRITTEN.read_text(encoding="utf-8").splitlines():
         label, before, text = line.split("\t")
-        yield Example(text, before, tuple(label == each for each in LABELS), 1)
+        yield Example(text, before, tuple(label == each for each in LABELS), 2)
 
 
 def meeting(row: dict[str, Any]) -> tuple[list[str], list[set[int]]]:
@@ -64,6 +64,8 @@ def spoken(data: Path) -> Iterator[Example]:
         units, linked = meeting(row)
         for at, unit in enumerate(units):
             labels = [at in each for each in linked]
+            if "<promise>" in statement_features(tokens(unit), ()) and not labels[0]:
+                continue  # the minutes link few of the promises that were made
             if len(tokens(unit)) > 3 and (any(labels) or at % 3 == 0):
                 yield Example(unit, "", (*labels, None), LINKED if any(labels) else 3 * UNLINKED)
 
@@ -88,7 +90,7 @@ def fit(examples: list[Example], vocabulary: list[str]) -> dict[str, np.ndarray]
     columns = []
     for at in range(len(LABELS)):
         known = [n for n, each in enumerate(examples) if each.labels[at] is not None]
-        model = LogisticRegression(C=C, solver="liblinear", dual=True, intercept_scaling=3).fit(
+        model = LogisticRegression(C=C, max_iter=150).fit(
             both[known],
             [examples[n].labels[at] for n in known],
             [examples[n].weight for n in known],
@@ -96,7 +98,7 @@ def fit(examples: list[Example], vocabulary: list[str]) -> dict[str, np.ndarray]
         own, shared = np.split(model.coef_[0], [len(names)])
         columns.append(np.append(own + vectors @ shared, model.intercept_))
     table = dict(zip([*names, BIAS], np.transpose(columns).round(1) + 0.0, strict=True))
-    return {name: row for name, row in table.items() if abs(row).max() > 4 * SMALLEST}
+    return {name: row for name, row in table.items() if abs(row).max() > SMALLEST}
 
 
 def figures(truth: list[bool], found: np.ndarray) -> str:

@@ -41,11 +41,12 @@ STRAYS = 30
 ERRORS = 0.2  # the share of unfaithful sentences that the probability assumes
 # Each feature, with the sign that its weight must have. 0 is either.
 FAITHFUL_BY = {"entailed": 1, "entailed at first": 1, "marked": -1}
-FAITHFUL_BY |= {"contradicted at first": -1, "other figure": -1, "doubt": 0, "doubt, length": 0}
-FAITHFUL_BY |= {"doubt, absent words": -1}
+FAITHFUL_BY |= {"contradicted at first": -1, "other figure": -1, "doubt": 0, "doubt, length": -1}
+FAITHFUL_BY |= {"doubt, absent words": -1, "other speaker": -1}
 FAITHFUL_BY |= {"doubt, new words": -1, "doubt, no source": -1, "doubt, source's length": 1}
 FALSE_ALARM_BY = {"new words": 1, "length": 0}
 COVERED_BY = {"words": 1, "same source": 1, "lacks figure": -1, "entailed": 1}
+COVERED_BY |= {"either way": 1}
 COVERED_BY |= {"entailed either way": 1, "contradicted": -1, "contradicted both ways": -1}
 # SummEdits' false sentences keep closer to their sources than its true ones, as no real errors do.
 ONLY_SCORED = ("summedits_dev", "tneval_dev", "pyrxsum_dev", "realsumm_dev")
@@ -94,7 +95,10 @@ def meeting_sentences(data: Path) -> Iterator[tuple[str, str, bool]]:
     invented = NOTES.with_name("inventions.txt").read_text(encoding="utf-8").splitlines()
     for at, row in enumerate(rows_of("ami_train", data)[: 3 * len(invented) // 2 : 3]):
         document = "\n".join(row["document_sentences"])
-        true = by_hash([each["summary_sentence"] for each in row["claims"]])[:4]
+        minutes = [each["summary_sentence"] for each in row["claims"]]
+        true = by_hash([each for each in minutes if len(each.split()) <= 16])[
+            :4
+        ]  # as short as those
         yield from ((document, each, True) for each in true)
         yield from ((document, each, False) for each in invented[2 * at : 2 * at + 2])
 

@@ -1,6 +1,7 @@
 """Whether each summary makes each key point: by its words at once, and by its meaning on demand."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,7 +22,7 @@ from sumtrace.entailment.premises import Premises
 from sumtrace.entailment.reader import LIKELY, Asking
 from sumtrace.stats.odds import expit
 from sumtrace.store.cache import digest
-from sumtrace.text.quantities import Quantity, agree, implied_quantities, quantities
+from sumtrace.text.quantities import Quantity, agree, implied_quantities, in_terms_of, quantities
 from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
@@ -170,6 +171,7 @@ def read_point(
     known = outcome.features
     if max(outcome.probability, known["same source"]) < _NO_CHANCE:
         return outcome
+    texts = [in_terms_of(text, claim, premises.index.language) for text in texts]
     forward = backward = yield " ".join(texts[at] for at in sorted(outcome.sentences)), claim
     # A terse note does not entail the fuller point, but follows from it. A longer one cannot.
     wanted = read_clauses(claim, premises.index.language).terms
@@ -181,6 +183,7 @@ def read_point(
         **known,
         "entailed": log_odds(forward[0]),
         "entailed either way": log_odds(max(forward[0], backward[0])),
+        "either way": max(forward[0], backward[0]),
         "contradicted": log_odds(forward[1]),
         "contradicted both ways": opposed,
     }
@@ -214,7 +217,12 @@ def _plainly(point: Point, summary: ReadSummary, index: SourceIndex) -> Outcome 
         return None
     for at in dict.fromkeys([*traced, *sentences]):
         if isinstance(point.figure, str):
-            kept = "".join(words(point.figure)) in "".join(words(summary.sentences[at].text))
+            code = "[\\W_]*".join(words(point.figure))
+            kept = bool(
+                re.search(
+                    rf"(?<![^\W_]){code}(?![^\W_])", summary.sentences[at].text, re.IGNORECASE
+                )
+            )
         else:
             kept = any(agree(each, point.figure) for each in summary.figures(at, language))
         if kept:

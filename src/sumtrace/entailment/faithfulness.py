@@ -9,16 +9,15 @@ from sumtrace.attribution.spans import Links
 from sumtrace.entailment.fitted import log_odds, mixes
 from sumtrace.entailment.premises import Premises
 from sumtrace.entailment.reader import LIKELY, Asking
-from sumtrace.text.quantities import quantities
+from sumtrace.text.quantities import in_terms_of, quantities
 from sumtrace.text.voices import said
-from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.text import Summary
 from sumtrace.types.traced import TracedSentence
 
 FAITHFUL = 0.6  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
-_COPIED = 0.995
+_COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
 
 
@@ -78,14 +77,16 @@ def _read(
     terms = read_clauses(claim, index.language).terms
     short = premises.choose(terms, scores, _SHORT)
     nearest = premises.source.sentences[short[0]]
-    if words(text) in (words(nearest.text), words(said(nearest.text, nearest.speaker))):
+    whole = nearest.text, said(nearest.text, nearest.speaker)
+    if _plain(text) in map(_plain, whole):
         return Faithfulness(_COPIED)
     size = _FOR_AN_LLM if decides else _WIDE
     wide = premises.with_neighbours(premises.choose(terms, scores, size), size)
     if decides:
         entailed, contradicted = yield premises.quoted(wide), claim
         return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
-    first = second = yield premises.told(short), claim
+    claim = in_terms_of(claim, told := premises.told(short), index.language)
+    first = second = yield told, claim
     if first[0] <= LIKELY:
         second = yield premises.quoted(wide), claim
     doubt = 1 - max(first[0], second[0])
@@ -105,15 +106,22 @@ def _read(
         "entailed at first": log_odds(first[0]),
         "entailed": log_odds(1 - doubt),
         "contradicted at first": log_odds(first[1]),
+        "other speaker": float(premises.voices.is_anothers(claim, nearest)) * first[1],
         "marked": float(bool(marks)),
         "other figure": float(_has_other_figure(marks, nearest.text, index.language)),
     }
     probability = mixes().faithful.probability(features)
     if doubt > LIKELY and not traced.weights.any():
         probability = min(probability, 1 - doubt)  # neither the words nor the model found anything
+    if features["other figure"]:
+        probability = min(probability, _WITH_ANOTHER_FIGURE)  # the model is weak on numbers
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
     against = short[0] if probability < FAITHFUL and is_opposed else None
     return Faithfulness(probability, against, mixes().false_alarm.probability(features), features)
+
+
+def _plain(text: str) -> str:
+    return "".join(text.casefold().split()).rstrip(".")
 
 
 def _has_other_figure(marks: Sequence[str], source: str, language: str) -> bool:

@@ -16,8 +16,12 @@ _INTRODUCTION = re.compile(
 )
 _LABEL = re.compile(r".{0,100}?(?<!\d)[:：]|.{0,100}?\d[:：](?!\d)")
 _PRONOUN = re.compile(
-    r"\b(I|me|my|myself|you|your)\b(?: ?['’](ll|m|re|ve|d)\b| (am|are|have|do)\b)?", re.IGNORECASE
+    r"\b((?<!\btype )(?<!\bphase )(?<!\bstage )I|me|my|myself|you|your)\b"
+    r"(?: ?['’](ll|m|re|ve|d)\b| (am|are|have|do)\b)?",
+    re.IGNORECASE,
 )
+_TOPIC = re.compile(r"([A-Za-z]+(?: [A-Za-z]+)?)(?<!ed): (?=\S+ \S+ \S)")  # as "Cause:"
+_SUBJECT_I = re.compile(r"\bI(?: ?['’](?:ll|ve|m)| will| have| am)\b", re.IGNORECASE)
 _VERBS = {"ll": "will", "d": "would", "ve": "has", "have": "has", "do": "does"}
 
 
@@ -75,12 +79,20 @@ class Voices:
         self._name = name and re.compile(rf"\b({name})(?: (?:{name}))*\b")
 
     def by_label(self, text: str) -> str:
-        """Call each speaker by their label, and read the note "Bo to call" as "Bo will call"."""
+        """Call each speaker by their label, and read "Next: Bo to call" as "Bo will call"."""
         if self._name:
             text = self._name.sub(lambda found: self._labels[found[1]], text)
+        if (label := _TOPIC.match(text)) and label[1] not in self._speakers:
+            text = text[label.end() :]
         who, to, rest = text.partition(" to ")
         is_action = to and any(who.casefold() in each.casefold().split() for each in self._speakers)
         return f"{who} will {rest}" if is_action else text
+
+    def is_anothers(self, claim: str, sentence: Sentence) -> bool:
+        """Tell whether `claim` has one speaker do what another, in `sentence`, says "I" of."""
+        opening = claim.casefold().removeprefix("the ")
+        who = [each for each in self._speakers if opening.startswith(f"{each.casefold()} ")]
+        return bool(who and sentence.speaker not in who and _SUBJECT_I.search(sentence.text))
 
     def told(self, sentence: Sentence) -> str:
         """Return a turn in the third person, so that "I'll send it" is its speaker's promise."""

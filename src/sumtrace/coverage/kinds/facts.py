@@ -28,7 +28,7 @@ _LEAST_COUNT = 10  # "two payments" is no amount
 _USUAL, _FEWEST_DOCUMENTS = 0.3, 5  # a sentence in so many of the documents is a script's
 # Capitals and digits together, a number after #, a long run of digits, or an e-mail address.
 _CODE = re.compile(
-    r"(?<![\w$€£.,-])(?:(?=[A-Z\d-]*\d)(?=[A-Z\d-]*[A-Z])[A-Z\d][A-Z\d-]{2,30}[A-Z\d]"
+    r"(?<![\w$€£.,-])(?:(?=[A-Z\d-]*\d)(?=[A-Z\d-]*[A-Z])(?!COVID)[A-Z\d][A-Z\d-]{2,30}[A-Z\d]"
     r"|(?<=#)\d{2,}|\d{3}-\d{3,4}(?:-\d{4})?|\d{4,}|[\w.+-]{1,64}@\w[\w.-]{1,64}\w)(?![\w%]|[.,]\d)"
 )
 _ASKS = {

@@ -19,7 +19,13 @@ BIAS = "<bias>"
 
 # A contraction is a token of its own, so that "I'll" and a transcript's "i 'll" are read alike.
 _TOKEN = re.compile(r"[a-z]+?(?=n't)|n't|'?[a-z]+|\d+|[?$%]")
-_FEWEST_TOKENS = 4  # "I will" states nothing alone
+_FEWEST_TOKENS = 4  # "I will" states nothing alone, and a question settles nothing
+# Forms that say more than their words do one by one, whatever verb they have.
+_FORMS = {
+    "<promise>": re.compile(r"\b(?:i|we) (?:'ll|will|shall|(?:am|are|'m|'re) (?:going to|gonna)) "),
+    "<done>": re.compile(r"\b(?:i|we) (?:'ve|have) (?:\w+ )?\w+ed\b"),
+    "<settled>": re.compile(r"\b(?:decided|agreed|voted|resolved) (?:to|that|on|not|against)\b"),
+}
 
 
 def tokens(text: str) -> list[str]:
@@ -33,7 +39,8 @@ def statement_features(own: Sequence[str], before: Sequence[str]) -> dict[str, f
     found = dict.fromkeys(names, (len(names) + 4) ** -0.5)
     if "?" in before:
         found |= dict.fromkeys((f"<{word}" for word in before), (len(before) + 8) ** -0.5)
-    return found | {BIAS: 1.0}
+    text = " ".join(own)
+    return found | {name: 0.5 for name, form in _FORMS.items() if form.search(text)} | {BIAS: 1.0}
 
 
 def classify(sentences: Sequence[str]) -> Floats:
@@ -44,7 +51,7 @@ def classify(sentences: Sequence[str]) -> Floats:
     for at, own in enumerate(read):
         found = statement_features(own, read[at - 1] if at else ())
         logits[at] = list(found.values()) @ table[[rows.get(name, -1) for name in found]]
-        if len(own) < _FEWEST_TOKENS:
+        if len(own) < _FEWEST_TOKENS or own[-1] == "?":
             logits[at, :2] = -np.inf
     return expit(logits)
 

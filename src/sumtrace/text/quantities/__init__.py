@@ -1,6 +1,6 @@
 """Amounts, dates, times and durations, however they are written, and when two of them agree."""
 
-from sumtrace.text.quantities.agreement import agree, implied_quantities
+from sumtrace.text.quantities.agreement import agree, implied_quantities, in_terms_of
 from sumtrace.text.quantities.quantity import MONTHS, Quantity
 from sumtrace.text.quantities.reading import quantities
 
@@ -9,5 +9,6 @@ __all__ = [
     "Quantity",
     "agree",
     "implied_quantities",
+    "in_terms_of",
     "quantities",
 ]

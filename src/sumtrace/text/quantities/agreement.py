@@ -115,3 +115,16 @@ def _without_numbers(lowered: str) -> Iterator[Quantity]:
             yield Quantity(*span, "percent", 50 if words == "half" else 25, Unit("percent"))
         else:
             yield Quantity(*span, "time", 0, Unit.named("am" if words == "midnight" else "pm"))
+
+
+def in_terms_of(text: str, other: str, language: str = "en") -> str:
+    """Write each of a text's quantities as `other` does, where the two agree.
+
+    A model that reads both then need not know that 2 g is 2,000 mg.
+    """
+    given = quantities(other, language)
+    for own in reversed(quantities(text, language) if given else ()):
+        same = [each for each in given if each.kind == own.kind != "code" and agree(own, each)]
+        if same and own.kind not in ("number", "year") and not own.rounded:
+            text = text[: own.start] + other[same[0].start : same[0].end] + text[own.end :]
+    return text

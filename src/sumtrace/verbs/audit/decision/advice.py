@@ -10,6 +10,7 @@ from sumtrace.verbs.audit.decision.rules import is_copy
 from sumtrace.verbs.audit.result import SystemAudit
 
 _FEW_ERRORS = 0.05  # of summaries; an error rate is a finding once it is shown to be above this
+_LOST = 0.2  # of a kind
 _EXAMPLES = 2
 _GATE = "Ship it, and hold it there with `sumtrace check`."
 _REPAIR = "repaired/ shows it what is wrong and asks again, at one more call for each such summary"
@@ -36,7 +37,11 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
         )
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)
-    if system.dropped and not (by_position and details and details.position_within_kinds):
+    # Position is the likelier cause only if it holds within kinds, and no kind is lost outright.
+    is_lost = any(system.kinds[kind].value < _LOST for kind in system.dropped[:1])
+    if system.dropped and (
+        is_lost or not (by_position and details and details.position_within_kinds)
+    ):
         kind = system.dropped[0]  # they are in order of importance
         found, kept = system.kind_details[kind], system.kinds[kind]
         add = f'add this line to its prompt, at no cost in calls: "{found.prompt_line}"'
@@ -80,14 +85,14 @@ def _errors(name: str, system: SystemAudit) -> str | None:
     if (rate := system.error_rate) and system.errors:
         if (rate.low or 0) > _FEW_ERRORS:
             said = "say something that the source does not back"
-            return f"About {rate.value:.0%} of {name}'s summaries {said}{_interval(rate)}."
+            return f"About {rate.value:.0%} of the summaries by {name} {said}{_interval(rate)}."
         return None
     for share, what in (
         (system.unsupported_rate, "have no source"),
         (system.unmatched_rate, "have a figure or a name that the source lacks"),
     ):
         if value_of(share) > MOST_UNSUPPORTED:
-            return f"{value_of(share):.0%} of {name}'s sentences {what}."
+            return f"{value_of(share):.0%} of the sentences by {name} {what}."
     return None
 
 

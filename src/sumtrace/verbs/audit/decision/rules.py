@@ -10,6 +10,7 @@ from sumtrace.verbs.audit.decision.result import Answer
 COVERAGE_MARGIN, ERROR_MARGIN = 0.05, 0.10  # smaller differences count as the same
 LONGER = 1.15  # a smaller ratio of lengths is no price
 MOSTLY_FLAGGED = 0.5  # with more false alarms than this, summaries are compared by their sentences
+_TWO_TESTS = 1.15  # errors and coverage each get half of the 5% of chance winners
 _MUCH_LONGER = 1.5
 _WORTH = 0.5  # added words must bring points at this share of the rate of the shorter one's words
 _COPY, _OWN_WORDS = 0.9, 0.1  # a copy has that share of its source's words, and fewer new ones
@@ -54,7 +55,7 @@ def false_alarm_error(false_alarms: float, other: float) -> float:
 def widened(sampled: Estimate, units: int, method_error: float, by: float = 0) -> Estimate:
     """Move a difference `by` so much, and let its interval hold the method's error too."""
     # Two systems that never differed in a few documents may still differ in the next.
-    error = math.hypot(sampled.error or 0, 0.5 / units)
+    error = _TWO_TESTS * math.hypot(sampled.error or 0, 0.5 / units)
     value = sampled.value + by
     return t_interval(value, error, units, test=True, bounds=(-1, 1), method_error=method_error)
 

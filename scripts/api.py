@@ -14,8 +14,8 @@ import sumtrace
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 _INTRODUCTION = """# API reference
 
-Every name that `import sumtrace` offers. `python scripts/api.py` writes this from the docstrings.
-What `--json` prints is a [result's](#results) fields.
+This page lists every name that `import sumtrace` offers. `python scripts/api.py` writes it from the
+docstrings. A command's `--json` prints the fields of its function's [result](#results).
 """
 
 

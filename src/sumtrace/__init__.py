@@ -1,4 +1,4 @@
-"""Trace summaries to their sources, and audit summarizers for position bias.
+"""Trace summaries to their sources, and audit summarizers for errors, omissions and bias.
 
 The names in `__all__` are the public interface. Each loads on first use, so importing is quick.
 """

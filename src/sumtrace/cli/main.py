@@ -16,8 +16,8 @@ from sumtrace.types.version import VERSION
 # Each verb is the `command` of the module with its name, which is imported only when it runs.
 _VERBS = {
     "demo": "Audit a small invented corpus, to see what sumtrace does.",
-    "trace": "Show which source sentences each summary sentence came from.",
-    "audit": "Measure whether summarizers favour a position.",
+    "trace": "Find each sentence's sources, and check it against them.",
+    "audit": "Find what summarizers get wrong or drop, and which to ship.",
     "swap": "Test whether the order of the input causes a bias.",
     "quality": "Score summaries with ROUGE, BERTScore or G-Eval.",
     "validate": "Score an attribution method against labelled sources.",
@@ -119,4 +119,4 @@ def _refuse_repeats(command: click.Command, ctx: click.Context, args: list[str])
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="sumtrace")
 def main() -> None:
-    """Trace summaries to their sources, and audit summarizers for position bias."""
+    """Trace summaries to their sources, and audit summarizers for errors, omissions and bias."""

@@ -54,9 +54,10 @@ def balanced(
 
     Args:
         system: A SPEC, a `System`, a function of the text, or a `Summarizer`.
-        language: Of the texts that it will be called with.
+        language: The language of the texts that it will be called with.
         runtime: Where an `hf/` model runs.
-        cache: Whether calls store their replies on disk. In a verb, the verb's own setting holds.
+        cache: Whether direct calls store their replies on disk. When it is passed to `audit` or
+            another verb, that verb's `cache` applies instead.
         **settings: Any fields of `Generation`. `sentences` is the summary's length, and
             `concurrency` lets a function be called from several threads.
 
@@ -80,10 +81,12 @@ def repaired(
     Args:
         system: A chat model's SPEC, a `System`, or a function that gives its text to a chat model.
             On a second call, that text is the source, then the draft, then what is wrong with it.
-        language: Of the texts that it will be called with.
+        language: The language of the texts that it will be called with.
         runtime: Where local models run.
-        cache: Whether calls store their replies on disk. In a verb, the verb's own setting holds.
-        entailment: The model that checks each draft, as in `trace`. In an audit, the audit's does.
+        cache: Whether direct calls store their replies on disk. When it is passed to `audit` or
+            another verb, that verb's `cache` applies instead.
+        entailment: The model that checks each draft, as in `trace`. Inside an audit, the audit's
+            own local model is used instead.
         **settings: Any fields of `Generation`.
 
     Returns:

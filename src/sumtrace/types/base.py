@@ -104,10 +104,12 @@ class Estimate(Record):
         pull: For a figure that rests on tracing, the most that tracing can have dragged it toward
             even coverage. The truth lies between `value` and `value + pull`, give or take `drift`
             and chance. `low` and `high` hold all three.
-        drift: The most that tracing can have moved it either way. Only its size matters, unless
-            two figures are subtracted.
-        p: Two-sided, against zero. Holm-adjusted where systems are compared.
-        p_equivalent: Against lying outside the margin. Adjusted likewise.
+        drift: The most that tracing can have moved the figure in either direction. Its sign matters
+            only when two figures are subtracted.
+        p: The two-sided p-value for a true value of zero. It has Holm's correction where systems
+            are compared.
+        p_equivalent: The p-value for a true value outside the margin, so a small one shows
+            equivalence. It has the same correction.
     """
 
     value: float

@@ -38,8 +38,9 @@ class Generation:
             that spends them on reasoning gets 8,192 more, unless `max_tokens` is set. Without a
             prompt, a chat model is asked to "Summarize the following text in 3 sentences." A
             sequence-to-sequence model gets the bare document, after any task prefix.
-        sentences: How many to extract or compose, and a template's `{sentences}`.
-        max_words: Cut longer inputs, and record the cut.
+        sentences: How many sentences a summary should have. It also fills `{sentences}` in a
+            prompt.
+        max_words: Cut any input to this many words, and record the cut.
         temperature: Default: the server's, and no sampling for `hf/`. A server gets no seed.
         top_k: Sample among this many tokens.
         max_tokens: The longest reply. Default: the model's own, or else 256 for `hf/`.
@@ -49,8 +50,9 @@ class Generation:
         api_key_env: The name of the variable that holds the key, so that settings hold no secret.
             Default: `OPENAI_API_KEY` for the run's own server. A system or judge on another server
             gets no key unless it names one. An empty name sends none.
-        concurrency: Calls at once. Default: 8 to a server, and 1 of a function. `hf/` takes 1.
-        requests_per_minute: For each model, retries included.
+        concurrency: How many calls run at once. The default is 8 for a server and 1 for a function.
+            An `hf/` model always takes one at a time.
+        requests_per_minute: The most requests to send to each model in a minute, with retries.
         retries: Further tries after 429, 5xx or a timeout.
         timeout: Seconds for each try.
         system_prompt: The system message of a chat model. An `hf/` model with no such role gets it

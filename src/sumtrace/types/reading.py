@@ -30,18 +30,18 @@ class Reading:
     Each column may be a path into nested rows, such as `request.messages[0].content`.
 
     Attributes:
-        encoding: Of the files.
-        preset: One of the paper's corpora, whose column names apply.
+        encoding: The files' encoding.
+        preset: The name of one of the papers' corpora, such as "xsum", to use its column names.
         id_column: Holds each document's id.
         document_columns: Hold the source. Several are a row's several sources.
         reference_column: Holds the human reference.
         summary_columns: Each holds one system's summaries.
         system_column: Names the system, in a file with a row for each.
-        split: Of a corpus that is loaded by name.
+        split: Which split to read, for a corpus that is loaded by name.
         key_points_column: Holds the points that a summary should cover.
         summary_files: Files of summaries or replies, joined to the corpus by id.
             `summary_columns` and `system_column` are then columns of these files.
-        worksheet: Of a workbook. By default, the one whose header fits best.
+        worksheet: Which sheet of a workbook to read. By default, the one whose header fits best.
         keep_instructions: Take a log's whole user message as the source.
         turns: Where a source that is a transcript in JSON keeps its turns.
     """

@@ -33,7 +33,8 @@ class Method:
 
     Attributes:
         name: fast, accurate, paper, bigram, bertscore, or an LLM as openai/MODEL or hf/MODEL.
-        selector: how scores become sources. None is the method's own.
+        selector: how scores become sources: threshold, elbow, p75, p80 or otsu. None is the
+            method's own.
         model: a hub name (NAME or NAME@REVISION) or a folder, in place of the method's own.
         language: the texts' language, as a code such as de. auto detects it from the sources.
         runtime: where and how its models run.

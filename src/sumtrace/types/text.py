@@ -150,7 +150,7 @@ class Reply(Record):
         selected: An extractive system's sentence indices.
         truncation: How its input was cut, if it was.
         unfinished: Whether it stopped at the token limit.
-        calls: Of the model or function, for this one summary.
+        calls: How many times the model or function was called for this one summary.
         repair: What `repaired/` did. After "draft kept" or "failed", the findings still stand.
     """
 

@@ -50,7 +50,7 @@ def source_document(source: SourceInput, encoding: str = UTF8) -> Document:
         source: The text itself; the path of a file (a string is never a path); a list of
             sentences; a list of turns, each {"speaker", "text", "start"} or (speaker, text); a
             speech-to-text result; or {id: text}, whose sentences carry their key as `source_id`.
-        encoding: Of a file.
+        encoding: The encoding of a source that is a file.
     """
     if isinstance(source, Document):
         return source
@@ -94,7 +94,7 @@ def read_source(
 
     Args:
         source: The path of a file, or a transcript's parsed JSON.
-        encoding: Of the file.
+        encoding: The file's encoding.
         turns: Where a transcript in JSON keeps its turns, if its layout is not a known one.
     """
     notes = Notes()

@@ -233,7 +233,8 @@ class Audit(Measured, SavedResult):
     - `coverage`, `coverage_thirds`: its share of points covered, in all and by third of the source.
     - `key_points`: counts, the `curve` along the source, tests of position (`trend`, `middle_gap`,
       `weakest_third`), `behind_best` and `tied`.
-    - `must_cover`: how often that column's passages are missed, whatever the points' origin.
+    - `must_cover`: how often the passages in that column are missed, even where the key points come
+      from elsewhere.
 
     A system with no usable summary is not under `systems`, but in `skipped`, with a warning.
 
@@ -241,16 +242,20 @@ class Audit(Measured, SavedResult):
         signature: The version, method, model and revision, precision, weights, splitter, language,
             selector and seed. They decide whether two figures can be compared.
         documents: How many rows were read.
-        ranking: Names by coverage, best first. Empty under 20 distinct documents.
+        ranking: The systems' names in order of coverage, the highest first. It is empty with fewer
+            than 20 distinct documents. To choose a system, read `winner`, which weighs errors and
+            length too.
         answer: "winner", "same", "trade" or "cannot tell". None with fewer than two systems.
         winner: The system to ship, or None.
         recommendation: The answer and its reason, in two or three sentences.
         advice: For each system, its worst `finding`, two `examples` and one next `step`.
         matches: Each pair of systems, compared.
-        read: How many documents the entailment model read. They correct the figures of the rest.
+        read: How many documents the entailment model read. What it found in them corrects the
+            figures of the other documents.
         breakdowns: Figures by source length, by number of sources, and by each column asked for.
         failed: Systems that were run and never replied. The command then exits with 3.
-        skipped: Each summary that adds nothing, with its `id`, `system` and `reason`.
+        skipped: Each summary that was left out of the figures, with its `id`, `system` and
+            `reason`.
         removed: What was taken out of prompts and replies: `kind`, `system`, `count`, `examples`.
         warnings: What went to stderr.
         label_plan: The `sentences` to label next, the `minutes` that takes, and as `text` what it

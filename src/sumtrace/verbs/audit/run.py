@@ -63,10 +63,10 @@ def audit(
     """Measure whether each system's summaries are true, what they drop, and which is best.
 
     Args:
-        corpus: a path, rows or a DataFrame, all of whose stored summaries are audited. A saved
-            audit's folder gives its texts again.
-        systems: summarizers to run too: SPECs, or a mapping of names to SPECs, functions,
-            `System`s or `Summarizer`s.
+        corpus: a path, rows or a DataFrame. Every summary that it holds is audited. Give a saved
+            audit's folder to measure its texts again.
+        systems: summarizers to run on each document: SPECs such as "openai/gpt-4o-mini", or a
+            mapping of names to SPECs, functions, `System`s or `Summarizer`s.
         method: how sentences are traced: a name, a `Method` or a `PairScorer`.
         comparison: the baseline, the margins and the breakdowns.
         reading: how the corpus is read.
@@ -75,27 +75,31 @@ def audit(
         labels: a file, several files or rows of `id`, `system`, `sentence` and `sources`, for a
             random sample of the summaries' sentences. They correct positions, thirds, shifts and
             the share of sentences with no source. A later row replaces an earlier one.
-        verify: an LLM, as openai/MODEL or hf/MODEL, to label a seeded sample instead. That
-            corrects coverage too. A `Method` of that name gives it a server of its own.
-        verify_documents: the size of its sample.
-        key_points: where key points come from: "reference", "facts", "peers", "none", or a SPEC
-            or function that summarizes each piece of a source alone. None is the `key_points` or
-            `must_cover` column, else the references, else "peers", which for one system is "facts".
+        verify: an LLM, as openai/MODEL or hf/MODEL, that labels a random sample in place of
+            `labels`. Its labels correct coverage too. To give it a server of its own, pass a
+            `Method` with that name and a `generation`.
+        verify_documents: how many documents that LLM labels.
+        key_points: where key points come from: "reference", "facts", "peers", "none", or a SPEC or
+            function that summarizes each piece of a source alone. By default they come from the
+            `key_points` or `must_cover` column, or else from the references. With neither, the
+            default is "peers" for several systems and "facts" for one.
         points_out: a JSON Lines file that gets a row for every key point and system: `id`,
             `system`, `point` (its index), `text` (empty without `keep_text`), `position` (null if
             no source was found), `kind`, `probability`, `covered`, `contradicted` and `read`.
-        engine: where the work runs.
+        engine: where the work runs: "local", "ray" or an `Engine`.
         limit: use only the first so many documents.
-        balance: sample so many rows for each number of sources.
+        balance: where rows have several sources, sample this many rows for each number of sources.
         seed: seeds every draw.
         out: a folder for the run, its report and the sheet to label.
         overwrite: whether to replace a run in `out`.
         cache: whether to read and write the cache.
         keep_text: False keeps sources and summaries out of the run, its report and the cache.
-        progress: called with what is being done, how many so far, and of how many.
+        progress: a function that is called with what is being done, how much is finished, and the
+            total.
         entailment: the model that reads for meaning: a hub model or a folder, an LLM as
             openai/MODEL or hf/MODEL, or "none". None is a small local model.
-        entailment_documents: how many documents it reads, drawn by `seed`. They correct the rest.
+        entailment_documents: how many documents that model reads, drawn by `seed`. What it finds in
+            them corrects the figures of the other documents.
         kinds: your own kinds of fact, as {name: example sentences} or a TOML file of the same.
     """
     method = on_server_of(generation, as_method(method))

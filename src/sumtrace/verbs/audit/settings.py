@@ -11,7 +11,7 @@ class Engine:
 
     Attributes:
         name: local or ray.
-        address: of a Ray cluster. None starts one on this machine.
+        address: the address of a Ray cluster. None starts one on this machine.
         workers: how many Ray actors. None is one for each usable GPU, or else for each core.
     """
 
@@ -35,9 +35,11 @@ class Comparison:
     """What each system is compared with, and what counts as the same.
 
     Attributes:
-        baseline: a system's name. None is the references, or even coverage without them.
-        margin: a smaller shift counts as none.
-        middle_margin: the same, for the middle third's share.
+        baseline: the name of the system that shifts are measured against. None means the references
+            or, if there are none, a summary that draws evenly on its source.
+        margin: a shift in position that is smaller than this counts as no shift.
+        middle_margin: a change in the middle third's share that is smaller than this counts as
+            none.
         by: columns to break the figures down by.
     """
 

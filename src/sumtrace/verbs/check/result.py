@@ -19,7 +19,7 @@ class Gate(Record):
 
 
 class Check(Result):
-    """Whether a run is within its limits. It is true in a condition just when it has passed."""
+    """Whether a run is within its limits. `if check(...)` is true only if it passed."""
 
     shown_by = "sumtrace.verbs.check.page:check_page"
 

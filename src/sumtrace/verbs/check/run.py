@@ -40,7 +40,7 @@ def check(
     Args:
         run: an audit or a swap, as a result or as its saved folder.
         limits: what each system is held to.
-        against: an earlier run of the same documents, likewise.
+        against: an earlier run of the same documents, as a result or as its saved folder.
         systems: check only the systems with these names.
         allow_inconclusive: whether an inconclusive gate lets the check pass.
     """

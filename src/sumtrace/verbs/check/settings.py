@@ -9,7 +9,9 @@ from sumtrace.errors import InputError
 
 @dataclass(frozen=True)
 class Limits:
-    """What `check` holds a run to. Each is a share from 0 to 1, and None is no limit unless said.
+    """The limits that `check` holds a run to. Each is a share from 0 to 1.
+
+    None sets no limit, except where a default is given below.
 
     Attributes:
         max_shift: the largest shift, earlier or later.
@@ -18,7 +20,8 @@ class Limits:
         max_unsupported: the largest share of sentences with no source. With None, a run still
             fails if over a quarter have none.
         max_order_effect: for a swap, the largest order effect and middle effect, either way.
-        tolerance: how much worse than in an earlier run a figure may be. None is its margin.
+        tolerance: how much worse than in an earlier run a figure may be. None gives each figure its
+            own default.
         min_coverage: the least share of key points to cover.
         max_skipped: the largest share of a system's summaries that may be skipped. None is 0.05.
         max_errors: the largest share of summaries with a sentence that is not faithful.

@@ -54,7 +54,8 @@ def quality(
         overwrite: Replace a run that `out` already holds.
         cache: Read and write the cache.
         keep_text: If False, no source or summary reaches the cache or the saved run.
-        progress: Hears what is being done, how much is done, and of how much.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
     loaded = load_systems(
         systems, generation, seed=seed, runtime=runtime, cache=cache, keep_text=keep_text

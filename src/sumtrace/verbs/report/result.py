@@ -7,7 +7,7 @@ from sumtrace.types.base import Result
 
 
 class Report(Result):
-    """A notebook shows the page itself, with its explorer."""
+    """The files that `report` wrote. In a notebook, it shows as the page itself."""
 
     page: Path
     figures: tuple[Path, ...] = ()

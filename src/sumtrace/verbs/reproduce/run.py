@@ -74,7 +74,8 @@ def reproduce(
         overwrite: Replace a finished run in `out`.
         cache: Whether finished work is kept and reused.
         keep_text: For rahimi: False keeps sources and summaries out of `out` and the cache.
-        progress: Hears what is being done, how much is finished, and of how much.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
     if paper not in PAPERS:
         raise InputError(f"There is no paper {paper!r}. Choose {' or '.join(PAPERS)}.")

@@ -40,8 +40,8 @@ def summarize(
         system: A SPEC, a `System`, a function of the text, or a `Summarizer`.
         sentences: How many to extract or ask for. It overrides `generation` and a `System`.
         generation: The prompt, the server and other settings.
-        language: Of the source, such as "de". "auto" detects it.
-        encoding: Of a file.
+        language: The source's language, such as "de". "auto" detects it.
+        encoding: The encoding of a source that is a file.
         runtime: Where a local model runs.
         seed: Seeds every draw.
         cache: Whether to read and store replies on disk.

@@ -90,7 +90,8 @@ class Swap(SavedResult):
     - `order_effect`: the first slot's share of the summary minus the last's. Positive is primacy.
     - `middle_effect`: with K slots, three or more, the inner slots' share minus (K - 2) / K.
     - `uncut_order_effect`: the order effect on the groups that the system saw whole.
-    - `noise_floor`: how much of a summary moves on a repeat, and how much in another order.
+    - `noise_floor`: how much a summary changes when the same input is sent again, beside how much
+      it changes when the order does.
     - `groups_needed`: about how many groups would settle an inconclusive verdict.
     - `paper`: the paired t-tests of Rahimi et al.'s Tables 3 and 4, and Figure 4's histograms.
       Their `difference` is second minus first, so its sign is opposite to `order_effect`'s.

@@ -62,13 +62,14 @@ def swap(
         generation: The prompt, the server and other settings that the systems share.
         reading: The corpus's columns and encoding.
         replies: Another system's answers to the inputs that `export_swap` wrote.
-        limit: Use the first so many rows. 40 make 20 pairs.
+        limit: Use only the first so many rows. Two rows make one pair.
         seed: Seeds the pairing and every other draw.
         out: A folder for the saved run, with each summary in each order, and its report.
         overwrite: Replace a run that is already in `out`.
         cache: Whether to read and store replies and scores on disk.
         keep_text: If False, no text reaches the result or the cache.
-        progress: Hears what is being done, how many so far, and of how many.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
     method = on_server_of(generation, as_method(method))
     loaded = load_systems(
@@ -150,9 +151,10 @@ def export_swap(
         corpus: As for `swap`.
         path: The .jsonl file to write.
         design: What is reordered, and in how many slots.
-        generation: Its prompt fills `prompt`, and its system prompt adds `system_prompt`.
+        generation: The prompt that each row's `prompt` is made from. If it has a system prompt, the
+            rows get a `system_prompt` too.
         reading: The corpus's columns and encoding.
-        language: Of the texts, such as "de". "auto" detects it.
+        language: The texts' language, such as "de". "auto" detects it.
         limit: Use the first so many rows.
         seed: Seeds the pairing.
         overwrite: Replace a file that is already at `path`.

@@ -17,7 +17,8 @@ class Design:
     Attributes:
         slots: How many texts are rotated through one input.
         pieces: What those texts are: separate rows, a row's own sources, or a document's sections.
-        repeats: How many groups have their first order run twice, for the noise floor.
+        repeats: How many groups are run twice in the same order, to show how much a summary changes
+            by chance alone.
         margin: An order effect too small to matter, as a share of the summary.
     """
 

@@ -39,7 +39,8 @@ class Tracer:
         entailment: The model that reads for meaning: a hub model or a folder, an LLM as
             openai/MODEL or hf/MODEL, or "none". None is a small local model.
         kinds: Your own kinds of fact, as {name: example sentences} or a TOML file of the same.
-        progress: Called with what is being read, how many so far, and of how many.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
 
     def __init__(
@@ -79,7 +80,7 @@ class Tracer:
             summary: The text itself, a Path or a list of sentences.
             key_points: Statements that the summary should make: a list, or text or a Path with
                 one a line. The result's `missed` has those that it does not make.
-            encoding: Of the files that Paths name.
+            encoding: The encoding of any text that is given as a Path.
         """
         submission, reviewer = self._read(source, summary, encoding)
         if key_points is not None:
@@ -93,7 +94,7 @@ class Tracer:
 
         Args:
             pairs: Each a (source, summary), in any form that `trace` takes.
-            encoding: Of the files that Paths name.
+            encoding: The encoding of any text that is given as a Path.
         """
         requests = (self._read_pair(number, pair, encoding) for number, pair in enumerate(pairs))
         traces: list[Trace] = []

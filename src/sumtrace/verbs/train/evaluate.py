@@ -66,7 +66,8 @@ def evaluate(
         cache: Whether labels, replies and checkpoints' scores are kept and reused.
         out: A folder for the run and its report.
         overwrite: Replace a run in `out`.
-        progress: Hears what is being done, how much is finished, and of how much.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
         generation: How systems other than checkpoints are run.
     """
     others = named_systems(systems)

@@ -51,13 +51,15 @@ def train(
         validation: A corpus to stop early and choose beta by. None holds out a tenth.
         start: The checkpoint to give a new prior. None is the shipped model.
         adapt_to: References to fit the position prior to.
-        lead_prior: Sets the prior instead: 0 is flat, and 0.5 suits most news.
+        lead_prior: Sets how much early sentences are favoured, in place of `adapt_to`. 0 favours
+            none, and 0.5 suits most news.
         reading: How the corpora are read.
         runtime: Where training runs.
         limit: Use the first so many documents.
         cache: Whether labels, vectors and finished epochs are kept, so that a run resumes.
         overwrite: Replace a checkpoint in `out`.
-        progress: Hears what is being done, how much is finished, and of how much.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
     if adapt_to is not None and lead_prior is not None:
         raise InputError("Give --adapt-to or --lead-prior, not both.")

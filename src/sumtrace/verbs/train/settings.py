@@ -30,14 +30,15 @@ class Training:
         selection: `top` picks the highest scores, as the paper does. `trigram` passes over a
             sentence that repeats a trigram. `coverage`, the default for `content`, picks those
             that most raise the expected overlap with a reference.
-        epochs: Of pretraining, at most.
+        epochs: The most epochs of pretraining.
         patience: Pretraining stops after this many epochs with no gain.
         epoch_size: Documents in an epoch. None is the whole corpus.
-        rounds: Of the second phase, each with a new adversary if the strategy has them.
+        rounds: How many rounds follow pretraining. Each has a new adversary, if the strategy uses
+            adversaries.
         round_size: Documents in a round. None is a fifth of an epoch.
         betas: Weights of the summary's loss against the adversary's. The one that validates
             best is kept.
-        bins: The adversary's classes, the paper's M.
+        bins: How many classes of position the adversary tells apart. The paper calls this M.
         language: The texts' language.
         seed: Seeds the weights and every draw.
     """
@@ -63,10 +64,10 @@ class Trial:
     """How to evaluate.
 
     Attributes:
-        sentences: In an extract, for all corpora or for each. Empty gives 1 where references
-            are one sentence, and else 3.
+        sentences: How many sentences to extract, as one number for all corpora or one for each. The
+            default is 1 where references have one sentence, and otherwise 3.
         selection: How checkpoints pick sentences. None is each one's own.
-        references: In each draw that a prior is fitted to.
+        references: How many references are drawn to fit each position prior.
         draws: How many priors are fitted and averaged over.
         probe: Whether a new classifier tries to read position from each checkpoint's encoder.
         language: The texts' language.

@@ -51,7 +51,8 @@ def validate(
         out: A folder to save the run and its report in.
         overwrite: Replace a run that `out` already holds.
         cache: Read and write the cache.
-        progress: Hears what is being done, how much is done, and of how much.
+        progress: A function that is called with what is being done, how much is finished, and the
+            total.
     """
     rows, skipped = _read(labelled, encoding, limit)
     with saving(out, overwrite) as saver:

@@ -42,7 +42,7 @@ TEMPLATES = "evidence_inference_dev"  # no summaries, so it is in no fit
 POSITION, MIDDLE = 0, 2  # among the columns of a position and its thirds
 MOVES = {"as written": None, "early": 0, "late": 2 / 3}  # where the sources' third begins
 SURE = 1.96  # standard errors
-DRAWS, CORPUS, LARGER, WHOLE_DOCUMENTS = 1000, 1000, 40, 30
+DRAWS, CORPUS, LARGER, WHOLE_DOCUMENTS = 300, 1000, 40, 30
 
 
 @dataclass(frozen=True)

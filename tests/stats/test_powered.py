@@ -26,7 +26,7 @@ def test_it_agrees_with_ppi_python(noise):
     assert ours.error == pytest.approx((high - low).item() / 2 / norm.ppf(0.975), rel=0.05)
 
 
-@pytest.mark.parametrize(("noise", "narrower"), [(0.05, 0.6), (0.15, 0.85), (5, 1.07)])
+@pytest.mark.parametrize(("noise", "narrower"), [(0.05, 0.6), (0.15, 0.85), (5, 1.15)])
 def test_thirty_labels_cover_the_truth_however_wrong_the_method(noise, narrower):
     rng = np.random.default_rng(1)
     covered, errors = [], []

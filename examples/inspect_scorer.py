@@ -1,8 +1,9 @@
-"""An inspect_ai scorer: the share of a summary's sentences that its source bears out.
+"""An inspect_ai scorer: the share of a summary's sentences that are faithful to its source.
 
     inspect eval examples/inspect_scorer.py --model openai/gpt-4o-mini
 
-A sentence passes if it has a source and no unmatched number, date or name.
+A sentence passes if an entailment model finds it faithful to the source. One that was not read, as
+in a language that the model does not know, does not pass. docs/meaning.md says what it misses.
 """
 
 from importlib.resources import files
@@ -24,7 +25,7 @@ def traced():
             sentences = tracer.trace(state.input_text, state.output.completion).summary
         except sumtrace.InputError as error:  # an empty reply, or a refusal
             return Score(value=0, explanation=str(error))
-        doubted = [each.text for each in sentences if not each.sources or each.unmatched]
+        doubted = [each.text for each in sentences if not each.faithful]
         return Score(value=1 - len(doubted) / len(sentences), explanation="\n".join(doubted))
 
     return score

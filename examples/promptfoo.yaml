@@ -14,3 +14,5 @@ tests:
     vars: { summary: The warehouse lease ends on October 23. }
   - description: fails, as the source says fifty
     vars: { summary: The freight lift was stuck for 15 minutes. }
+  - description: fails, as the lease ends and does not begin
+    vars: { summary: The warehouse lease begins on October 23. }

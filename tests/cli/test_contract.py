@@ -14,8 +14,8 @@ from sumtrace.cli.main import main
 from sumtrace.summarizers.flags import reading_flags
 
 
-def test_demo_and_audit_keys(cli_json, tmp_path):
-    result = cli_json("demo", "--out", tmp_path / "run")
+def test_audit_keys(cli_json, samples, tmp_path):
+    result = cli_json("audit", samples / "sample.jsonl", "--out", tmp_path / "run")
     assert {"format", "signature", "documents", "skipped"} <= result.keys()
     assert {"value", "low", "high"} <= result["reference"]["position"].keys()
     system = result["systems"]["front-loader"]

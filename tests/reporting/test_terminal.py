@@ -46,13 +46,6 @@ assert not {{"matplotlib", "onnxruntime"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
 
 
-def test_the_demo_finds_a_loss_and_fixes_it(cli, tmp_path):
-    text = " ".join(cli("demo", "--samples", tmp_path).stdout.split())
-    steps = "Ship thorough", "middle third", "it missed", "Ship balanced", "front-loader"
-    assert sorted(steps, key=text.index) == list(steps)
-    assert f"sumtrace swap {tmp_path / 'sample.jsonl'}" in text
-
-
 def summary(cli, folder, tmp_path, name="summary.md"):
     done = cli("report", folder, "--out", tmp_path / "r.html", "--summary", tmp_path / name)
     assert done.exit_code == 0

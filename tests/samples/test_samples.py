@@ -26,3 +26,17 @@ def test_the_calls_summaries_are_what_the_stand_in_gives(samples):
         assert len(document.key_points) >= 6
         (transcript,) = document.sources
         assert document.summaries == {n: prompts[n](transcript) for n in ("brief", "thorough")}
+
+
+def test_the_support_calls_summaries_are_what_the_script_gives(samples):
+    prompts = runpy.run_path(str(samples / "notetaker.py"))
+    documents = list(read_corpus(samples / "support.jsonl"))
+    assert len(documents) == 24
+    for document in documents:
+        assert document.columns["invented"] == "True"
+        assert not document.reference
+        assert not document.key_points
+        (transcript,) = document.sources
+        names = "careful", "short", "hasty"
+        assert document.summaries == {name: prompts[name](transcript) for name in names}
+    assert sum(d.summaries["hasty"] != d.summaries["careful"] for d in documents) == 16

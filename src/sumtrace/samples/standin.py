@@ -1,7 +1,7 @@
-"""A stand-in for a chat model under two prompts, so that the demo runs offline.
+"""A stand-in for a chat model under two prompts, so that the manual's commands need no server.
 
 It is no model. It copies the turns of a call that hold the most figures and names, and it is built
-to have the fault that the demo finds: in a long input, it overlooks the middle.
+to have a position bias: in a long input, it overlooks the middle.
 """
 
 import re

@@ -42,11 +42,10 @@ ERRORS = 0.2  # the share of unfaithful sentences that the probability assumes
 # Each feature, with the sign that its weight must have. 0 is either.
 FAITHFUL_BY = {"entailed": 1, "entailed at first": 1, "marked": -1}
 FAITHFUL_BY |= {"contradicted at first": -1, "other figure": -1, "doubt": 0, "doubt, length": -1}
-FAITHFUL_BY |= {"doubt, absent words": -1, "other speaker": -1}
+FAITHFUL_BY |= {"doubt, absent words": -1}
 FAITHFUL_BY |= {"doubt, new words": -1, "doubt, no source": -1, "doubt, source's length": 1}
 FALSE_ALARM_BY = {"new words": 1, "length": 0}
 COVERED_BY = {"words": 1, "same source": 1, "lacks figure": -1, "entailed": 1}
-COVERED_BY |= {"either way": 1}
 COVERED_BY |= {"entailed either way": 1, "contradicted": -1, "contradicted both ways": -1}
 # SummEdits' false sentences keep closer to their sources than its true ones, as no real errors do.
 ONLY_SCORED = ("summedits_dev", "tneval_dev", "pyrxsum_dev", "realsumm_dev")
@@ -189,9 +188,8 @@ def fit(sets: Sequence[Sequence[Case]], signs: Mapping[str, int], balanced: bool
     """Fit one regression. Each set weighs the same and, if `balanced`, so do its two labels."""
     rows, labels, weights = [], [], []
     for own in sets:
-        own = [each for each in own if each.features and each.factor > 0.99]
         share = np.mean([each.label for each in own])
-        for each in own:
+        for each in (case for case in own if case.features and case.factor > 0.99):
             rows.append([1, *(each.features[name] for name in signs)])
             labels.append(each.label)
             weights.append(1 / len(own) / (2 * abs(share - (not each.label)) if balanced else 1))

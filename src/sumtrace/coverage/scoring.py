@@ -183,7 +183,6 @@ def read_point(
         **known,
         "entailed": log_odds(forward[0]),
         "entailed either way": log_odds(max(forward[0], backward[0])),
-        "either way": max(forward[0], backward[0]),
         "contradicted": log_odds(forward[1]),
         "contradicted both ways": opposed,
     }

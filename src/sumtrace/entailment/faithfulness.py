@@ -15,7 +15,7 @@ from sumtrace.types.attribution import Attribution
 from sumtrace.types.text import Summary
 from sumtrace.types.traced import TracedSentence
 
-FAITHFUL = 0.6  # a sentence is flagged below this probability
+FAITHFUL = 0.5  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
 _COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
@@ -88,7 +88,8 @@ def _read(
     claim = in_terms_of(claim, told := premises.told(short), index.language)
     first = second = yield told, claim
     if first[0] <= LIKELY:
-        second = yield premises.quoted(wide), claim
+        # Reported speech reads best, but the model loses track in it of whose "I" it is.
+        second = yield (premises.told if first[1] > LIKELY else premises.quoted)(wide), claim
     doubt = 1 - max(first[0], second[0])
     held = frozenset().union(*(index.terms[at] for at in wide))
     support = 1 if traced.scores.support is None else float(traced.scores.support[0])
@@ -106,7 +107,6 @@ def _read(
         "entailed at first": log_odds(first[0]),
         "entailed": log_odds(1 - doubt),
         "contradicted at first": log_odds(first[1]),
-        "other speaker": float(premises.voices.is_anothers(claim, nearest)) * first[1],
         "marked": float(bool(marks)),
         "other figure": float(_has_other_figure(marks, nearest.text, index.language)),
     }

@@ -21,7 +21,6 @@ _PRONOUN = re.compile(
     re.IGNORECASE,
 )
 _TOPIC = re.compile(r"([A-Za-z]+(?: [A-Za-z]+)?)(?<!ed): (?=\S+ \S+ \S)")  # as "Cause:"
-_SUBJECT_I = re.compile(r"\bI(?: ?['’](?:ll|ve|m)| will| have| am)\b", re.IGNORECASE)
 _VERBS = {"ll": "will", "d": "would", "ve": "has", "have": "has", "do": "does"}
 
 
@@ -87,12 +86,6 @@ class Voices:
         who, to, rest = text.partition(" to ")
         is_action = to and any(who.casefold() in each.casefold().split() for each in self._speakers)
         return f"{who} will {rest}" if is_action else text
-
-    def is_anothers(self, claim: str, sentence: Sentence) -> bool:
-        """Tell whether `claim` has one speaker do what another, in `sentence`, says "I" of."""
-        opening = claim.casefold().removeprefix("the ")
-        who = [each for each in self._speakers if opening.startswith(f"{each.casefold()} ")]
-        return bool(who and sentence.speaker not in who and _SUBJECT_I.search(sentence.text))
 
     def told(self, sentence: Sentence) -> str:
         """Return a turn in the third person, so that "I'll send it" is its speaker's promise."""

@@ -32,8 +32,11 @@ def test_a_model_that_reasons_is_cut_once_and_then_given_room(server, cut_reply,
     assert caplog.text.count("on reasoning") == 1
 
 
-def test_a_long_summary_is_cut_as_in_the_paper(server):
-    assert run(server, "The ferry stayed in port. " * 7)[1] == [50] * 3
+@pytest.mark.parametrize(
+    "cut_reply", ["The ferry stayed in port. " * 7, "Ha" * 50, "Fog" + "\n" * 49]
+)
+def test_a_long_or_runaway_reply_is_cut_as_in_the_paper(server, cut_reply):
+    assert run(server, cut_reply)[1] == [50] * 3
 
 
 def test_the_users_own_limit_is_firm(server):

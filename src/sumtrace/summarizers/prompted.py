@@ -11,14 +11,12 @@ from sumtrace.errors import InputError
 from sumtrace.store.cache import digest
 from sumtrace.summarizers.prompts import DEFAULT, instruction, render
 from sumtrace.summarizers.usage import costing
-from sumtrace.text.words import count_words
 from sumtrace.types.generation import Generation
 from sumtrace.types.text import Reply, Source, Truncation
 
 _REMINDER = "\n\nThe instructions for the text above are:\n"
 _MOST_OF_A_WINDOW = 0.25  # a longer reminder would push the document out
 _TOKENS_TO_REASON = 8192
-_MOST_TOKENS_A_WORD = 3  # prose takes about 1.3, so a reply that took more has hidden some
 log = logging.getLogger(__name__)
 
 
@@ -75,7 +73,8 @@ class Prompted:
         limit, spent = self.generation.max_tokens or 0, []
         if not self._reasons:
             completion = self.model.complete(prompt, seed)
-            shown = _MOST_TOKENS_A_WORD * count_words(answer_text(completion))
+            # A token has a byte at least, so a cut reply with fewer bytes has hidden some.
+            shown = len(answer_text(completion).encode())
             if not (self.may_reason and completion.reply.unfinished and shown < limit):
                 return completion.reply
             spent.append(completion.reply)
@@ -88,9 +87,8 @@ class Prompted:
         if not self._reasons:
             self._reasons = True
             log.warning(
-                "A model wrote little with the preset's %d tokens, as when it spends them on "
-                "reasoning. It now gets %d more, so its summaries may be longer than the paper's. "
-                "--max-tokens sets a firm limit.",
+                "A model spent the preset's %d tokens on reasoning, so it now gets %d more, and "
+                "its summaries may be longer than the paper's. --max-tokens sets a firm limit.",
                 *(limit, _TOKENS_TO_REASON),
             )
         return costing(reply, [*spent, reply])

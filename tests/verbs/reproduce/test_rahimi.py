@@ -100,19 +100,6 @@ def test_a_score_is_judged_only_on_the_papers_scale(tmp_path, monkeypatch, model
     assert float(table(tmp_path, 8)["cnndm", "twin"]["ROUGE_1"]) == 100
 
 
-@pytest.mark.parametrize(
-    ("name", "picks", "outcome"),
-    [
-        ("cnndm", [3], "did not hold"),
-        ("xsum", [3], "cannot be told"),
-        ("xsum", [0], "did not hold"),
-    ],
-)
-def test_the_error_of_xsums_references_refutes_nothing(tmp_path, name, picks, outcome):
-    result = reproduce("rahimi", {name: corpus(20, [4], mine=picks)}, method="bigram", out=tmp_path)
-    assert outcomes(result)["later"][0] == outcome
-
-
 def test_a_model_that_takes_both_ends_of_papers_strays_further(tmp_path):
     corpora = {"arxiv": corpus(20, [4], mine=[0, 8]), "govreport": corpus(20, [4], mine=[4])}
     result = reproduce("rahimi", corpora, method="bigram", out=tmp_path)

@@ -98,7 +98,8 @@ def _as_read(document, read):
             ),
             covered=(Covered(probability=0, covered=False, contradicted=True), *fibber.covered[1:]),
         )
-    points = (*document.points[:2], changed(document.points[2], kind="amount", origin="facts"))
+    *own, fact = (changed(point, kind=None) for point in document.points)
+    points = (*own, changed(fact, kind="amount", origin="facts"))
     return changed(document, summaries=summaries, points=points, read=read)
 
 

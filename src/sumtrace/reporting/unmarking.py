@@ -23,7 +23,10 @@ class Unmarked:
 
 def unmarked(text: str) -> Unmarked:
     """Take the marks off a sentence. One that may hold HTML is left whole, so that it shows."""
-    edge, marked = _EDGES.match(text), _MARKED.search(text)
+    edge, marked = (
+        _EDGES.match(text),
+        ("*" in text or "`" in text or "](" in text) and _MARKED.search(text),
+    )
     if not (edge or marked) or re.search(r"<[a-zA-Z/]", text):
         return Unmarked(text)
     is_row = bool(edge) and text.startswith("|")

@@ -104,7 +104,8 @@ function drawCommand() {
   const typed = $("saved-as").value.trim().replace(/^(["'])(.*)\1$/, "$2") || given;
   const home = typed.startsWith("~/") ? "~/" : "";
   const at = commandAsGiven.lastIndexOf(`--labels ${given}`) + "--labels ".length;
-  labelCommand.textContent = commandAsGiven.slice(0, at) + home + shellWord(typed.slice(home.length)) + commandAsGiven.slice(at + given.length);
+  const command = commandAsGiven.slice(0, at) + home + shellWord(typed.slice(home.length)) + commandAsGiven.slice(at + given.length);
+  fill(labelCommand, command.split(/( +)/).map((word) => (word.trim() ? element("span", {}, word) : word))); // no word breaks
 }
 
 /** A double click records nothing: its second half does nothing, and undoes what the first marked. */

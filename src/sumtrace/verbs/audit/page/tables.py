@@ -53,6 +53,7 @@ def errors(audit: Audit) -> Table:
             "sentences read": Number(each.sentences, COUNT),
             "contradicted": _count(each.contradicted, name, "contradicted"),
             "not backed": _count(each.unbacked, name, "unbacked"),
+            "sentence error rate": Number.of(each.sentence_rate, PERCENT),
         }
         for name, system in ranked(audit).items()
         if (each := system.errors)
@@ -60,7 +61,7 @@ def errors(audit: Audit) -> Table:
     note = (
         "A summary is flagged if a sentence of it is contradicted or not backed. False alarms are "
         "the share of true summaries, as long and as freely worded, that the model would flag. "
-        "The error rate allows for them."
+        "Both error rates allow for them."
     )
     return Table("errors", "What the model flagged", rows, note)
 

@@ -44,7 +44,7 @@ def test_print_holds_a_whole_source_only_when_asked(tab, audited, tmp_path):
     tab.open(sumtrace.report(result, tmp_path / "trace.html").page)
     assert len(tab.each("#source [hidden]")) > 100
     text = "".join(printed(tab))
-    assert "lot70a" in text and sum(f"lot{n}a" in text for n in range(150)) < 8
+    assert "lot70a" in text and sum(f"lot{n}a" in text for n in range(150)) < 20
     tab.find("#print-all").click()
     text = "".join(printed(tab))
     assert [n for n in range(150) if f"lot{n}a" not in text] == []

@@ -12,6 +12,7 @@ from sumtrace.verbs.trace.result import Trace
 from sumtrace.verbs.trace.unused import describe_unused
 
 _NAME = "summary"  # of the one system
+_OMISSIONS = 10  # in the table
 
 
 def trace_page(trace: Trace) -> Page:
@@ -78,9 +79,11 @@ def _showing(text: str, what: str) -> Label:
 def _omissions(trace: Trace) -> Table:
     rows: Rows = tuple(
         {"kind": each.kind, "text": _showing(each.text, f"source-{each.source}")}
-        for each in trace.omissions
+        for each in trace.omissions[:_OMISSIONS]
     )
-    return Table("omissions", "Facts that it drops, the most important first", rows)
+    more = len(trace.omissions) - len(rows)
+    note = f"The list beside the summary has these and {more:,} more." if more else ""
+    return Table("omissions", "The most important facts that it drops", rows, note)
 
 
 def _points(trace: Trace) -> Table:

@@ -82,11 +82,7 @@ function drawDocument(entry) {
   const found = search ? opened.source.flatMap(({ text }, at) => (holds(text, search) ? [at] : [])) : [];
   const used = systems.flatMap(sourcesOf);
   const own = systems.flatMap((name) => opened.summaries.get(name) ?? []);
-  const marked = [
-    ...own.flatMap(({ sentences }) => sentences.flatMap(({ against }) => against ?? [])),
-    ...own.flatMap(({ omissions }) => omissions.map(({ source }) => source)),
-    ...opened.points.flatMap(({ sources }) => sources),
-  ];
+  const marked = own.flatMap(({ sentences }) => sentences.flatMap(({ against }) => against ?? []));
   forgetLight();
   const read = index.saysRead ? [entry.read ? "Read for meaning" : "Not read for meaning"] : [];
   $("title").textContent = entry.id;

@@ -90,8 +90,8 @@ def _say_repair(audit: "Audit") -> None:
         cost = f", for {system.usage.calls} calls" if system.usage else ""
         say_wrapped(f"- {name} {_record(system)}{cost}.", _INDENT)
     say_wrapped(
-        "The script does exactly as it is told, and the same check guides the repair and scores "
-        "it, so expect less from a real model.",
+        "These figures flatter the repair. The script obeys better than a real model would, and "
+        "an error that the check misses is neither mended nor counted.",
         _INDENT,
     )
 

@@ -10,13 +10,13 @@ from sumtrace.entailment.fitted import log_odds, mixes
 from sumtrace.entailment.premises import Premises
 from sumtrace.entailment.reader import LIKELY, Asking
 from sumtrace.text.quantities import in_terms_of, quantities
-from sumtrace.text.voices import said
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.text import Summary
 from sumtrace.types.traced import TracedSentence
 
 FAITHFUL = 0.5  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
+_PLAINLY = 0.75
 _COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
 
@@ -72,14 +72,13 @@ def _read(
     text: str, traced: Attribution, marks: Sequence[str], premises: Premises, decides: bool
 ) -> Asking[Faithfulness]:
     """Read a short premise, and only if that leaves doubt a wider one."""
+    if premises.has(text):
+        return Faithfulness(_COPIED)
     index, scores = premises.index, traced.scores.pairs[0]
     claim = premises.voices.by_label(text)
     terms = read_clauses(claim, index.language).terms
     short = premises.choose(terms, scores, _SHORT)
     nearest = premises.source.sentences[short[0]]
-    whole = nearest.text, said(nearest.text, nearest.speaker)
-    if _plain(text) in map(_plain, whole):
-        return Faithfulness(_COPIED)
     size = _FOR_AN_LLM if decides else _WIDE
     wide = premises.with_neighbours(premises.choose(terms, scores, size), size)
     if decides:
@@ -87,6 +86,10 @@ def _read(
         return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
     claim = in_terms_of(claim, told := premises.told(short), index.language)
     first = second = yield told, claim
+    # A sentence about something else often reads as a contradiction, so that alone settles little.
+    # One that has every word of the claim does settle it, and its neighbours would only blur that.
+    if first[1] > _PLAINLY and set(terms) - premises.speakers <= index.terms[short[0]]:
+        return Faithfulness(1 - first[1], short[0])
     if first[0] <= LIKELY:
         # Reported speech reads best, but the model loses track in it of whose "I" it is.
         second = yield (premises.told if first[1] > LIKELY else premises.quoted)(wide), claim
@@ -118,10 +121,6 @@ def _read(
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
     against = short[0] if probability < FAITHFUL and is_opposed else None
     return Faithfulness(probability, against, mixes().false_alarm.probability(features), features)
-
-
-def _plain(text: str) -> str:
-    return "".join(text.casefold().split()).rstrip(".")
 
 
 def _has_other_figure(marks: Sequence[str], source: str, language: str) -> bool:

@@ -1,12 +1,14 @@
 """The few sentences of a source that a claim is read against."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from sumtrace.attribution.phrases.terms import index_source
-from sumtrace.text.voices import Voices
-from sumtrace.text.words import count_words
+from sumtrace.text.stems import terms_of
+from sumtrace.text.voices import Voices, said
+from sumtrace.text.words import count_words, words
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Source
 
@@ -21,15 +23,26 @@ class Premises:
         self.source, self.index = source, index_source(source, language)
         self.voices = Voices(source.sentences)
         self._sizes = np.array([count_words(each.text) for each in source.sentences])
+        labels = " ".join({each.speaker or "": 0 for each in source.sentences})
+        self.speakers = frozenset(terms_of(words(labels), language))  # the terms of their labels
 
-    def choose(self, terms: Sequence[str], scores: Floats, words: int) -> list[int]:
-        """Pick sentences, the best first, until they hold the claim's `terms` or so many `words`.
+    def has(self, text: str) -> bool:
+        """Tell whether `text` is one of the source's sentences, word for word."""
+        return _plain(text) in self._whole
+
+    @cached_property
+    def _whole(self) -> frozenset[str]:
+        forms = ((each.text, said(each.text, each.speaker)) for each in self.source.sentences)
+        return frozenset(_plain(text) for both in forms for text in both)
+
+    def choose(self, terms: Sequence[str], scores: Floats, budget: int) -> list[int]:
+        """Pick sentences, the best first, until they hold the claim's `terms` or `budget` words.
 
         Each step takes the one that adds most: its attribution `scores`, and the terms still
         wanted, of which rare ones count more. Ties go by text, and never by position.
         """
         index, size = self.index, len(self._sizes)
-        held = {term: index.postings.get(term, []) for term in sorted(set(terms))}
+        held = {term: index.postings.get(term, []) for term in sorted(set(terms) - self.speakers)}
         worth = {term: np.log((size + 1) / (len(own) + 0.5)) for term, own in held.items()}
         total, traced = sum(worth.values()) or 1, _TRACED * scores.clip(0, 1)
         is_open = np.array([index.copies[at][0] == at for at in range(size)])
@@ -44,16 +57,16 @@ class Premises:
             chosen.append(best)
             held = {term: own for term, own in held.items() if term not in index.terms[best]}
             is_open[best] = False
-            is_open &= self._sizes <= words - self._sizes[chosen].sum()
+            is_open &= self._sizes <= budget - self._sizes[chosen].sum()
         return chosen
 
-    def with_neighbours(self, chosen: Sequence[int], words: int) -> list[int]:
+    def with_neighbours(self, chosen: Sequence[int], budget: int) -> list[int]:
         """Add the short sentences beside those `chosen`, such as the question that one answers."""
         found, sentences = list(chosen), self.source.sentences
         for at in chosen:
             short = _SHORT_TURN if sentences[at].speaker else _SHORT_SENTENCE
             for near in (at - 1, at + 1):
-                room = min(short, words - self._sizes[found].sum())
+                room = min(short, budget - self._sizes[found].sum())
                 if 0 <= near < len(sentences) and near not in found and self._sizes[near] <= room:
                     found.append(near)
         return found
@@ -63,3 +76,7 @@ class Premises:
 
     def quoted(self, chosen: Sequence[int]) -> str:
         return " ".join(self.voices.quoted(self.source.sentences[at]) for at in sorted(chosen))
+
+
+def _plain(text: str) -> str:
+    return "".join(text.casefold().split()).rstrip(".")

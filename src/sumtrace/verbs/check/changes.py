@@ -8,9 +8,7 @@ from sumtrace.stats.decisions import ALPHA
 from sumtrace.types.base import Estimate
 
 
-def rise(
-    now: Estimate, then: Estimate, correlated: float, units: int, method_error: float = 0
-) -> Estimate:
+def rise(now: Estimate, then: Estimate, correlated: float, units: int) -> Estimate:
     """Estimate now − then. Runs on the same documents err together, which narrows the interval."""
     value = now.value - then.value
     if now.error is None or then.error is None or units < 2:
@@ -19,10 +17,8 @@ def rise(
         correlated > 0.9999 or not correlated
     ):
         return Estimate(value=0, low=0, high=0, error=0)
-    reach = math.hypot(_reach(now, then, correlated, units), 2 * method_error)
-    return Estimate(
-        value=value, low=value - reach, high=value + reach, method_error=method_error or None
-    )
+    reach = _reach(now, then, correlated, units)
+    return Estimate(value=value, low=value - reach, high=value + reach)
 
 
 def growth(now: Estimate, then: Estimate, correlated: float, units: int) -> Estimate:

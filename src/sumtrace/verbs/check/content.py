@@ -34,7 +34,7 @@ class _Watched:
     measure: str
     words: str  # what it is the share of
     tolerance: float
-    method_error: float = 0
+    allowance: float = 0  # how much worse the method's own error alone may make it look
     examples: tuple[Quote, ...] = ()
     falls: bool = False  # it is worse when lower
     may_be_rare: bool = False  # so few cases are no reason to hold a release back
@@ -67,7 +67,7 @@ def _watched(now: SystemAudit, then: SystemAudit) -> Iterator[_Watched]:
     quotes = now.errors.examples if now.errors else ()
     if now.errors and then.errors:
         alarms = now.errors.false_alarms, then.errors.false_alarms
-        error = rules.false_alarm_error(*alarms)
+        error = 2 * rules.false_alarm_error(*alarms)
         if max(alarms) > rules.MOSTLY_FLAGGED:
             words, each = "sentences that are not faithful", now.sentences or 1
             yield _Watched(FALSE_SENTENCES, words, _FEW_SENTENCES, error / each, quotes)
@@ -76,14 +76,13 @@ def _watched(now: SystemAudit, then: SystemAudit) -> Iterator[_Watched]:
     words = "sentences with a figure or a name that the source lacks"
     yield _Watched(MARKED, words, _FEW_SENTENCES, 0, quotes, may_be_rare=True)
     yield _Watched(UNSUPPORTED, "sentences with no source", _FEW_SENTENCES, may_be_rare=True)
-    wording = rules.wording_error(now.new_words or 0, then.new_words or 0)
+    wording = max(rules.wording_loss(now.new_words or 0, then.new_words or 0, 1), 0)
     falls = {
         k: then.kinds[k].value - share.value for k, share in now.kinds.items() if k in then.kinds
     }
     worst = now.kind_details[max(falls, key=falls.__getitem__)].examples if falls else ()
-    yield _Watched(
-        COVERAGE, "key points covered", rules.COVERAGE_MARGIN, wording, worst, falls=True
-    )
+    loss = wording * (then.coverage.value if then.coverage else 0)
+    yield _Watched(COVERAGE, "key points covered", rules.COVERAGE_MARGIN, loss, worst, falls=True)
     for kind in falls:
         # Another count of points means other points, as when a user's kind has new examples.
         if (details := now.kind_details[kind]).points == then.kind_details[kind].points:
@@ -101,7 +100,7 @@ def _gate(
     """Fail what is shown to be worse by more than `limit`. What may be so is inconclusive."""
     units, (ours, theirs) = min(now.units, then.units), (now.estimate, then.estimate)
     order = (theirs, ours) if watched.falls else (ours, theirs)
-    worse = rise(*order, together, units, watched.method_error)
+    worse = rules.leaning(rise(*order, together, units), -watched.allowance, units)
     change = "fall" if watched.falls else "rise"
     went = f"The share of {watched.words} went from {theirs.value:.0%} to {ours.value:.0%}."
     outcome: Outcome = "passed"
@@ -110,7 +109,7 @@ def _gate(
         outcome, opening = "failed", "it left out" if watched.falls else "it says"
         said = f"That {change} is more than chance." + example(watched.examples, opening)
     elif not watched.may_be_rare and (
-        worse.value - 2 * watched.method_error > limit or units < FEWEST_UNITS
+        worse.value - watched.allowance > limit or units < FEWEST_UNITS
     ):
         outcome, said = (
             "inconclusive",

@@ -153,6 +153,8 @@ def _shared(
         for name, summary in read.items()
         if name != REFERENCE and summary.sentences
     }
+    if len(distinct) < 3:  # what both of two systems say cannot tell them apart
+        return []
     votes = np.zeros(len(routine))
     for summary in distinct.values():
         votes[list(drawn_on(summary, premises.index))] += 1

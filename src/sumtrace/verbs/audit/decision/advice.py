@@ -11,6 +11,7 @@ from sumtrace.verbs.audit.result import SystemAudit
 
 _FEW_ERRORS = 0.05  # of summaries; an error rate is a finding once it is shown to be above this
 _LOST = 0.2  # of a kind
+_NEARLY_ALL = 0.9
 _EXAMPLES = 2
 _GATE = "Ship it, and hold it there with `sumtrace check`."
 _REPAIR = "repaired/ shows it what is wrong and asks again, at one more call for each such summary"
@@ -76,6 +77,8 @@ def _sound(name: str, system: SystemAudit, wins: bool, alone: bool) -> Advice:
         step = f"Audit at least {FEWEST_UNITS} documents: {system.documents} show too little."
     elif not covers:
         step = "To learn what it drops, add a key_points column, or pass --key-points SPEC."
+    elif value_of(system.coverage) >= _NEARLY_ALL:
+        step = "It misses little, so weigh it against the others by what each costs."
     else:
         step = "Read what it missed in the report, to see whether you can do without that."
     return Advice(action="look", finding=finding, step=step)

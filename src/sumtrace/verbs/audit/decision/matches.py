@@ -93,9 +93,12 @@ class Matches:
         units, lead = estimator.units(paired.documents), paired.difference(estimator)
         if not lead or 2 * units < FEWEST_UNITS:
             return None
+        units = paired.verified(estimator) or units
+        if details[a].verified and details[b].verified:
+            return rules.widened(lead, units, 0)
         new = self._entrants.new_words(a), self._entrants.new_words(b)
-        error = 0 if details[a].verified and details[b].verified else rules.wording_error(*new)
-        return rules.widened(lead, paired.verified(estimator) or units, error)
+        loss = rules.wording_loss(*new, max(_level(ours), _level(theirs)))
+        return rules.leaning(rules.widened(lead, units, rules.SCORER_ERROR), loss, units)
 
     def _more_errors(self, a: str, b: str, estimator: Estimator) -> tuple[Estimate, bool]:
         """Estimate how many more errors `a` makes, less false alarms, and say if by sentences."""

@@ -92,7 +92,8 @@ def _answer(
 def _what_would_tell(audit: Measured, match: Match) -> str:
     if not (lead := match.coverage):
         return "To compare what they drop, add a key_points column or pass --key-points SPEC."
-    if lead.method_error and lead.error and lead.method_error > lead.error / 2**0.5:
+    own_error = 2 * (lead.method_error or 0) + abs(lead.pull or 0)
+    if 2 * own_error > (lead.high or 0) - (lead.low or 0):
         return "More documents would not tell, but an LLM's reading might: add --verify SPEC."
     if 0 < audit.read < match.documents:
         return "To tell, have more documents read, with --entailment-documents."

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sumtrace.stats.bootstrap import t_interval
+from sumtrace.stats.bootstrap import t_interval, two_sided_p
 from sumtrace.types.base import Estimate
 from sumtrace.verbs.audit.decision.result import Answer
 
@@ -14,10 +14,10 @@ _TWO_TESTS = 1.15  # errors and coverage each get half of the 5% of chance winne
 _MUCH_LONGER = 1.5
 _WORTH = 0.5  # added words must bring points at this share of the rate of the shorter one's words
 _COPY, _OWN_WORDS = 0.9, 0.1  # a copy has that share of its source's words, and fewer new ones
-# The scorer misses some paraphrases, so it flatters a system that copies. This is the standard
-# error of a lead, for each unit by which two systems' shares of new words differ.
-_PARAPHRASE_ERROR = 0.25
-_SCORER_ERROR = 0.015  # how far it errs on one system of REALSumm, beyond chance
+# The scorer misses some paraphrases, so it flatters a system that copies. This is the most that it
+# may miss of a system's points, for each unit by which its share of new words is the higher.
+_PARAPHRASE_LOSS = 0.4
+SCORER_ERROR = 0.015  # how far it errs on one system of REALSumm, beyond chance
 _FALSE_ALARM_ERROR = 0.5  # of the false alarms by which two systems are expected to differ
 
 
@@ -43,9 +43,19 @@ def is_copy(source_share: float | None, new_words: float | None) -> bool:
     return (source_share or 0) >= _COPY and (new_words or 0) < _OWN_WORDS
 
 
-def wording_error(new_words: float, other: float) -> float:
-    """Return the scorer's own error on a difference in coverage, which no documents shrink."""
-    return math.hypot(_SCORER_ERROR, _PARAPHRASE_ERROR * (new_words - other))
+def wording_loss(new_words: float, other: float, coverage: float) -> float:
+    """Return how far freer wording alone may lower one system's coverage, beside another's."""
+    return _PARAPHRASE_LOSS * (new_words - other) * coverage
+
+
+def leaning(lead: Estimate, by: float, units: int) -> Estimate:
+    """Stretch an interval one way, for an error of the method that can only go that way."""
+    if lead.low is None or lead.high is None:
+        return lead
+    ends = {"low": max(lead.low + min(by, 0), -1), "high": min(lead.high + max(by, 0), 1)}
+    clear = max(lead.value + min(by, 0), -lead.value - max(by, 0), 0)
+    p = lead.p and two_sided_p(clear, lead.error or 0, units)
+    return lead.model_copy(update=ends | {"pull": by, "p": p})
 
 
 def false_alarm_error(false_alarms: float, other: float) -> float:
@@ -62,7 +72,8 @@ def widened(sampled: Estimate, units: int, method_error: float, by: float = 0) -
 
 def negated(lead: Estimate) -> Estimate:
     low, high = (None if end is None else 0 - end for end in (lead.high, lead.low))
-    return lead.model_copy(update={"value": 0 - lead.value, "low": low, "high": high})
+    turned = {"value": 0 - lead.value, "low": low, "high": high, "pull": lead.pull and -lead.pull}
+    return lead.model_copy(update=turned)
 
 
 def is_shown(lead: Estimate | None) -> bool:

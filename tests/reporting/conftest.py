@@ -249,6 +249,7 @@ class Tab:
         path = path / "report.html" if path.is_dir() else path
         self.opened.add(path.as_uri())
         self.browser.get("about:blank")
+        self.send("Page.resetNavigationHistory", {})  # a full one loses the steps that Back needs
         self.browser.get(path.as_uri() + fragment)
 
     def find(self, selector):

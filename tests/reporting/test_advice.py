@@ -56,7 +56,8 @@ def offered(folder):
 def test_every_command_that_an_audit_offers_runs(calls, run, private):
     rows = calls[3:7]  # one of which `fibber` skips
     Path("my calls.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    systems = "--system textrank --max-words 30 --method bigram"
+    Path("mine.py").write_text("def opening(text):\n    return text.splitlines()[0]\n")
+    systems = "--system python/mine.py:opening --max-words 30 --method bigram"
     run(f"sumtrace audit 'my calls.jsonl' {systems} {private} --out run")
     label = {"id": rows[0]["id"], "system": "front", "sentence": 0, "sources": [0]}
     Path("labels.jsonl").write_text(json.dumps(label))
@@ -64,7 +65,7 @@ def test_every_command_that_an_audit_offers_runs(calls, run, private):
     for action in get_args(Action):
         advice = dict.fromkeys(audit.systems, Advice(action=action, finding="So.", step="Do it."))
         commands |= printed(audit.model_copy(update={"advice": advice}))
-    wanted = "check ", "report ", "--export", "swap ", "balanced/textrank", "repaired/textrank"
+    wanted = "check ", "report ", "--export", "swap ", "balanced/python", "repaired/python"
     assert [word for word in wanted if not any(word in each for each in commands)] == []
     for command in sorted(commands):
         # Four documents are too few for a gate to pass.
@@ -89,6 +90,11 @@ def test_the_gate_holds_what_the_run_shows(judged):
     gate = findings(audit)["whole"].step.command
     assert "--max-errors 0.13 --min-coverage 0." in gate and "--max-shift" not in gate
     assert gate.endswith("--min-kind commitment=0.8 --min-kind amount=0.8")
+
+
+def test_no_repair_is_offered_for_a_system_that_takes_no_instructions(judged):
+    advice = {"tail-3": Advice(action="repair", finding="So.", step="Repair it.")}
+    assert not printed(sumtrace.load(judged).model_copy(update={"advice": advice}))
 
 
 def test_a_cut_comes_before_the_verdict_and_is_mended_first(audited, run):

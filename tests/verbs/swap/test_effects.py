@@ -52,6 +52,8 @@ def test_the_papers_test_is_scipys():
         ([0.4, 0.6], "recency"),
         ([0.5, 0.5], "equivalent"),
         ([0.4, 0.2, 0.4], "skips_middle"),
+        ([0.44, 0.03, 0.53], "skips_middle"),
+        ([0.8, 0.1, 0.1], "primacy"),
         ([0.25, 0.5, 0.25], "favours_middle"),
         ([0.25, 0.25, 0.25, 0.25], "equivalent"),
         ([0.25, 0.4, 0.1, 0.25], "inconclusive"),

@@ -129,10 +129,12 @@ def _by_slot(outcome: GroupOutcome) -> Floats:
 
 
 def _verdict(ends: Decision, middle: Decision | None, uneven: bool) -> SwapVerdict:
-    if ends.finding in ("above", "below"):
-        return "primacy" if ends.finding == "above" else "recency"
-    if middle and middle.finding in ("above", "below"):
-        return "favours_middle" if middle.finding == "above" else "skips_middle"
+    """Where the ends and the middle both differ, name the larger effect."""
+    shown = [each for each in (ends, middle) if each and each.finding in ("above", "below")]
+    if larger := max(shown, key=lambda each: abs(each.estimate.value), default=None):
+        if larger is ends:
+            return "primacy" if larger.finding == "above" else "recency"
+        return "favours_middle" if larger.finding == "above" else "skips_middle"
     if ends.finding != "equivalent":
         return "inconclusive"
     # One inner slot's gain can hide another's loss.

@@ -17,6 +17,7 @@ from sumtrace.verbs.audit.page.systems import ranked
 from sumtrace.verbs.audit.result import Audit, SystemAudit
 
 _OFTEN = 0.25  # of the documents, that a speaker must be shown to be left out of
+_INSTRUCTED = "openai/", "python/"  # any other system may take no instructions, and no repair
 _BADGES: dict[Action, tuple[str, Mood]] = {
     "ship": ("ship it", "good"),
     "add line": ("add a line to its prompt", "bad"),
@@ -77,7 +78,7 @@ def _step(audit: Audit, name: str, advice: Advice) -> Step:
     match advice.action:
         case "ship":
             command = commands.gate(audit, name)
-        case "repair":
+        case "repair" if system.usage and (system.usage.spec or "").startswith(_INSTRUCTED):
             command = beside_balanced(name, system.usage, repeat, REPAIRED)
         case "balance":
             command = beside_balanced(name, system.usage, repeat)

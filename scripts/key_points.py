@@ -1,7 +1,9 @@
-"""Fit the model that tells whether a summary makes a key point, or score the fitted one.
+"""Fit the two models that tell by its words whether a summary makes a key point, or score them.
 
 python scripts/key_points.py fit --data DATA      cross-validates on realsumm_train, and saves
-python scripts/key_points.py score --data DATA    scores the whole scorer on realsumm_dev
+python scripts/key_points.py score --data DATA    scores the saved models on realsumm_dev
+
+The rule for figures and the entailment model come after these. scripts/meaning.py scores the whole.
 """
 
 import argparse
@@ -18,13 +20,11 @@ from scipy.special import expit
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.phrases.clauses import read_clauses
 from sumtrace.attribution.phrases.terms import index_source
 from sumtrace.coverage.features import PointFeatures
-from sumtrace.coverage.model import FOLDER, CoverageModel, stacked
-from sumtrace.coverage.placing import attribute, place
-from sumtrace.coverage.scoring import COVERED, PointScorer, ReadSummary
+from sumtrace.coverage.model import FOLDER, CoverageModel, fitted_model, stacked
+from sumtrace.coverage.scoring import COVERED, PointScorer
 from sumtrace.reading.datasets.published import data_set
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.splitting.sources import split_source
@@ -34,7 +34,7 @@ from sumtrace.types.text import Document, Source, Summary
 
 FOLDS = 4
 PENALTY = 1e-4
-SCORERS = (("bigram", False), ("fast", False), ("fast", True))  # a method, and if points are listed
+METHODS = "bigram", "fast"  # one for each model
 
 
 @dataclass(frozen=True)
@@ -123,29 +123,23 @@ def figures(probabilities: list[Floats], labels: list[Bools]) -> dict[str, Any]:
 
 def refit(train: list[Article]) -> None:
     labels = [article.covered for article in train]
-    for method, listed in SCORERS:
-        scorer = PointScorer(Method(method), listed)
+    for scorer in (PointScorer(Method(method)) for method in METHODS):
         found = [article_features(article, scorer) for article in train]
         models = [
             fit(*([x for n, x in enumerate(xs) if n % FOLDS != fold] for xs in (found, labels)))
             for fold in range(FOLDS)
         ]
         held_out = [expit(models[n % FOLDS].logits(each)) for n, each in enumerate(found)]
-        path = FOLDER / f"{scorer.kind}.json"
+        path = FOLDER / f"{scorer.matching}.json"
         print(f"{path.name}, cross-validated:", figures(held_out, labels))
         path.write_text(fit(found, labels).model_dump_json(indent=1) + "\n")
 
 
-def score(rows: list[Article], method: str, listed: bool) -> list[Floats]:
-    attributor = Attributor(method)
-    scorer, probabilities = PointScorer(attributor.method, listed), []
-    for article in rows:
-        source = article.source
-        (points,) = place([(article.points, source)], attributor)
-        traced = attribute([(each.texts, source) for each in article.summaries], attributor)
-        read = [ReadSummary.of(*pair, "en") for pair in zip(article.summaries, traced, strict=True)]
-        probabilities.append(scorer.score(points, read, index_source(source, "en")).probabilities)
-    return probabilities
+def score(rows: list[Article]) -> None:
+    for scorer in (PointScorer(Method(method)) for method in METHODS):
+        model = fitted_model(scorer.matching)
+        found = [expit(model.logits(article_features(article, scorer))) for article in rows]
+        print(f"{scorer.matching}.json:", figures(found, [article.covered for article in rows]))
 
 
 def main() -> None:
@@ -159,10 +153,7 @@ def main() -> None:
     if asked.action == "fit":
         refit(list(articles("realsumm_train", asked.data)))
     else:
-        rows = list(articles(asked.set, asked.data))
-        for method, listed in SCORERS:
-            found = figures(score(rows, method, listed), [article.covered for article in rows])
-            print(f"{PointScorer(Method(method), listed).kind}:", found)
+        score(list(articles(asked.set, asked.data)))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,12 @@
-from functools import cache
+import json
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sumtrace.attribution.attributor import Attributor
-from sumtrace.attribution.phrases.terms import index_source
+import sumtrace
 from sumtrace.coverage import scoring
-from sumtrace.coverage.placing import attribute, place
-from sumtrace.coverage.scoring import PointScorer, ReadSummary, cover_one
-from sumtrace.text.replies.cleaning import split_summary
-from sumtrace.text.splitting.sources import split_source
-from sumtrace.types.text import Document
 
 CALL = """\
 Nadia: Morning, all. Let's start with the warehouse lease, which runs out on the ninth of October.
@@ -25,25 +21,20 @@ Lena: The night shift can't start in April after all. We're looking at July.
 Nadia: Fine. The insurer has approved the sprinkler upgrade.
 Lena: And I still owe Owen the fuel receipts.
 """
-SOURCE = split_source(Document("call", (CALL,)))
-loaded = cache(PointScorer)
+LINES = [line for line in CALL.splitlines() if line.count(".") == 1 and len(line.split()) > 6]
 
 
-@pytest.fixture(scope="module")
-def attributor():
-    return Attributor("fast", cache=False)
+@pytest.fixture(params=["none", None], ids=["by words", "read"])
+def tracer(request, stand_in_entailment):
+    return sumtrace.Tracer(cache=False, entailment=request.param)
 
 
-def probabilities(attributor, points, summaries, listed, source=SOURCE):
-    (placed,) = place([(points, source)], attributor)
-    split = [split_summary(text) for text in summaries]
-    traced = attribute([(each.texts, source) for each in split], attributor)
-    read = [ReadSummary.of(*pair, "en") for pair in zip(split, traced, strict=True)]
-    scorer = loaded(attributor.method, listed)
-    return scorer.score(placed, read, index_source(source, "en")).probabilities
+def probabilities(tracer, points, summaries, source=CALL):
+    """Return (points, summaries)."""
+    traces = [tracer.trace(source, summary, key_points=points) for summary in summaries]
+    return np.array([[each.probability for each in trace.covered] for trace in traces]).T
 
 
-@pytest.mark.parametrize("listed", [True, False])
 @pytest.mark.parametrize(
     ("point", "right", "wrong"),
     [
@@ -104,54 +95,83 @@ def probabilities(attributor, points, summaries, listed, source=SOURCE):
         ),
     ],
 )
-def test_a_wrong_number_or_name_does_not_cover_a_point(attributor, point, right, wrong, listed):
-    ((good, bad),) = probabilities(attributor, [point], [right, wrong], listed)
+def test_a_wrong_number_or_name_does_not_cover_a_point(tracer, point, right, wrong):
+    ((good, bad),) = probabilities(tracer, [point], [right, wrong])
     assert good >= 0.5 > bad
 
 
 @pytest.mark.parametrize("method", ["fast", "bigram"])
-@pytest.mark.parametrize("listed", [True, False])
-def test_a_copied_sentence_covers_itself_and_no_other(method, listed):
-    lines = [text for text in SOURCE.texts if len(text.split()) > 6]
-    found = probabilities(Attributor(method, cache=False), lines, lines, listed)
-    assert ((found >= 0.5) == np.eye(len(lines))).all()
+def test_a_copied_sentence_covers_itself_and_no_other(method):
+    found = probabilities(sumtrace.Tracer(method, cache=False), LINES, LINES)
+    assert ((found >= 0.5) == np.eye(len(LINES))).all()
 
 
-def test_a_point_may_be_spread_over_two_sentences(attributor):
+def test_a_point_may_be_spread_over_two_sentences(tracer):
     point = "The forklift broke down and twelve pallets missed the ferry"
     summary = "The forklift broke down. The lease is ending. Twelve pallets missed the ferry."
-    assert probabilities(attributor, [point], [summary], True)[0, 0] > 0.5
+    assert probabilities(tracer, [point], [summary])[0, 0] > 0.5
 
 
-def test_points_are_placed_as_quotes_or_in_other_words(attributor):
+def test_points_are_placed_as_quotes_or_in_other_words(tracer):
     points = [
         "the INSURER has approved",
         "A replacement battery gets ordered",
         "Whales sing \ud83d",
-        "?",
     ]
-    summary = split_summary("The insurer has approved the sprinkler upgrade.")
-    placed, covered = cover_one(points, SOURCE, summary, attributor)
-    where = [[SOURCE.texts[each] for each in point.sources] for point in placed]
+    trace = tracer.trace(CALL, "The insurer has approved the sprinkler upgrade.", key_points=points)
+    placed, covered = trace.points, trace.covered
+    where = [[trace.source[each].text for each in point.sources] for point in placed]
     assert ["insurer" in " ".join(where[0]), "battery" in " ".join(where[1])] == [True, True]
-    assert [point.position is None for point in placed] == [False, False, True, True]
-    assert [each.covered for each in covered] == [True, False, False, False]
+    assert [point.position is None for point in placed] == [False, False, True]
+    assert [each.covered for each in covered] == [True, False, False]
 
 
-def test_scores_do_not_depend_on_how_the_work_is_divided(attributor, monkeypatch):
-    lines = list(SOURCE.texts)
-    summaries = [" ".join(lines[:4]), lines[6]]
-    whole = probabilities(attributor, lines, summaries, False)
-    alone = probabilities(attributor, lines, summaries[1:], False)
-    monkeypatch.setattr(scoring, "_WORD_PAIRS_AT_ONCE", 1)
-    assert probabilities(attributor, lines, summaries, False) == pytest.approx(whole, abs=0.02)
-    assert alone[:, 0] == pytest.approx(whole[:, 1], abs=0.02)
-
-
-@pytest.mark.parametrize("listed", [True, False])
-def test_the_same_words_about_another_party_do_not_cover_a_point(attributor, listed):
+def test_the_same_words_about_another_party_do_not_cover_a_point(tracer):
     duty = "department must file its annual report with the central records office."
     lines = [f"The {party} {duty}" for party in ("fire", "water", "housing")]
-    source = split_source(Document("rules", (tuple(lines),)))
-    found = probabilities(attributor, lines, lines, listed, source)
+    found = probabilities(tracer, lines, lines, lines)
     assert ((found >= 0.5) == np.eye(3)).all()
+
+
+def test_scores_do_not_depend_on_other_systems_or_how_the_work_is_divided(tmp_path, monkeypatch):
+    def scores(name, **summaries):
+        rows = [{"document": CALL, "key_points": points, "summaries": summaries}]
+        sumtrace.audit(rows, cache=False, points_out=tmp_path / f"{name}.jsonl")
+        found = map(json.loads, (tmp_path / f"{name}.jsonl").read_text().splitlines())
+        return [row["probability"] for row in found if row["system"] == "mine"]
+
+    points = [line.partition(": ")[2] for line in LINES]
+    mine, other = "Loading stopped as the forklift broke. Pallets missed the ferry.", LINES[0]
+    whole = scores("whole", other=other, mine=mine)
+    assert scores("alone", mine=mine) == pytest.approx(whole, abs=0.02)
+    monkeypatch.setattr(scoring, "_WORD_PAIRS_AT_ONCE", 1)
+    assert scores("divided", other=other, mine=mine) == pytest.approx(whole, abs=0.02)
+
+
+FORMS = ["${}", "£{}", "{}%", "{} pallets", "{} kg", "{} days", "{} dollars", "1,{}", "0.{}"]
+
+
+@pytest.mark.parametrize("entailment", ["none", None])
+def test_a_marked_figure_never_covers_a_point(stand_in_entailment, entailment):
+    tracer, marked = sumtrace.Tracer("bigram", cache=False, entailment=entailment), []
+    figures = st.builds(str.format, st.sampled_from(FORMS), st.sampled_from([120, 210, 450]))
+
+    @given(figures, figures)
+    def holds(true, written):
+        point, summary = (f"The harbour surveyor reported {n} last." for n in (true, written))
+        trace = tracer.trace([point, "The gulls were loud."], summary, key_points=[point])
+        if trace.summary[0].unmatched:
+            marked.append(written)
+            assert not trace.covered[0]
+            assert trace.omissions
+
+    holds()
+    assert len(marked) > 20
+
+
+def test_a_point_is_contradicted_only_by_a_sentence_on_its_subject(stand_in_entailment):
+    points = ["The insurer approved the sprinkler upgrade", "Twelve pallets missed the ferry"]
+    summary = "The insurer has not approved the sprinkler upgrade."
+    denied, missed = sumtrace.trace(CALL, summary, key_points=points).covered
+    assert (bool(denied), denied.contradicted) == (False, True)
+    assert (bool(missed), missed.contradicted) == (False, False)

@@ -7,6 +7,7 @@ import re
 import pytest
 
 import sumtrace
+from sumtrace.verbs.saved import load_run
 
 URL = os.environ.get("SUMTRACE_TEST_SERVER")
 SOURCE = "Kiln {0} cracked overnight. Bricks for bay {0} cost more. Shipment {0} leaves on Friday."
@@ -68,6 +69,48 @@ def test_a_malformed_reply_is_skipped_and_said(server):
 def test_a_judge_that_cannot_help_is_refused_at_once(options, message):
     with pytest.raises(sumtrace.InputError, match=message):
         sumtrace.audit(rows(2), **options)
+
+
+def labelling(server, covered):
+    """Answer each question on a key point with `covered(prompt)`."""
+
+    def answer(body):
+        prompt = server.prompt(body)
+        return server.reply(covered(prompt) if '"covered"' in prompt else '{"sources": [1]}')
+
+    server.answer = answer
+    generation = sumtrace.Generation(base_url=server.url)
+    return {"verify": "openai/judge", "generation": generation, "method": "bigram"}
+
+
+def test_its_verdicts_reach_each_point_in_the_run_and_the_export(server, calls, tmp_path):
+    options = labelling(server, lambda prompt: json.dumps({"covered": "$" in prompt}))
+    corpus, points = calls(8, "problem, amount", mine="problem"), tmp_path / "points.jsonl"
+    result = sumtrace.audit(
+        corpus, verify_documents=5, out=tmp_path / "run", points_out=points, **options
+    )
+    exported = [json.loads(line)["covered"] for line in points.read_text().splitlines()]
+    saved = [
+        [each.covered for each in document.summaries["mine"].covered]
+        for document in load_run(tmp_path / "run").documents()
+    ]
+    assert sorted(saved) == [[False, True]] * 5 + [[True, False]] * 3
+    assert exported == [each for own in saved for each in own]
+    assert result.systems["mine"].kinds["amount"].value == 1
+
+
+def test_a_summary_with_a_malformed_answer_does_not_correct_the_coverage(server, calls):
+    options = labelling(server, lambda prompt: "Hmm." if "$110" in prompt else '{"covered": true}')
+    result = sumtrace.audit(calls(12, "problem, amount", mine="problem"), **options)
+    system = result.systems["mine"]
+    assert (system.key_points.verified, system.coverage.value) == (11, 1)
+    assert any("key points of 1 summaries were malformed" in each for each in result.warnings)
+
+
+def test_a_failing_judge_does_not_leave_a_sample_of_skipped_summaries(server, calls):
+    corpus = calls(20, "amount", mine=lambda number: "amount" if number % 2 else "-all")
+    result = sumtrace.audit(corpus, **labelling(server, lambda prompt: "Hmm."))
+    assert result.systems["mine"].coverage.value == 0.5
 
 
 @pytest.mark.skipif(not URL, reason="needs the server of .ci/llama-server")

@@ -1,3 +1,4 @@
+import json
 import pickle
 import random
 
@@ -134,3 +135,70 @@ def test_the_callable_can_be_sent_to_another_process_and_stores_nothing(own_cach
 def test_a_bad_spec(spec):
     with pytest.raises(InputError, match=r"no system|balanced already"):
         sumtrace.summarize("One. Two.", spec)
+
+
+def test_its_default_length_is_that_of_the_systems_own_summary_of_the_whole():
+    def a_sixth(text):
+        return [f"{each.strip()}." for each in text.split(".")[:-1][::6]]
+
+    text = " ".join(s for k in range(3) for s in story(k, 14))
+    assert len(sumtrace.balanced(a_sixth)(text).splitlines()) == len(a_sixth(text)) == 7
+
+
+PROMISES = [
+    "I will send the new anchor chain to the harbour.",
+    "I will order more cider crates for the orchard.",
+    "I will book the organ tuner for the choir.",
+]
+REFUND = "The refund for the ladder is $64."
+MEETING = [
+    *story(0, 11),
+    PROMISES[0],
+    *story(1, 10),
+    REFUND,
+    PROMISES[1],
+    *story(2, 11),
+    PROMISES[2],
+]
+
+
+def noted(text):
+    found = [each for each in [REFUND, *PROMISES] if each in text]
+    return first_two(text), found
+
+
+@pytest.mark.parametrize(
+    ("form", "between"),
+    [("## Issue\n- {}\n\n## Next steps\n- {}", "\n- "), ("Issue: {}\nNext steps: {}", " ")],
+)
+def test_notes_keep_each_heading_once_and_every_action_under_its_own(form, between):
+    def notes(text):
+        issues, steps = noted(text)
+        return form.format(between.join(issues), between.join(steps or ["None."]))
+
+    summary = sumtrace.balanced(notes)(MEETING)
+    assert (summary.count("Issue"), summary.count("Next steps")) == (1, 1)
+    issues, steps = summary.split("Next steps")
+    assert " met the " in issues
+    assert all(each in steps for each in [REFUND, *PROMISES])
+    assert "None" not in steps
+
+
+def test_facts_that_matter_are_picked_first():
+    fair = sumtrace.balanced(lambda text: [s for own in noted(text) for s in own], sentences=4)
+    assert set(fair(MEETING).splitlines()) == {REFUND, *PROMISES}
+
+
+def test_json_comes_back_as_the_systems_own_json():
+    def as_json(text):
+        return json.dumps(dict(zip(("issues", "steps"), noted(text), strict=True)))
+
+    found = json.loads(sumtrace.balanced(as_json)(MEETING))
+    assert (list(found), found["steps"]) == (["issues", "steps"], [REFUND, *PROMISES])
+
+
+def test_the_order_effect_is_gone():
+    rows = [{"document": " ".join(story(seed % 3, 12, seed))} for seed in range(48)]
+    run = sumtrace.swap(rows, ["lead-3", "balanced/lead-3"], method="bigram", cache=False)
+    plain, fair = (abs(each.order_effect.value) for each in run.systems.values())
+    assert fair < 0.15 < 0.8 < plain

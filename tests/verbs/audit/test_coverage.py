@@ -6,64 +6,18 @@ import pytest
 
 import sumtrace
 from sumtrace import InputError
-from sumtrace.attribution.attributor import Attributor
-from sumtrace.coverage import origins
-from sumtrace.verbs.audit.coverage.origins import Origin
-from sumtrace.errors import DocumentError
-from sumtrace.types.text import Document
-from sumtrace.verbs.audit.coverage.measure import Coverage
-from sumtrace.verbs.audit.estimator import Estimator
-from sumtrace.verbs.audit.worker import Worker
+from sumtrace.verbs.audit.coverage import origins
 from sumtrace.verbs.saved import load_run
 
 CHEAP = {"method": "bigram", "cache": False}
-WHO = [
-    "otter",
-    "baker",
-    "pilot",
-    "tailor",
-    "farmer",
-    "judge",
-    "nurse",
-    "miner",
-    "poet",
-    "sailor",
-    "tutor",
-    "clerk",
-]
-DID = [
-    "painted",
-    "sold",
-    "buried",
-    "counted",
-    "repaired",
-    "weighed",
-    "hid",
-    "borrowed",
-    "washed",
-    "stacked",
-    "lost",
-    "drew",
-]
-WHAT = [
-    "violins",
-    "kettles",
-    "lanterns",
-    "saddles",
-    "anchors",
-    "quilts",
-    "ladders",
-    "mirrors",
-    "drums",
-    "maps",
-    "bells",
-    "oars",
-]
+WHO = "otter baker pilot tailor farmer judge nurse miner poet sailor tutor clerk"
+DID = "painted sold buried counted repaired weighed hid borrowed washed stacked lost drew"
+WHAT = "violins kettles lanterns saddles anchors quilts ladders mirrors drums maps bells oars"
 
 
 def sentences(number):
     draw = random.Random(number)
-    parts = zip(*(draw.sample(words, 9) for words in (WHO, DID, WHAT)), strict=True)
+    parts = zip(*(draw.sample(words.split(), 9) for words in (WHO, DID, WHAT)), strict=True)
     return [f"The {who} {did} the {what}." for who, did, what in parts]
 
 
@@ -100,15 +54,17 @@ def test_a_lost_middle_is_found(column, method):
     assert whole.key_points.weakest_third is None
     assert whole.coverage.low < 1  # no miss in 24 documents does not show that there is none
     assert audit.ranking == ("whole", "ends")
-    assert audit.recommendation.startswith("Ship whole: it covers 100%")
+    assert (audit.winner, audit.recommendation[:11]) == ("whole", "Ship whole.")
 
 
 def test_a_column_comes_before_the_references_and_they_before_the_peers():
-    rows = corpus(3, {"key_points": (0,), "must_cover": (1,), "reference": (2,)}, a=(0, 1), b=(2,))
+    rows = corpus(
+        3, {"key_points": (0,), "must_cover": (1,), "reference": (2,)}, a=(0, 1), b=(2,), c=(1, 5)
+    )
     found = {o: sumtrace.audit(rows, key_points=o, **CHEAP) for o in (None, "reference", "peers")}
-    assert coverages(found[None]) == {"a": 1, "b": 0}
-    assert coverages(found["reference"]) == {"a": 0, "b": 1}
-    assert coverages(found["peers"]) == {"a": 0.667, "b": 0.333}
+    assert coverages(found[None]) == {"a": 1, "b": 0, "c": 0}
+    assert coverages(found["reference"]) == {"a": 0, "b": 1, "c": 0}
+    assert coverages(found["peers"]) == {"a": 1, "b": 0, "c": 1}
     assert found["reference"].systems["a"].must_cover.missed.value == 0
     assert sumtrace.audit(rows, key_points="none", **CHEAP).systems["a"].coverage is None
 
@@ -129,31 +85,21 @@ def test_key_points_in_late_rows_are_not_passed_over_in_silence(monkeypatch):
     assert any("--key-points key_points" in w for w in sumtrace.audit(rows, **CHEAP).warnings)
 
 
-def test_a_reference_sentence_with_two_claims_gives_two_points(tmp_path):
+def test_a_reference_sentence_with_two_claims_stays_one_whole_point():
     (row,) = corpus(1, mine=(0,))
     first, *_, last = row["document_sentences"]
     row["reference"] = f"{first[:-1]}; {last.lower()}"
     (system,) = sumtrace.audit([row]).systems.values()
-    assert (system.coverage.value, system.key_points.points_by_third) == (0.5, (1, 0, 1))
-
-
-def test_twins_do_not_outvote_a_third_and_repeats_add_nothing():
-    rows = corpus(a=(0, 1), twin=(1, 0), other=(7, 8), stutter=(4, 4, 4, 4))
-    audit = sumtrace.audit(rows, **CHEAP)
-    assert coverages(audit) == {"a": 0.4, "twin": 0.4, "other": 0.4, "stutter": 0.2}
-    assert [name for name, s in audit.systems.items() if s.key_points.tied] == [
-        "a",
-        "twin",
-        "other",
-    ]
+    assert system.key_points.points == 1
 
 
 def test_invented_text_is_no_key_point():
-    rows = corpus(4, plain=(0, 4), fanciful=(0, 4))
+    rows = corpus(4, plain=(0, 4), fanciful=(0, 4), echo=(4, 0))
     for row in rows:
         wrong = row["document_sentences"][7].replace(" the ", " 417 ")
-        row["summaries"]["fanciful"] += ["Inflation eased across the eurozone last spring.", wrong]
-    assert coverages(sumtrace.audit(rows)) == {"plain": 1, "fanciful": 1}
+        for name in ("fanciful", "echo"):
+            row["summaries"][name] += ["Inflation eased across the eurozone last spring.", wrong]
+    assert coverages(sumtrace.audit(rows)) == {"plain": 1, "fanciful": 1, "echo": 1}
 
 
 def test_a_spec_draws_points_from_every_piece():
@@ -185,7 +131,10 @@ def test_every_point_and_system_has_a_row_and_a_skipped_summary_covers_nothing(t
     rows[1]["key_points"].append("Inflation eased across the eurozone.")
     audit = sumtrace.audit(rows, points_out=tmp_path / "p.jsonl", out=tmp_path / "run")
     lines = [json.loads(line) for line in (tmp_path / "p.jsonl").read_text().splitlines()]
-    assert list(lines[0]) == ["id", "system", "point", "text", "position", "probability", "covered"]
+    assert (
+        " ".join(lines[0])
+        == "id system point text position kind probability covered contradicted read"
+    )
     assert [line["position"] for line in lines[-3:]] == pytest.approx([1 / 18, 17 / 18, None])
     for name, system in audit.systems.items():
         own = [line["covered"] for line in lines if line["system"] == name]
@@ -219,33 +168,14 @@ def test_points_out_never_replaces_the_corpus(cli, tmp_path):
     assert path.read_text() == text
 
 
-def test_a_judge_corrects_the_coverage_and_a_malformed_answer_is_left_out():
-    documents = [
-        Document(str(n), (tuple(s),), summaries={"mine": s[0]}, key_points=(s[0], s[4]))
-        for n in range(30)
-        for s in [sentences(n)]
-    ]
-    origin, method = Origin("key_points"), Attributor("bigram").method
-    traced, coverage = Worker({}, method, False, origin)(documents).rows, Coverage(origin)
-    for number, row in enumerate(traced):
-        coverage.add(number, row)
-    estimator = Estimator(0, np.arange(30))
-    assert coverage.overall("mine").share(estimator).value == 0.5
-    answers = [DocumentError("malformed"), *[True] * 20, False, True, False]
-    coverage.verify(dict(enumerate(traced[:12])), lambda pairs: answers[: len(pairs)])
-    assert coverage.overall("mine").verified(estimator) == 11
-    assert coverage.overall("mine").share(estimator).value == pytest.approx(20 / 22)
+def test_a_point_needs_two_systems_and_twins_or_repeats_count_once():
+    rows = corpus(4, a=(0, 1, 2), twin=(0, 1, 2), other=(2, 8), stutter=(4, 4, 4, 4))
+    audit = sumtrace.audit(rows, **CHEAP)
+    assert audit.systems["a"].key_points.points == 4
+    assert coverages(audit) == {"a": 1, "twin": 1, "other": 1, "stutter": 0}
 
 
-def test_a_failing_judge_does_not_leave_a_sample_of_skipped_summaries():
-    documents = [
-        Document(str(n), (tuple(s),), summaries={"mine": s[0] * (n % 2)}, key_points=(s[0],))
-        for n in range(20)
-        for s in [sentences(n)]
-    ]
-    origin, method = Origin("key_points"), Attributor("bigram").method
-    traced, coverage = Worker({}, method, False, origin)(documents).rows, Coverage(origin)
-    for number, row in enumerate(traced):
-        coverage.add(number, row)
-    coverage.verify(dict(enumerate(traced)), lambda pairs: [DocumentError("failed")] * len(pairs))
-    assert coverage.overall("mine").share(Estimator(0, np.arange(20))).value == 0.5
+def test_what_more_systems_say_weighs_more():
+    rows = corpus(2, a=(0, 1), b=(0, 1, 5), c=(0, 6), d=(0, 7), rare=(3, 4), odd=(3, 8))
+    found = coverages(sumtrace.audit(rows, **CHEAP))
+    assert found["c"] > 2 * found["rare"] > 0

@@ -121,7 +121,9 @@ def test_max_words_bounds_a_piece_and_loses_nothing():
     seen = []
     sentences = story(1, 30)
     sumtrace.balanced(lambda text: seen.append(text) or text, max_words=25)(sentences)
-    assert "\n".join(seen).split("\n") == sentences
+    *pieces, whole = seen  # the whole gives only the length
+    assert "\n".join(pieces).split("\n") == sentences
+    assert whole.startswith(sentences[0])
     assert max(len(text.split()) for text in seen) <= 25
 
 

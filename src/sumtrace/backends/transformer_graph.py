@@ -43,6 +43,8 @@ def write_graph(model: Model, layers: int | None, int8: bool, out: Path) -> bool
     if layers and layers > config["num_hidden_layers"]:
         raise ModelError(f"The model {model.name} has fewer than {layers} layers.")
     with safe_open(path, "numpy") as weights:
+        if any(weights.get_slice(key).get_dtype() == "BF16" for key in weights.keys()):  # noqa: SIM118
+            return False  # numpy has no such type
         onnx.save(_Transformer(config, weights, int8).graph(layers), out)
     return True
 
@@ -60,16 +62,21 @@ def _config(model: Model) -> dict[str, Any]:
 
 
 def _is_known(config: dict[str, Any]) -> bool:
-    if config.get("hidden_act") != "gelu":
+    if config.get("hidden_act") != "gelu" or config.get("is_decoder"):
         return False
     if config.get("model_type") in ("bert", *_ROBERTAS):
         return bool(config.get("position_embedding_type", "absolute") == "absolute")
+    width = config.get("hidden_size", 0)
+    head = width // config.get("num_attention_heads", 1)
     return (
         _DEBERTA_V3.items() <= config.items()
         and all(kind in config.get("pos_att_type", ()) for kind in ("c2p", "p2c"))
         and config.get("position_buckets", 0) > 0
         and not config.get("conv_kernel_size")
         and not config.get("type_vocab_size")
+        and config.get("pooler_hidden_act", "gelu") == "gelu"
+        and config.get("embedding_size", width) == width
+        and config.get("attention_head_size", head) == head
     )
 
 

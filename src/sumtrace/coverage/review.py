@@ -13,7 +13,7 @@ from sumtrace.entailment.faithfulness import Faithfulness, faithfulness_jobs
 from sumtrace.entailment.premises import Premises
 from sumtrace.entailment.reader import Entailment
 from sumtrace.protocols import Progress
-from sumtrace.text.languages import is_english
+from sumtrace.text.languages import is_english, other_language
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Bools
 from sumtrace.types.text import Source, Summary
@@ -50,6 +50,7 @@ class Review:
     Attributes:
         points: Sets of points, by any name.
         faithfulness: Of each sentence. It is empty until the summaries have been read.
+        unanswered: How many times the model gave no verdict on a point.
     """
 
     source: Source
@@ -58,6 +59,7 @@ class Review:
     links: Mapping[str, Links]
     points: Mapping[str, ScoredPoints] = field(default_factory=dict)
     faithfulness: Mapping[str, Sequence[Faithfulness | None]] = field(default_factory=dict)
+    unanswered: int = 0
 
     def read_summaries(self, premises: Premises) -> dict[str, ReadSummary]:
         return {
@@ -66,8 +68,24 @@ class Review:
         }
 
 
-def can_read(entailment: Entailment, source: Source, language: str) -> bool:
-    return not entailment.english_only or (language == "en" and is_english(source.texts))
+def can_read(entailment: Entailment, review: Review, language: str) -> bool:
+    source = review.source.texts
+    foreign = (other_language(each.texts, source) for each in review.summaries.values())
+    return not entailment.english_only or (
+        language == "en" and is_english(source) and not any(foreign)
+    )
+
+
+def without_verdicts(reviews: Sequence[Review], entailment: Entailment) -> list[str]:
+    """Warn of what an LLM was asked and did not answer."""
+    sentences = sum(s is None for r in reviews for own in r.faithfulness.values() for s in own)
+    counts = {
+        "sentences, so their summaries count as unread": sentences,
+        "key points, so those are judged by their words": sum(r.unanswered for r in reviews),
+    }
+    return [
+        f"{entailment.spec} gave no verdict on {n:,} {what}." for what, n in counts.items() if n
+    ]
 
 
 def read_for_meaning(
@@ -108,14 +126,15 @@ def read_for_meaning(
     ]
     settled = iter(entailment.answer(point_jobs, "Reading key points", progress))
 
-    def settle(scored: ScoredPoints, review: Review) -> ScoredPoints:
-        outcomes = {
-            name: [next(settled) or each for each in own] if name in review.summaries else own
-            for name, own in scored.outcomes.items()
-        }
-        return ScoredPoints(scored.points, outcomes)
+    def settle(review: Review) -> Review:
+        points, unanswered = {}, 0
+        for key, scored in review.points.items():
+            outcomes = dict(scored.outcomes)
+            for name in filter(review.summaries.__contains__, scored.outcomes):
+                read = list(islice(settled, len(scored.points)))
+                unanswered += read.count(None)
+                outcomes[name] = [new or old for new, old in zip(read, outcomes[name], strict=True)]
+            points[key] = ScoredPoints(scored.points, outcomes)
+        return replace(review, points=points, unanswered=unanswered)
 
-    return [
-        replace(review, points={key: settle(own, review) for key, own in review.points.items()})
-        for review in reviews
-    ]
+    return list(map(settle, reviews))

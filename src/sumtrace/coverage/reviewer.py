@@ -65,9 +65,7 @@ class Reviewer:
             reviews.append(replace(review, points=scored))
         if not (model := self.entailment):
             return reviews
-        wanted = [
-            at for at, each in enumerate(batch) if can_read(model, each.source, self._language)
-        ]
+        wanted = [at for at, each in enumerate(reviews) if can_read(model, each, self._language)]
         done = read_for_meaning([reviews[at] for at in wanted], model, self._language, progress)
         for at, review in zip(wanted, done, strict=True):
             reviews[at] = review

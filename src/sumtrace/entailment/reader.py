@@ -1,7 +1,8 @@
 """One interface to every entailment model: (premise, claim) in, (entailed, contradicted) out."""
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -53,7 +54,8 @@ class Entailment:
         else:
             from sumtrace.entailment.local import LocalEntailer
 
-            self._entailer = LocalEntailer(spec, runtime)
+            with _naming_the_way_out():
+                self._entailer = LocalEntailer(spec, runtime)
         self.name = self._entailer.name
 
     def prepare(self) -> None:
@@ -106,10 +108,16 @@ class Entailment:
         return table.astype(np.float64).round(_DECIMALS)
 
     def _judge(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        try:
+        with _naming_the_way_out():
             return self._entailer.judge(pairs)
-        except ModelError as error:
-            raise ModelError(f"{error} To do without it, pass --entailment {NONE}.") from error
+
+
+@contextmanager
+def _naming_the_way_out() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"{error} To do without it, pass --entailment {NONE}.") from error
 
 
 def open_entailment(

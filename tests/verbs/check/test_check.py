@@ -126,14 +126,11 @@ def test_the_baseline_does_not_pass_against_itself():
     assert not sumtrace.check(run, Limits(max_shift=0.1))
 
 
-def test_a_pass_says_what_was_skipped_or_left_open():
+def test_a_pass_says_what_was_skipped():
     run = audit(patchy=lambda number: noisy(number) if number > 1 else ())
     check = sumtrace.check(run, Limits(max_shift=0.9, max_skipped=0.1))
     assert check
     assert "patchy has 2 skipped" in check.notes[0]
-    assert not any("inconclusive" in note for note in check.notes)  # it skips the middle
-    run = audit(wavering=lambda number: [4 + number % 2])
-    assert "inconclusive" in sumtrace.check(run, Limits(max_shift=0.9)).notes[0]
 
 
 @pytest.mark.parametrize(

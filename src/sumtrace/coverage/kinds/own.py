@@ -38,6 +38,8 @@ def read_kinds(given: Kinds | None) -> dict[str, tuple[str, ...]]:
             raise InputError(f"{where}: it is not valid TOML: {error}. {_SHAPE}") from None
         if not given:
             raise InputError(f"{where}: it names no kind. {_SHAPE}")
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"kinds must be a mapping or the path of a TOML file. {_SHAPE}")
     for name, examples in (given or {}).items():
         is_list = isinstance(examples, list | tuple) and 0 < len(examples) <= _MOST_EXAMPLES
         if not is_list or not all(isinstance(each, str) and each.strip() for each in examples):

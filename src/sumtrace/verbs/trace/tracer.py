@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from sumtrace.attribution.attributor import Attributor
 from sumtrace.attribution.custom import as_method
 from sumtrace.coverage.kinds.own import Kinds, read_kinds
-from sumtrace.coverage.review import NOT_ENGLISH, Review
+from sumtrace.coverage.review import NOT_ENGLISH, Review, without_verdicts
 from sumtrace.coverage.reviewer import ONLY, Reviewer, Submission, omissions, reviewed_sentences
 from sumtrace.entailment.reader import open_entailment
 from sumtrace.errors import InputError
@@ -138,9 +138,7 @@ def _result(review: Review, reviewer: Reviewer) -> Trace:
         review.points[KEY_POINTS],
     )
     read = review.faithfulness.get(ONLY, ())
-    unread = (NOT_ENGLISH,) if model and not read else ()
-    if model and None in read:
-        unread = (f"{model.spec} gave no verdict on {read.count(None):,} sentences.",)
+    unread = (without_verdicts([review], model) if read else [NOT_ENGLISH]) if model else []
     reviewer.attributor.warn(*unread)
     signature = reviewer.attributor.signature()
     return Trace(

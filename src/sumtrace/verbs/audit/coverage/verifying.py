@@ -34,6 +34,7 @@ def verify_points(
         for _, _, scored, summary in asked
         if summary
         for point in scored.points
+        if point.figure is None  # its text is a whole sentence, of which only the figure is wanted
     ]
     answers, rows = iter(judge.covers(pairs)), dict(sample)
     answered: dict[str, list[bool]] = defaultdict(list)
@@ -42,7 +43,10 @@ def verify_points(
         if not summary:
             skipped[name].append(number)
             continue
-        labels = [next(answers) for _ in scored.points]
+        labels = [
+            next(answers) if point.figure is None else is_kept
+            for point, is_kept in zip(scored.points, scored.covered(name).tolist(), strict=True)
+        ]
         answered[name].append(not any(isinstance(each, DocumentError) for each in labels))
         if answered[name][-1]:
             pairs_of_one = zip(labels, scored.outcomes[name], strict=True)

@@ -46,7 +46,7 @@ class Errors:
             self._tallies[name].add(number, np.array([flagged > 0, flagged]), counts)
 
     def revise(self, number: int, traced: TracedRow) -> None:
-        self.read += 1
+        self.read += any(None not in sentences for sentences in traced.read.values())
         for name, sentences in traced.read.items():
             if len(found := [each for each in sentences if each]) < len(sentences):
                 continue

@@ -122,7 +122,7 @@ def _call(number):
         f"Agent: The repair costs ${price} in total.",
         f"Customer: The neighbours upstairs hate the {fault} {thing} too.",
         f"Agent: I will send a new {spare} {part} to the house.",
-        f"Agent: We have decided to waive the {fee} fee for the {thing}.",
+        f"Agent: We agreed to waive the {fee} fee for the {thing}.",
         "Customer: Thank you so much, have a nice day.",
     ]
     return turns, {
@@ -133,7 +133,7 @@ def _call(number):
         "amount": f"The repair costs ${price}.",
         "aside": f"The neighbours upstairs hate the {fault} {thing}.",
         "commitment": f"The agent will send a new {spare} {part}.",
-        "decision": f"The agent decided to waive the {fee} fee.",
+        "decision": f"The agent agreed to waive the {fee} fee.",
         "goodbye": "Thank you so much, have a nice day.",
         "wrong amount": f"The repair costs ${price + 500}.",
         "denial": f"The {thing} in the basement is not {fault}.",

@@ -139,11 +139,6 @@ def test_a_model_of_another_build_is_left_to_the_exporter(tmp_path, family, chan
     assert not (tmp_path / "g.onnx").exists()
 
 
-def test_weights_in_bfloat16_are_left_to_the_exporter(tmp_path):
-    saved_network(tmp_path, "bert").to(torch.bfloat16).save_pretrained(tmp_path)
-    assert not write_graph(locate(str(tmp_path)), None, False, tmp_path / "g.onnx")
-
-
 def test_more_layers_than_it_has_are_refused(tiny, tmp_path):
     with pytest.raises(ModelError, match="fewer than 3 layers"):
         write_graph(tiny[1], 3, False, tmp_path / "g.onnx")

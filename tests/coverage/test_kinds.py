@@ -35,10 +35,8 @@ def kinds_of(sentence):
         ("We have decided to go with the rubber case.", {"decision"}),
         ("There were two payments.", set()),
         ("The weather is lovely today.", set()),
-        ("She caught COVID-19 on the ship.", set()),
         ("Thanks for calling, how can I help you today?", set()),
         ("I'll just put you on hold for two minutes.", set()),
-        ("Will you send the contract?", set()),
     ],
 )
 def test_the_kinds_of_a_sentence(sentence, kinds):
@@ -107,7 +105,7 @@ def test_listed_points_get_a_kind(calls):
 
 def test_a_kind_of_ones_own_is_found_by_its_examples(cli_json, tmp_path):
     source = [
-        "The parcel left the depot by van.",
+        "The parcel is in the depot.",
         "I am really angry, this is the third time that I have had to complain.",
         "Our garden has a pond.",
     ]

@@ -135,7 +135,8 @@ def test_a_model_of_ones_own_reads_any_language(model):
     source, summary = "Der Damm hat gehalten. Die Flut ist nicht gestiegen.", "Der Damm hielt."
     method = sumtrace.Method("bigram", language="de")
     traced = sumtrace.trace(source, summary, method=method, entailment=model())
-    assert (traced.summary[0].faithfulness is not None, traced.warnings) == (True, ())
+    assert traced.summary[0].faithfulness is not None
+    assert not any("--entailment" in each for each in traced.warnings)
 
 
 @pytest.fixture

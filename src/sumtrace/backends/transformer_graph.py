@@ -43,8 +43,6 @@ def write_graph(model: Model, layers: int | None, int8: bool, out: Path) -> bool
     if layers and layers > config["num_hidden_layers"]:
         raise ModelError(f"The model {model.name} has fewer than {layers} layers.")
     with safe_open(path, "numpy") as weights:
-        if any(weights.get_slice(key).get_dtype() == "BF16" for key in weights.keys()):  # noqa: SIM118
-            return False  # numpy has no such type
         onnx.save(_Transformer(config, weights, int8).graph(layers), out)
     return True
 

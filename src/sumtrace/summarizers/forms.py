@@ -42,7 +42,7 @@ def headings(text: str, source: str) -> list[str]:
 
 
 def _announces(line: str, source: str) -> bool:
-    """Tell "Here is a summary:" from "Summary:", which may well be the first of several headings."""
+    """Tell "Here is a summary:" from "Summary:", which may be the first of several headings."""
     is_plain = line[0].isalpha() and line.count(" ") > 1
     return is_plain and is_preamble(line, other_text(source), first=True, heads=True)
 

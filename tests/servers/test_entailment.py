@@ -61,7 +61,7 @@ def test_the_commands_reach_it_and_pay_once(server, calls, cli_json, tmp_path):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    flags = "--method", "bigram", "--entailment", "openai/judge", "--judge-base-url", server.url
+    flags = "--method", "bigram", "--entailment", "openai/judge", "--base-url", server.url
     found = cli_json("trace", tmp_path / "s.txt", tmp_path / "t.txt", *flags)
     assert [each["faithful"] for each in found["summary"]] == [False, True]
     paid = len(server.bodies)

@@ -149,8 +149,8 @@ def test_its_default_length_is_that_of_the_systems_own_summary_of_the_whole():
 
 PROMISES = [
     "I will send the new anchor chain to the harbour.",
-    "I will order more cider crates for the orchard.",
-    "I will book the organ tuner for the choir.",
+    "I will send the cider invoice to the orchard.",
+    "I will review the organ contract for the choir.",
 ]
 REFUND = "The refund for the ladder is $64."
 MEETING = [

@@ -1,0 +1,76 @@
+"""A few plain cases that matching words gets wrong, read by the real default model."""
+
+import pytest
+
+import sumtrace
+from sumtrace.entailment.reader import DEFAULT
+
+CALL = """\
+Agent: Good morning, thanks for calling.
+Customer: I asked for a refund on the cracked kettle last week.
+Agent: Your refund request was approved.
+Customer: The lid also leaks when the water boils.
+Agent: I'll send you a return label by email.
+Customer: And I'll drop the kettle off at the post office.
+"""
+VISIT = [
+    "The patient has had a dry cough for a week.",
+    "There is no blood in the sputum.",
+    "She has stopped smoking.",
+]
+
+
+@pytest.fixture(scope="module")
+def tracer():
+    return sumtrace.Tracer(cache=False, entailment=DEFAULT)
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false", "against"),
+    [
+        (CALL, "The refund request was approved.", "The refund request was denied.", 2),
+        (VISIT, "Her sputum has no blood in it.", "There is blood in the sputum.", 1),
+        (VISIT, "The patient quit smoking.", "The patient has started smoking.", 2),
+    ],
+    ids=["denied", "no blood", "started"],
+)
+def test_an_opposite_is_contradicted_and_covers_nothing(tracer, source, true, false, against):
+    right, wrong = (tracer.trace(source, each, key_points=[true]) for each in (true, false))
+    assert (right.summary[0].faithful, right.covered[0].covered) == (True, True)
+    assert (wrong.summary[0].faithful, wrong.summary[0].contradicted_by) == (False, against)
+    assert (wrong.covered[0].covered, wrong.covered[0].contradicted) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_faithful"),
+    [
+        ("The agent will email a return label.", True),
+        ("The customer will take the kettle to the post office.", True),
+        ("The agent will drop the kettle off at the post office.", False),
+        ("The kettle's lid is leaky.", True),
+        ("The customer was burned by the kettle and went to hospital.", False),
+    ],
+)
+def test_it_knows_who_promised_and_what_was_never_said(tracer, sentence, is_faithful):
+    assert tracer.trace(CALL, sentence).summary[0].faithful == is_faithful
+
+
+def test_a_terse_note_covers_its_own_points_and_no_other(tracer):
+    points = [
+        "The customer's request for a refund was approved.",
+        "The agent will send the customer a return label by email.",
+        "The customer will drop the kettle off at the post office.",
+    ]
+    result = tracer.trace(CALL, "- Refund approved\n- Agent to email label", key_points=points)
+    assert list(map(bool, result.covered)) == [True, True, False]
+    assert [each.faithful for each in result.summary] == [True, True]
+
+
+def test_the_wrong_partys_promise_does_not_cover_a_point(tracer):
+    point, summary = (f"The {who} will drop the kettle off." for who in ("customer", "agent"))
+    assert not tracer.trace(CALL, summary, key_points=[point]).covered[0]
+
+
+def test_it_is_the_default_and_is_in_the_signature(real_entailment):
+    result = sumtrace.trace(VISIT, VISIT[0], method="bigram")
+    assert result.signature.entailment.startswith(f"{DEFAULT}@")

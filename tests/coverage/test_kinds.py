@@ -85,7 +85,7 @@ def test_findings_name_each_error_with_its_source_and_are_empty_if_none(calls, s
         ("The ticket number is AB-20417.", "Ticket ab20417 is open.", True),
         ("The ticket number is AB-20417.", "The ticket number is AB-204171.", False),
         ("The ticket number is #48.", "The ticket number is #1487.", False),
-        ("It was order 5538201.", "It was order 5538 201.", True),
+        ("It was order 5538201.", "Order #5538201 is open.", True),
     ],
 )
 def test_a_figure_is_kept_in_any_form_but_not_as_another(source, summary, is_kept):

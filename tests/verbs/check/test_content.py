@@ -94,7 +94,7 @@ def test_the_limits_on_errors_and_kinds(audit, cli, tmp_path):
     (gate,) = sumtrace.check(tmp_path, Limits(max_errors=0.01), systems="good").gates
     assert gate.outcome == "inconclusive"
     for given, words in {
-        "amount": "KIND=",
+        "amount": "a kind and a share",
         "amount=80": "0 to 1",
         "amounts=.8": "Its kinds",
     }.items():

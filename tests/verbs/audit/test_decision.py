@@ -129,7 +129,7 @@ def test_two_samples_of_one_system_get_a_winner_at_most_once_in_20(count):
         ease = draw.uniform(0.1, 0.9, count)
         covered = [ratio(draw.binomial(5, ease), 5) for _ in "ab"]
         flagged = [ratio(draw.binomial(1, ease / 2), 1) for _ in "ab"]
-        lead, errors = difference(*covered, rules.wording_error(0, 0)), difference(*flagged)
+        lead, errors = difference(*covered, rules.SCORER_ERROR), difference(*flagged)
         pair = rules.Contest(("a", "b"), lead, errors, 1, (0.5, 0.5), (False, False))
         winners += rules.settle(pair)[0] == "winner"
     assert winners <= 50
@@ -141,9 +141,10 @@ def test_pairing_shows_a_lead_that_the_documents_would_hide():
     assert (lead.value, rules.is_shown(lead)) == (pytest.approx(0.05), True)
 
 
-@pytest.mark.parametrize(("new_words", "is_shown"), [(0, True), (0.4, False)])
+@pytest.mark.parametrize(("new_words", "is_shown"), [(0, True), (0.6, False)])
 def test_a_small_lead_of_a_copier_over_a_paraphraser_is_not_shown(new_words, is_shown):
-    lead = difference(ratio([6] * 99), ratio([5] * 99), rules.wording_error(0, new_words))
+    lead = difference(ratio([6] * 99), ratio([5] * 99), rules.SCORER_ERROR)
+    lead = rules.leaning(lead, rules.wording_loss(0, new_words, 0.6), 99)
     assert rules.is_shown(lead) == is_shown
 
 

@@ -84,6 +84,7 @@ def test_a_sample_too_small_to_use_is_refused(calls, count):
 
 def test_documents_in_another_language_are_not_read_and_that_is_said(calls):
     german = {
+        "id": "de",
         "document": "Die Mauer wurde im Winter von den Leuten repariert. Er ist nicht mehr da.",
         "summaries": {"mine": "Die Leute haben die Mauer im Winter repariert."},
     }

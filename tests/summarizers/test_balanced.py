@@ -166,7 +166,7 @@ MEETING = [
 
 def noted(text):
     found = [each for each in [REFUND, *PROMISES] if each in text]
-    return first_two(text), found
+    return [each for each in first_two(text) if each not in found] or ["None."], found
 
 
 @pytest.mark.parametrize(
@@ -182,12 +182,12 @@ def test_notes_keep_each_heading_once_and_every_action_under_its_own(form, betwe
     assert (summary.count("Issue"), summary.count("Next steps")) == (1, 1)
     issues, steps = summary.split("Next steps")
     assert " met the " in issues
-    assert all(each in steps for each in [REFUND, *PROMISES])
+    assert not [each for each in [REFUND, *PROMISES] if each not in steps], summary
     assert "None" not in steps
 
 
 def test_facts_that_matter_are_picked_first():
-    fair = sumtrace.balanced(lambda text: [s for own in noted(text) for s in own], sentences=4)
+    fair = sumtrace.balanced(lambda text: [*first_two(text), *noted(text)[1]], sentences=4)
     assert set(fair(MEETING).splitlines()) == {REFUND, *PROMISES}
 
 

@@ -16,6 +16,7 @@ from sumtrace.types.traced import TracedSentence
 
 FAITHFUL = 0.5  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
+_FREELY = 0.5  # the share of new words in a sentence that is worded freely
 _PLAINLY = 0.75
 _COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
@@ -85,7 +86,7 @@ def _read(
         entailed, contradicted = yield premises.quoted(wide), claim
         return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
     claim = in_terms_of(claim, told := premises.told(short), index.language)
-    first = second = yield told, claim
+    first = second = yield premises.voices.worded_like(claim, told), claim
     # A sentence about something else often reads as a contradiction, so that alone settles little.
     # One that has every word of the claim does settle it, and its neighbours would only blur that.
     if first[1] > _PLAINLY and set(terms) - premises.speakers <= index.terms[short[0]]:
@@ -120,7 +121,9 @@ def _read(
         probability = min(probability, _WITH_ANOTHER_FIGURE)  # the model is weak on numbers
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
     against = short[0] if probability < FAITHFUL and is_opposed else None
-    return Faithfulness(probability, against, mixes().false_alarm.probability(features), features)
+    # An invention is all new words, and must not earn the allowance of a free paraphrase.
+    wording = features | {"new words": min(features["new words"], _FREELY) * traced.weights.any()}
+    return Faithfulness(probability, against, mixes().false_alarm.probability(wording), features)
 
 
 def _has_other_figure(marks: Sequence[str], source: str, language: str) -> bool:

@@ -1,7 +1,9 @@
 """The few sentences of a source that a claim is read against."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -16,6 +18,8 @@ _TRACED = 0.5  # what a sure attribution is worth, where all of the claim's word
 _LEAST_GAIN = 0.06
 _MOST_SENTENCES = 9
 _SHORT_TURN, _SHORT_SENTENCE = 25, 12  # words, of a neighbour that is worth its cost
+_STOP = re.compile(r"(?<=[.!?])\s")
+_NO_MEANING = re.compile(r"\s+|\.(?!\d)")
 
 
 class Premises:
@@ -27,13 +31,24 @@ class Premises:
         self.speakers = frozenset(terms_of(words(labels), language))  # the terms of their labels
 
     def has(self, text: str) -> bool:
-        """Tell whether `text` is one of the source's sentences, word for word."""
-        return _plain(text) in self._whole
+        """Tell whether `text` is one or more of the source's whole sentences, word for word."""
+        wanted = _plain(text)
+        for whole, edges in self._wholes:
+            start = whole.find(wanted)
+            while start >= 0 and not {start, start + len(wanted)} <= edges:
+                start = whole.find(wanted, start + 1)
+            if start >= 0:
+                return True
+        return False
 
     @cached_property
-    def _whole(self) -> frozenset[str]:
-        forms = ((each.text, said(each.text, each.speaker)) for each in self.source.sentences)
-        return frozenset(_plain(text) for both in forms for text in both)
+    def _wholes(self) -> list[tuple[str, set[int]]]:
+        """The source with its speakers' labels and without, and where its sentences meet."""
+        sentences = self.source.sentences
+        forms = [e.text for e in sentences], [said(e.text, e.speaker) for e in sentences]
+        # A turn is one unit of a source, but a summary that copies it has a unit for each sentence.
+        plain = [[_plain(part) for t in texts for part in _STOP.split(t)] for texts in forms]
+        return [("".join(own), {0, *accumulate(map(len, own))}) for own in plain]
 
     def choose(self, terms: Sequence[str], scores: Floats, budget: int) -> list[int]:
         """Pick sentences, the best first, until they hold the claim's `terms` or `budget` words.
@@ -79,4 +94,4 @@ class Premises:
 
 
 def _plain(text: str) -> str:
-    return "".join(text.casefold().split()).rstrip(".")
+    return _NO_MEANING.sub("", text.casefold())

@@ -79,24 +79,40 @@ class Voices:
 
     def by_label(self, text: str) -> str:
         """Call each speaker by their label, and read "Next: Bo to call" as "Bo will call"."""
-        if self._name:
-            text = self._name.sub(lambda found: self._labels[found[1]], text)
-        if (label := _TOPIC.match(text)) and label[1] not in self._speakers:
+        text = self._without_names(text)
+        opening, colon, rest = text.partition(":")
+        quoted = [each for each in self._speakers if each.casefold() == opening.strip().casefold()]
+        if colon and quoted:  # a turn that a summary copies, or a line of notes on one speaker
+            spoken = self.told(Sentence(text=rest.strip(), start=0, end=0, speaker=quoted[0]))
+            return spoken if quoted[0] in spoken else text
+        if label := _TOPIC.match(text):
             text = text[label.end() :]
         who, to, rest = text.partition(" to ")
         is_action = to and any(who.casefold() in each.casefold().split() for each in self._speakers)
         return f"{who} will {rest}" if is_action else text
+
+    def _without_names(self, text: str) -> str:
+        return self._name.sub(lambda found: self._labels[found[1]], text) if self._name else text
+
+    def worded_like(self, claim: str, premise: str) -> str:
+        """Write "the agent" for the label "Agent", if `claim` does. A model then reads it better."""
+        if not any(f"the {each.casefold()}" in claim.casefold() for each in self._speakers):
+            return premise
+        labels = "|".join(map(re.escape, self._speakers))
+        return re.sub(
+            rf"(?<![Tt]he )\b(?:{labels})\b", lambda found: f"the {found[0].lower()}", premise
+        )
 
     def told(self, sentence: Sentence) -> str:
         """Return a turn in the third person, so that "I'll send it" is its speaker's promise."""
         if not (speaker := sentence.speaker):
             return sentence.text
         others = [each for each in self._speakers if each != speaker]
-        text = self.by_label(said(sentence.text, speaker))
+        text = self._without_names(said(sentence.text, speaker))
         return _in_third_person(text, speaker, others[0] if len(others) == 1 else None)
 
     def quoted(self, sentence: Sentence) -> str:
         """Return a turn as reported speech."""
         if not (speaker := sentence.speaker):
             return sentence.text
-        return f'{speaker} said: "{self.by_label(said(sentence.text, speaker))}"'
+        return f'{speaker} said: "{self._without_names(said(sentence.text, speaker))}"'

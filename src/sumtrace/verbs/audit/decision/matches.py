@@ -104,6 +104,7 @@ class Matches:
         """Estimate how many more errors `a` makes, less false alarms, and say if by sentences."""
         both = self._errors.flags[a], self._errors.flags[b]
         by_sentences = max(each[0].false_alarms for each in both) > rules.MOSTLY_FLAGGED
+        by_sentences |= not self._errors.read  # marks grow with length, and nothing allows for that
         ours, theirs = (each[by_sentences] for each in both)
         paired = _as_shares(ours.ratio) - _as_shares(theirs.ratio)
         more = paired.difference(estimator)

@@ -95,7 +95,7 @@ class Voices:
         return self._name.sub(lambda found: self._labels[found[1]], text) if self._name else text
 
     def worded_like(self, claim: str, premise: str) -> str:
-        """Write "the agent" for the label "Agent", if `claim` does. A model then reads it better."""
+        """Write "the agent" for the label "Agent", if `claim` does, which reads better."""
         if not any(f"the {each.casefold()}" in claim.casefold() for each in self._speakers):
             return premise
         labels = "|".join(map(re.escape, self._speakers))

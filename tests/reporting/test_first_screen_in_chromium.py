@@ -143,7 +143,7 @@ def test_no_link_leads_to_an_empty_list_and_each_count_is_what_its_link_lists(ta
 def test_each_quote_opens_on_that_very_example(tab, judged):
     tab.open(judged)
     quotes = tab.each(".quote", "[e.hash, e.textContent]")
-    assert len(quotes) == 4
+    assert len(quotes) == 6  # two of them are key points that tail-3 missed
     for link, words in quotes:
         tab.find(f'.quote[href="{link}"]').click()
         assert tab.text(".held .text") == words

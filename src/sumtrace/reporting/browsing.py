@@ -53,6 +53,7 @@ class Facts:
     missed: Sequence[int] = ()  # the numbers of key points
     # What the first screen quotes of it: a "sentence", "point" or "source", and its index.
     quoted: Sequence[tuple[str, int]] = ()
+    clearest: tuple[float, int, str] | None = None  # missed key point: how clear, number and text
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
+from heapq import nlargest
 from urllib.parse import parse_qsl
 
-from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, Viewing
+from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, Viewing, address
+from sumtrace.reporting.outline import Example
 from sumtrace.reporting.packing import inert_json, packed
+from sumtrace.reporting.unmarking import unmarked
 from sumtrace.store.runs import Run
 from sumtrace.types.traced import TracedDocument
 
@@ -15,6 +18,7 @@ MOST_DOCUMENTS = 1_000
 MOST_BYTES = 9_300_000  # with its figures, the file then stays under 10 MB
 _EXTREME_EVERY = 5  # of a sample, one document in this many is there for its large shift
 _EXAMPLES = 3  # documents that a sample keeps for each system and filter
+_MISSES = 2  # key points that a card quotes, if its finding has no examples of its own
 _CHOICES = "system", "filter", "group", "doc"  # those that decide what a link lists
 
 
@@ -28,6 +32,7 @@ class Explorer:
     viewing: Viewing | None = None  # None for a lone summary
     label_sample: LabelSample | None = None
     held: frozenset[tuple[str, ...]] = frozenset()  # the _CHOICES that list something
+    misses: Mapping[str, Sequence[Example]] = field(default_factory=dict)  # by system
 
     def answers(self, link: str) -> bool:
         """Tell whether there is anything to see at `link`, so that no link leads to nothing."""
@@ -108,7 +113,22 @@ def explore_run(run: Run, browsing: Browsing, seed: int) -> Explorer:
         browsing.viewing,
         sample,
         frozenset(choice for each in kept for choice in each.choices()),
+        {system: _misses(kept, system) for system in browsing.systems},
     )
+
+
+def _misses(kept: Sequence[_Listed], system: str) -> list[Example]:
+    """Return a system's clearest misses, from the documents that were read if any were."""
+    listed = [each for each in kept if each.read] or kept
+    found = (
+        (facts.clearest, each.id)
+        for each in listed
+        if (facts := each.facts.get(system)) and facts.clearest
+    )
+    return [
+        Example(id, address(system, doc=id, show=f"point-{n}"), "It missed", unmarked(text).text)
+        for (_, n, text), id in nlargest(_MISSES, found)
+    ]
 
 
 def _listed(run: Run, browsing: Browsing) -> Iterator[tuple[TracedDocument, _Listed]]:

@@ -139,7 +139,9 @@ class Page:
 
     @property
     def gist_and_reason(self) -> tuple[str, str]:
-        """The headline, with a long one cut after its first sentence or colon."""
+        """The headline, with a long one cut after what to ship, or else its first sentence."""
+        if found := re.fullmatch(r"(.*?\. Ship .*?\.) (.+)", self.headline):
+            return found[1], found[2]
         gist, *reason = re.split(r"(?<=[.:]) ", self.headline, maxsplit=1)
         if reason and len(self.headline) > _LONG_HEADLINE:
             return gist, reason[0]

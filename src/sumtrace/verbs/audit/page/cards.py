@@ -44,7 +44,7 @@ def cards(audit: Audit) -> list[Finding]:
 
 def note(audit: Audit) -> str:
     """Say which documents the examples come from."""
-    if not any(advice.examples for advice in audit.advice.values()):
+    if all(each.action == "ship" and not each.examples for each in audit.advice.values()):
         return ""
     if not audit.read:
         return "No document was read for meaning, so the examples go by their words alone."
@@ -74,7 +74,9 @@ def _step(audit: Audit, name: str, advice: Advice) -> Step:
     system, command = audit.systems[name], ""
     words = advice.step.removesuffix(f' "{advice.prompt_line}"')  # it gets a box of its own
     repeat = partial(commands.with_systems, audit)
-    link = address(name, _filter(system, advice)) if advice.examples else ""
+    link = (
+        address(name, _filter(system, advice)) if advice.examples or advice.action != "ship" else ""
+    )
     match advice.action:
         case "ship":
             command = commands.gate(audit, name)
@@ -94,7 +96,7 @@ def _step(audit: Audit, name: str, advice: Advice) -> Step:
 
 def _filter(system: SystemAudit, advice: Advice) -> str:
     """Name the list that holds the advice's examples."""
-    if advice.examples[0].sentence is not None:
+    if advice.examples and advice.examples[0].sentence is not None:
         return "errors"
     if advice.kind:
         return f"kind:{advice.kind}"

@@ -12,7 +12,7 @@ from functools import cached_property
 from sumtrace.reporting.browsing import Facts, Filter, LabelSample, LeftOut, Viewing, address
 from sumtrace.text.roles import speaker_roles
 from sumtrace.types.points import THIRDS, Quote, third_of
-from sumtrace.types.text import Sentence
+from sumtrace.types.text import REFERENCE, Sentence
 from sumtrace.types.traced import TracedDocument, TracedSummary
 from sumtrace.verbs.audit.page import commands
 from sumtrace.verbs.audit.page.systems import kinds, points_origin, profiles, ranked
@@ -152,6 +152,7 @@ class Examples:
             "" if placed else reason,
             missed,
             [_place_of(quote, document, missed) for quote in quotes if is_quoted],
+            _clearest(document, summary, missed) if summary else None,
         )
 
     def _shift(self, document: TracedDocument, name: str) -> float | None:
@@ -224,6 +225,25 @@ def _sentence_counts(summary: TracedSummary, length: int) -> dict[str, int]:
         "cut": int(summary.truncation is not None),
         "set-aside": len(summary.set_aside),
     }
+
+
+def _clearest(
+    document: TracedDocument, summary: TracedSummary, missed: Sequence[int]
+) -> tuple[float, int, str] | None:
+    """Return the missed point that is most surely absent here, and present in the others."""
+    others = [
+        each.covered
+        for name, each in document.summaries.items()
+        if each is not summary and each.covered and name != REFERENCE
+    ]
+
+    def clarity(number: int) -> float:
+        elsewhere = sum(each[number].probability for each in others) / max(len(others), 1)
+        return elsewhere - summary.covered[number].probability
+
+    points = document.points
+    quotable = (number for number in missed if points[number].text and points[number].sources)
+    return max(((clarity(n), n, points[n].text) for n in quotable), default=None)
 
 
 def _place_of(quote: Quote, document: TracedDocument, missed: Sequence[int]) -> tuple[str, int]:

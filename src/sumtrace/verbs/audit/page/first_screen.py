@@ -23,6 +23,7 @@ from sumtrace.verbs.audit.page.systems import kinds, points_origin, ranked
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit, baseline_words
 
 _TRUE, _DROPPED, _CAUSE = "Is it true?", "What is dropped?", "Is position the cause?"
+_FEWEST_WITH_A_KIND = 10  # documents; the share of a rarer kind says little, and is under Details
 _ORIGINS = {
     KEY_POINTS: "your own",
     MUST_COVER: "your required passages",
@@ -36,7 +37,7 @@ _KINDS = {
 }
 # These shares are in docs/results.md, with their sources.
 _USUAL = (
-    "Full coverage is rare: in published studies, about 45% is usual for short summaries of news, "
+    "For scale, in published studies about 45% is usual for short summaries of news, "
     "and 70% for long ones by LLMs."
 )
 
@@ -169,10 +170,20 @@ def _errors(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
     return {k: Number.of(v, ROUND_PERCENT, address(name, key)) for k, (v, key) in shares.items()}
 
 
+def _common_kinds(audit: Audit) -> dict[str, str]:
+    common = {
+        kind
+        for system in audit.systems.values()
+        for kind, each in system.kind_details.items()
+        if each.documents >= _FEWEST_WITH_A_KIND or kind in system.dropped
+    }
+    return {kind: plural for kind, plural in kinds(audit).items() if kind in common}
+
+
 def _kept(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
     covered = Number.of(system.coverage, ROUND_PERCENT, address(name, "missed"))
     cells: dict[str, Cell] = {"key points covered": covered}
-    for kind, plural in kinds(audit).items():
+    for kind, plural in _common_kinds(audit).items():
         kept = Number.of(system.kinds.get(kind), ROUND_PERCENT, address(name, f"kind:{kind}"))
         cells[f"{plural} kept"] = replace(kept, mood="bad" if kind in system.dropped else None)
     return cells
@@ -193,9 +204,9 @@ def _terms(audit: Audit) -> Iterator[tuple[str, str]]:
     if origin := points_origin(audit):
         told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source")
         dropped += [f"Key points are what a summary should say: here, {told}.", _USUAL]
-    if kinds(audit):
+    if common := _common_kinds(audit):
         dropped.append("“Kept” is the share of the source's facts of one kind that a summary has.")
-        dropped += (_KINDS[kind] for kind in kinds(audit) if kind in _KINDS)
+        dropped += (_KINDS[kind] for kind in common if kind in _KINDS)
     if dropped:
         yield _DROPPED, " ".join(dropped)
     if origin:

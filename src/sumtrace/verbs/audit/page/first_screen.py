@@ -130,7 +130,7 @@ def ranking(audit: Audit) -> Table:
     rows: list[Row] = []
     questions: dict[str, str] = {}
     for name, system in ranked(audit).items():
-        answers = {
+        answers: dict[str, dict[str, Cell]] = {
             "": _sizes(audit, name, system),
             _TRUE: _errors(audit, name, system),
             _DROPPED: _kept(audit, name, system),

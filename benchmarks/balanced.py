@@ -13,7 +13,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from balanced_ways import WAYS
 from rouge_score.rouge_scorer import RougeScorer
 
 import sumtrace
@@ -23,10 +22,19 @@ from sumtrace.stats.bootstrap import mean_estimate
 from sumtrace.summarizers.registry import load_systems
 from sumtrace.text.replies.cleaning import split_summary
 from sumtrace.text.splitting.sources import split_source
+from sumtrace.types.text import Document
 from sumtrace.verbs.swap.groups import Groups
 
 DESIGN = sumtrace.Design(repeats=0)
 ROUGE = ("rouge1", "rouge2", "rougeLsum")
+
+
+def untold(source: sumtrace.Source) -> sumtrace.Source:
+    """Take away the blank line, and any other sign of where one article ends."""
+    return split_source(Document("input", (" ".join(source.text.split()),)))
+
+
+WAYS = {"choose": lambda source: source, "untold": untold}
 
 
 def chosen_documents(given: argparse.Namespace) -> list:
@@ -58,7 +66,7 @@ def summarized(documents: list, spec: object, given: argparse.Namespace) -> list
     options = {"seed": 0, "runtime": sumtrace.Runtime(), "cache": True}
     plain, fair = load_systems({"a": spec, "b": "balanced/a"}, generation, **options).values()
     replies = {"plain": plain.run(sources)}
-    replies |= {way: WAYS[way](plain, fair, sources) for way in given.ways}
+    replies |= {way: fair.run(list(map(WAYS[way], sources))) for way in given.ways}
     for n, (row, source) in enumerate(zip(rows, sources, strict=True)):
         row["document"] = source.text
         row["replies"] = {name: own[n].model_dump() for name, own in replies.items()}

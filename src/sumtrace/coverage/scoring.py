@@ -37,6 +37,7 @@ _NO_CHANCE = 0.1  # by its words and its source; a point with less is not read
 _IN_DOUBT = 0.15  # the same for a source's own facts, which are many
 _FEW_MORE = 2  # content words
 _ON_ITS_SUBJECT = 0.25  # with less, a "contradiction" is only a sentence about something else
+_TWINS = 0.75  # of their words, that two sentences of a source share
 _CONDENSED = 1.5  # a paraphrase may be this many times shorter than its source sentence
 _WORD_PAIRS_AT_ONCE = 4_000_000
 _RULES = 2  # raise this when a change to the code changes any probability
@@ -276,8 +277,8 @@ def _worded(
     closest, implied = summary.sentences[order[0]], implied_quantities(claim.text, index.language)
     unmarked = summary.figures(order[0], index.language)
     changed = any(
-        other.kind == each.kind != "day"
-        and (other not in unmarked or not any(agree(other, own) for own in implied))
+        other not in unmarked
+        or (other.kind == each.kind != "day" and not any(agree(other, own) for own in implied))
         for each in absent
         for other in quantities(closest.text, index.language)
     )
@@ -286,8 +287,29 @@ def _worded(
         "same source": shared,
         "lacks figure": float(bool(absent)),
     }
-    found = Outcome(max(chance, 0 if absent else 0.75 * shared), False, read, features)
+    probability = max(chance, 0 if absent else 0.75 * shared)
+    if _is_about_a_twin(point, claim, summary, order, index):
+        return Outcome(probability * _IN_CONFLICT)
+    found = Outcome(probability, False, read, features)
     return found.denied() if changed and max(chance, shared) >= _ON_ITS_SUBJECT else found
+
+
+def _is_about_a_twin(
+    point: Point, claim: Clauses, summary: ReadSummary, order: Sequence[int], index: SourceIndex
+) -> bool:
+    """Tell whether the closest sentence comes from another, nearly equal, sentence of the source.
+
+    Contracts and reports say the same of several parties, and only one word tells them apart.
+    """
+    if not point.sources.any() or not summary.sources[order[0]].any():
+        return False
+    ours, theirs = (
+        index.terms[int(e.argmax())] for e in (point.sources, summary.sources[order[0]])
+    )
+    telling = (ours - theirs).intersection(claim.terms)
+    said = {term for at in order for term in summary.sentences[at].terms}
+    is_twin = len(ours & theirs) >= _TWINS * max(len(ours), len(theirs))
+    return is_twin and bool(telling) and not telling & said and bool((theirs - ours) & said)
 
 
 def _same_source(

@@ -25,6 +25,9 @@ from sumtrace.verbs.audit.worker import TracedRow
 
 def point_table(scored: ScoredPoints, traced: TracedRow) -> PointTable:
     records = [point.record(traced.row.source) for point in scored.points]
+    # A date inside a commitment is lost with it, so facts of one sentence count as one kind here.
+    first = {each.sources: each.kind for each in reversed(records) if each.origin}
+    records = [e.model_copy(update={"kind": first.get(e.sources, e.kind)}) for e in records]
     return PointTable(records, [point.weight for point in scored.points])
 
 

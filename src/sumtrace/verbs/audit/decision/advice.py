@@ -10,7 +10,6 @@ from sumtrace.verbs.audit.decision.rules import is_copy
 from sumtrace.verbs.audit.result import SystemAudit
 
 _FEW_ERRORS = 0.05  # of summaries; an error rate is a finding once it is shown to be above this
-_LOST = 0.2  # of a kind
 _NEARLY_ALL = 0.9
 _EXAMPLES = 2
 _GATE = "Ship it, and hold it there with `sumtrace check`."
@@ -38,11 +37,7 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
         )
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)
-    # Position is the likelier cause only if it holds within kinds, and no kind is lost outright.
-    is_lost = any(system.kinds[kind].value < _LOST for kind in system.dropped[:1])
-    if system.dropped and (
-        is_lost or not (by_position and details and details.position_within_kinds)
-    ):
+    if system.dropped and not (by_position and details and details.position_within_kinds):
         kind = system.dropped[0]  # they are in order of importance
         found, kept = system.kind_details[kind], system.kinds[kind]
         add = f'add this line to its prompt, at no cost in calls: "{found.prompt_line}"'

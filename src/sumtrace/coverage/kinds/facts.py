@@ -117,7 +117,8 @@ class FactFinder:
                 figures = tuple(each for each in figures if each not in inside)
                 yield IDENTIFIER, code[0], _IMPORTANCE[IDENTIFIER]
         for each in figures:
-            if each.is_amount and (each.kind != "number" or each.value >= _LEAST_COUNT):
+            is_small_count = each.kind == "number" and each.value in range(_LEAST_COUNT)
+            if each.is_amount and not is_small_count:
                 yield AMOUNT, each, _MONEY if each.kind == "money" else _IMPORTANCE[AMOUNT]
             # "Today" and "four days" are a date only as the deadline of something.
             elif is_statement if each.kind in ("day", "duration") else each.is_date:

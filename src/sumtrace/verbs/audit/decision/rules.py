@@ -95,6 +95,10 @@ def settle(contest: Contest) -> tuple[Answer, str | None, str]:
             f"and {100 * ERROR_MARGIN:.0f} errors in every 100."
         )
         return "same", None, reason
+    for side in sides:
+        if side.coverage and is_shown(side.coverage):
+            covers = f"covers {_more(side.coverage, 'key points')} than {side.names[1]}"
+            return "cannot tell", None, f"{side.names[0]} {covers}, which may be too few to matter."
     shown = f" in key points ({_span(lead)} in every 100) or" if lead else ""
     reason = f"No difference is shown between {first} and {second}{shown} in errors"
     return "cannot tell", None, f"{reason} ({_span(contest.errors)} in every 100)."
@@ -125,7 +129,7 @@ def _by_truth(side: Contest) -> tuple[Answer, str] | None:
 
 def _by_points(side: Contest) -> tuple[Answer, str] | None:
     (ours, theirs), lead = side.names, side.coverage
-    if not lead or not is_shown(lead) or _within(lead, COVERAGE_MARGIN):
+    if not lead or (lead.low or 0) <= COVERAGE_MARGIN:  # a smaller lead counts as the same
         return None
     covers = f"{ours} covers {_more(lead, 'key points')} than {theirs}"
     if side.length < LONGER:

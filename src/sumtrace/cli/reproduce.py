@@ -27,7 +27,9 @@ def _training(size: str | None, betas: tuple[float, ...], **others: Any) -> Trai
 _training_options = options.gathered(
     "training",
     _training,
-    size=click.option("--preset", "size", metavar="NAME", help="xing: small (default) or paper."),
+    size=click.option(
+        "--preset", "size", metavar="NAME", help="xing: small (default), narrow or paper."
+    ),
     vectors=click.option("--vectors", metavar="SPEC", help="xing: minilm, or a GloVe file."),
     epochs=click.option("--epochs", type=click.IntRange(1), help="xing: of pretraining (10)."),
     rounds=click.option("--rounds", type=click.IntRange(1), help="xing: of debiasing (10)."),

@@ -46,7 +46,7 @@ _training_options = options.gathered(
         "size",
         default=Training.preset,
         metavar="NAME",
-        help="small (default), paper, lexical.",
+        help="small (default), narrow, paper, lexical.",
     ),
     encoder=click.option("--encoder", metavar="NAME", help="transformer or feedforward."),
     vectors=click.option(

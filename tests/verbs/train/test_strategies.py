@@ -113,7 +113,7 @@ def test_the_mixins_position_model_stays_frozen_while_its_gate_learns(few):
     assert not same(gate, networks.weights_of(objective.gate))
 
 
-def test_the_mixin_is_a_product_of_experts_whose_gate_starts_nearly_shut(few):
+def test_the_mixin_is_a_product_of_experts_whose_gate_cannot_open_wide(few):
     batch = collate(few.items[:4], CPU)
     blind = network_for(few, replace(BRIEF, strategy="only-position"))
     output, objective = network_for(few, BRIEF)(batch), LearnedMixin(blind)
@@ -126,7 +126,10 @@ def test_the_mixin_is_a_product_of_experts_whose_gate_starts_nearly_shut(few):
     labels = batch.labels[batch.real].long()
     expected = torch.nn.functional.cross_entropy(log_probabilities(output.logits) + gated, labels)
     assert loss.item() == pytest.approx(expected.item(), abs=1e-5)
-    assert 0 < objective.mean_gate < 0.1
+    torch.nn.init.constant_(objective.gate.bias, 50)
+    objective.begin(1, list)
+    objective(output, batch)
+    assert objective.mean_gate == pytest.approx(0.2)
 
 
 def test_the_adversarial_loss_is_least_at_uniform():

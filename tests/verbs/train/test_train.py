@@ -87,7 +87,7 @@ def test_copies_of_a_document_stay_on_one_side(invented, labelled):
         (["--lead-prior", 1, "--adapt-to", "x.jsonl"], "not both"),
         (["--lead-prior", 1, "--from", "nowhere"], "cannot read a checkpoint"),
         (["x.jsonl", "--from", "model"], "Leave out the corpus"),
-        (["x.jsonl", "--preset", "huge"], "Choose from small, paper, lexical"),
+        (["x.jsonl", "--preset", "huge"], "Choose from narrow, small, paper, lexical"),
         (["x.jsonl", "--rounds", 0], "one round or more"),
         (["x.jsonl", "--beta", "nan"], "beta"),
     ],

@@ -10,7 +10,7 @@ from sumtrace.verbs.train.adversary import Predictor, confusion, learn_positions
 from sumtrace.verbs.train.batches import SentenceBatch
 from sumtrace.verbs.train.networks import Network, Output
 
-_GATE_START = -3.0  # before the softplus, so .05; chosen on validation data
+_WIDEST_GATE = 0.2  # chosen on validation data
 _ROUGE_TEMPERATURE = 0.07
 
 
@@ -54,9 +54,9 @@ class LearnedMixin(OracleLoss):
 
     The summarizer sees position too, so any split of position's effect between it and the gated
     model has the same loss. The summarizer, which runs alone afterwards, lacks the gate's share of
-    the effect: 70% at Clark et al.'s start. So the gate starts nearly shut, though it drifts open
-    in training. Their entropy penalty ("+H") is left out. Xing et al. do not name it, and where
-    most labels are 0 it only opens the gate further.
+    the effect. Clark et al.'s gate has no upper limit, and drifts to about 70% from any start, so
+    this one is bounded. Their entropy penalty ("+H") is left out. Xing et al. do not name it, and
+    where most labels are 0 it only opens the gate further.
     """
 
     def __init__(self, biased: Network) -> None:
@@ -64,12 +64,12 @@ class LearnedMixin(OracleLoss):
         self.biased = biased.requires_grad_(False)
         self.gate = nn.Linear(biased.architecture.width, 1)
         nn.init.zeros_(self.gate.weight)
-        nn.init.constant_(self.gate.bias, _GATE_START)
+        nn.init.zeros_(self.gate.bias)
         self._gates: list[Tensor] = []
 
     @property
     def identity(self) -> str:
-        return f"{super().identity} from {_GATE_START}"
+        return f"{super().identity} up to {_WIDEST_GATE}"
 
     @property
     def mean_gate(self) -> float:
@@ -79,7 +79,7 @@ class LearnedMixin(OracleLoss):
         self._gates.clear()
 
     def forward(self, output: Output, batch: SentenceBatch) -> Tensor:
-        gate = functional.softplus(self.gate(output.states))[..., 0]
+        gate = _WIDEST_GATE * self.gate(output.states)[..., 0].sigmoid()
         self._gates.append(gate.detach()[batch.real].mean())
         # With two classes, adding log-probabilities is adding logits.
         return _cross_entropy(output.logits + gate * self.biased(batch).logits, batch)

@@ -23,11 +23,15 @@ _PAPER = Architecture(
     vectors="minilm", encoder="transformer", layers=6, heads=8, width=512, inner_width=2048
 )
 _SMALL = {"layers": 2, "heads": 4, "width": 256, "inner_width": 512}
+_NARROW = {"layers": 1, "heads": 2, "width": 64, "inner_width": 128}
 _LEXICAL = Architecture(
     vectors=LEXICAL, encoder="feedforward", layers=1, heads=4, width=64, inner_width=128
 )
 
 PRESETS = {
+    "narrow": TrainingPreset(
+        _PAPER.model_copy(update=_NARROW), rate=2e-3, warm_up=40, documents=32
+    ),
     "small": TrainingPreset(_PAPER.model_copy(update=_SMALL), rate=5e-4, warm_up=40, documents=16),
     # The paper's 2e-3 is read as the factor of Vaswani et al.'s schedule: 2e-3 / sqrt(400).
     "paper": TrainingPreset(_PAPER, rate=1e-4, warm_up=400, documents=32, dropout=0.1),

@@ -20,7 +20,8 @@ class Training:
     Attributes:
         strategy: One of Xing et al.'s six, or `content`, which works best.
         preset: `paper` is a Transformer of 6 layers, 8 heads and width 512, and `small` one of 2, 4
-            and 256. Both read `minilm`. `lexical` is one feed-forward layer of width 64.
+            and 256. `narrow` has 1, 2 and 64, and trains about ten times as fast as `small`. These
+            read `minilm`. `lexical` is one feed-forward layer of width 64.
         encoder: `transformer` or `feedforward`.
         vectors: What a sentence is the mean of. `minilm` or hf/MODEL: its rows in the token table
             of MiniLM-L6 or another ONNX model. `contextual` or contextual/MODEL: that model's

@@ -11,6 +11,7 @@ from sumtrace.verbs.audit.result import SystemAudit
 
 _FEW_ERRORS = 0.05  # of summaries; an error rate is a finding once it is shown to be above this
 _NEARLY_ALL = 0.9
+_MANY_ERRORS = 0.2  # an estimate from which nothing is shipped unread
 _EXAMPLES = 2
 _GATE = "Ship it, and hold it there with `sumtrace check`."
 _REPAIR = "repaired/ shows it what is wrong and asks again, at one more call for each such summary"
@@ -37,6 +38,8 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
         )
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)
+    if wins and may_err(name, system):
+        return _sound(name, system, wins, alone)
     if system.dropped and not (by_position and details and details.position_within_kinds):
         kind = system.dropped[0]  # they are in order of importance
         found, kept = system.kind_details[kind], system.kinds[kind]
@@ -63,6 +66,10 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
 
 def _sound(name: str, system: SystemAudit, wins: bool, alone: bool) -> Advice:
     """Advise on a system against which nothing is shown, which is not to say that it is good."""
+    if doubt := may_err(name, system):
+        step = "Read the sentences that were flagged before you ship it."
+        examples = system.errors.examples[:_EXAMPLES] if system.errors else ()
+        return Advice(action="look", finding=doubt, step=step, examples=examples)
     covers = f"covers {system.coverage.value:.0%} of the key points" if system.coverage else ""
     true = "is not shown to make errors" if system.error_rate else "was not read for errors"
     finding = f"{name} {' and '.join(filter(None, [covers, true]))}."
@@ -92,6 +99,13 @@ def _errors(name: str, system: SystemAudit) -> str | None:
         if value_of(share) > MOST_UNSUPPORTED:
             return f"{value_of(share):.0%} of the sentences by {name} {what}."
     return None
+
+
+def may_err(name: str, system: SystemAudit) -> str | None:
+    """Word an error rate that is high, whether or not it is shown to be."""
+    if not (rate := system.error_rate) or rate.value < _MANY_ERRORS:
+        return None
+    return f"About {rate.value:.0%} of the summaries by {name} may have an error{_interval(rate)}."
 
 
 def lacks(name: str, system: SystemAudit) -> str:

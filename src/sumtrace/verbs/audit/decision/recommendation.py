@@ -7,7 +7,7 @@ from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.decision import rules
-from sumtrace.verbs.audit.decision.advice import advise, lacks, value_of
+from sumtrace.verbs.audit.decision.advice import advise, lacks, may_err, value_of
 from sumtrace.verbs.audit.decision.result import Advice, Answer, Match
 from sumtrace.verbs.audit.result import Measured
 
@@ -70,7 +70,11 @@ def _answer(
             return "cannot tell", None, [f"So it cannot be told whether {first} is the best.", step]
         if won := [each for each in own if each.winner == first]:
             others = " Every other system is beaten too." * (len(own) > 1)
-            return "winner", first, [f"Ship {first}.", won[0].reason + others]
+            doubt = may_err(first, audit.systems[first])
+            opening = (
+                f"{first} is the best, but read its errors first." if doubt else f"Ship {first}."
+            )
+            return "winner", first, [opening, won[0].reason + others, *filter(None, [doubt])]
     among = [each for each in matches if {each.first, each.second} <= {*best}] or own
     among.sort(key=lambda each: sorted(_rank(audit, name) for name in (each.first, each.second)))
     names = _listed(best if len(best) > 1 else [among[0].first, among[0].second])

@@ -106,6 +106,10 @@ def test_the_changelog_has_each_break():
     assert not [words for words in BREAKS if words not in changelog]
 
 
+# That release's interval left out tracing's own error. With it, this gate runs and is inconclusive.
+NOW_UNSURE = {"sumtrace check run --system well-read --max-shift 0.1 --min-coverage 0.6"}
+
+
 def pages():
     _, *parts = re.split(r"^## (.*)", (RELEASE / "manual.txt").read_text(), flags=re.M)
     return dict(zip(parts[::2], parts[1::2], strict=True))
@@ -131,7 +135,9 @@ def test_the_releases_manual_still_runs(page, cli, samples, shared_cache, tmp_pa
         for line in text.splitlines() if kind == "sh" else ():
             program, *words = shlex.split(line, comments=True)
             done = cli(*words)
-            assert (program, done.exit_code) == ("sumtrace", 0), f"{line}\n{done.output}"
+            assert (program, done.exit_code) == ("sumtrace", int(line in NOW_UNSURE)), (
+                f"{line}\n{done.output}"
+            )
 
 
 def test_every_public_argument_is_documented():

@@ -29,11 +29,11 @@ CASES = {
 }
 # The weights' digest, the first sentence's scores, and the second's support.
 PINNED = {
-    4: {
-        "prose": ("d12b25175d36", 0.9174, 0.6963, 0.6011, 0.3126),
-        "dialogue": ("d12b25175d36", 0.3964, 0.1078, 0.5554, 0.5),
-        "multilingual": ("f8a9d38329ce", 0.9145, 0.6722, 0.7138, 0.3819),
-        "accurate": ("f7ceb195cf69", 0.8982, 0.6813, 0.6669, 0.3126),
+    6: {
+        "prose": ("d12b25175d36", 0.9372, 0.6489, 0.5717, 0.3254),
+        "dialogue": ("d12b25175d36", 0.5978, 0.0926, 0.5473, 0.5),
+        "multilingual": ("f8a9d38329ce", 0.8423, 0.6637, 0.7402, 0.4028),
+        "accurate": ("f7ceb195cf69", 0.9172, 0.6596, 0.6605, 0.3254),
         "bigram": (None, 0.0, 0.25, 0.5),
         "bertscore": (None, 0.4613, 0.3072, 0.284),
         "paper": (None, 0.0015, 0.0002, 0.001),

@@ -149,6 +149,8 @@ def test_a_result_fits_a_screen(sample):
 
 def test_a_run_records_reading_flags_that_exist():
     reading = {field.name: ("x",) for field in dataclasses.fields(sumtrace.Reading)}
+    turns = {field.name: "x" for field in dataclasses.fields(sumtrace.TurnPaths)}
+    reading["turns"] = sumtrace.TurnPaths(**turns)
     flags = set(reading_flags(sumtrace.Reading(**reading))) - {"x"}
-    assert len(flags) == len(reading)
+    assert len(flags) == len(reading) - 1 + len(turns)
     assert flags <= {flag for each in main.get_command(None, "audit").params for flag in each.opts}

@@ -8,7 +8,7 @@ from heapq import nlargest
 from urllib.parse import parse_qsl
 
 from sumtrace.reporting.browsing import Browsing, Facts, LabelSample, LeftOut, Viewing, address
-from sumtrace.reporting.outline import Example
+from sumtrace.reporting.outline import ShownCase
 from sumtrace.reporting.packing import inert_json, packed
 from sumtrace.reporting.unmarking import unmarked
 from sumtrace.store.runs import Run
@@ -32,7 +32,7 @@ class Explorer:
     viewing: Viewing | None = None  # None for a lone summary
     label_sample: LabelSample | None = None
     held: frozenset[tuple[str, ...]] = frozenset()  # the _CHOICES that list something
-    misses: Mapping[str, Sequence[Example]] = field(default_factory=dict)  # by system
+    misses: Mapping[str, Sequence[ShownCase]] = field(default_factory=dict)  # by system
 
     def answers(self, link: str) -> bool:
         """Tell whether there is anything to see at `link`, so that no link leads to nothing."""
@@ -117,7 +117,7 @@ def explore_run(run: Run, browsing: Browsing, seed: int) -> Explorer:
     )
 
 
-def _misses(kept: Sequence[_Listed], system: str) -> list[Example]:
+def _misses(kept: Sequence[_Listed], system: str) -> list[ShownCase]:
     """Return a system's clearest misses, from the documents that were read if any were."""
     listed = [each for each in kept if each.read] or kept
     found = (
@@ -126,7 +126,7 @@ def _misses(kept: Sequence[_Listed], system: str) -> list[Example]:
         if (facts := each.facts.get(system)) and facts.clearest
     )
     return [
-        Example(id, address(system, doc=id, show=f"point-{n}"), "It missed", unmarked(text).text)
+        ShownCase(id, address(system, doc=id, show=f"point-{n}"), "It missed", unmarked(text).text)
         for (_, n, text), id in nlargest(_MISSES, found)
     ]
 

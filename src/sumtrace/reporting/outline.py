@@ -53,7 +53,7 @@ Part = Chart | Table
 
 
 @dataclass(frozen=True)
-class Example:
+class ShownCase:
     """One real case of a finding. It has no `text` if the run keeps none."""
 
     document: str
@@ -80,7 +80,7 @@ class Finding:
     verdict: str
     mood: Mood
     words: str
-    examples: Sequence[Example] = ()
+    examples: Sequence[ShownCase] = ()
     remarks: Sequence[Remark] = ()
     step: Step = field(default_factory=Step)
     sketch: tuple[Curve, Curve] | None = None  # where it draws from, and where its baseline does

@@ -12,7 +12,7 @@ from rich.table import Table as Grid
 
 from sumtrace.reporting.advice import Step
 from sumtrace.reporting.escaping import one_line, plain
-from sumtrace.reporting.outline import Example, Finding, Notice, Page
+from sumtrace.reporting.outline import Finding, Notice, Page, ShownCase
 from sumtrace.reporting.parts import SIGNATURE
 from sumtrace.reporting.tables import Number, Table
 
@@ -80,7 +80,7 @@ def _finding(finding: Finding, width: int) -> Iterator[str]:
     yield from _step(finding.step, width)
 
 
-def _example(example: Example) -> str:
+def _example(example: ShownCase) -> str:
     text, against = (
         each if len(each) <= _LONGEST_QUOTE else f"{each[:_LONGEST_QUOTE].rstrip()}…"
         for each in (example.text, example.against)

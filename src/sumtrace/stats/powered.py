@@ -15,7 +15,7 @@ from sumtrace.types.base import Estimate, Floats
 # The allowances for that fade, and are gone at _MANY labels.
 _MANY = 200
 PRIOR_LABELS = 5  # the slope starts as if this many labels had agreed with the automatic figure
-_FOR_SKEW = 1.5
+_FOR_SKEW = 3
 
 
 def powered_estimate(

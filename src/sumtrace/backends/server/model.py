@@ -186,7 +186,7 @@ class ServedModel:
         if status in (403, 404, 405):
             return ModelError(
                 f"{answered} ({said}). Check the model's name ({self._name}), that --base-url ends "
-                f"as the server expects (often in /v1), and what the key allows."
+                f"as the server expects (often in /v1), and what {variable or 'it'} allows."
             )
         if status == 413 or (status != 429 and fault == "too long"):
             return TooLongError(

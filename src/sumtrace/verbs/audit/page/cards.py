@@ -5,7 +5,7 @@ from functools import partial
 
 from sumtrace.reporting.advice import Step, beside_balanced
 from sumtrace.reporting.browsing import address
-from sumtrace.reporting.outline import Example, Finding, Remark
+from sumtrace.reporting.outline import Finding, Remark, ShownCase
 from sumtrace.reporting.parts import counted
 from sumtrace.reporting.tables import Mood
 from sumtrace.reporting.unmarking import unmarked
@@ -56,7 +56,7 @@ def _card(audit: Audit, name: str, advice: Advice) -> Finding:
     if name == audit.winner and advice.action != "ship":
         badge, mood = f"ship it, and {badge}", "good"
     examples = [
-        Example(
+        ShownCase(
             quote.id,
             address(name, doc=quote.id, show=f"quote-{number}"),
             "It dropped" if quote.sentence is None else "It wrote",

@@ -188,7 +188,9 @@ def read_point(
         "contradicted both ways": opposed,
     }
     found = Outcome(mixes().covered.probability(features), False, outcome.sentences, features)
-    on_subject = max(expit(np.array(known["words"])), known["same source"]) >= _ON_ITS_SUBJECT
+    on_subject = (
+        max(float(expit(np.array(known["words"]))), known["same source"]) >= _ON_ITS_SUBJECT
+    )
     is_opposed = on_subject and (opposed > LIKELY or (is_false and forward[0] <= LIKELY))
     return found.denied() if outcome.contradicted or is_opposed else found
 

@@ -122,7 +122,8 @@ def _read(
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])
     against = short[0] if probability < FAITHFUL and is_opposed else None
     # An invention is all new words, and must not earn the allowance of a free paraphrase.
-    wording = features | {"new words": min(features["new words"], _FREELY) * traced.weights.any()}
+    freely = min(features["new words"], _FREELY) if traced.weights.any() else 0.0
+    wording = features | {"new words": freely}
     return Faithfulness(probability, against, mixes().false_alarm.probability(wording), features)
 
 

@@ -95,10 +95,10 @@ def read_run(run: str | os.PathLike[str], kinds: Iterable[type[Result]]) -> Run:
                 f"{path}: this run has format {saved['format']}, and this sumtrace reads up to "
                 f"{FORMAT}. Upgrade sumtrace."
             )
-        run = Run(Result(), path.parent, int(saved["traced"]))
+        opened = Run(Result(), path.parent, int(saved["traced"]))
         kind, fields = saved["kind"], saved["result"]
-        upgrade = from_format_1(kind, fields, run.has_text) if saved["format"] == 1 else None
-        return replace(run, result=named[kind].model_validate(fields), upgrade=upgrade)
+        upgrade = from_format_1(kind, fields, opened.has_text) if saved["format"] == 1 else None
+        return replace(opened, result=named[kind].model_validate(fields), upgrade=upgrade)
     except InputError:
         raise
     except PermissionError as error:

@@ -54,8 +54,10 @@ def changed_flags(settings: Any, **renamed: str | None) -> Flags:
 
 
 def as_words(flags: Flags) -> tuple[str, ...]:
-    given = ([(flag, each) for each in values] or [(flag,)] for flag, values in flags.items())
-    return tuple(word for uses in given for use in uses for word in use)
+    given = (
+        [w for each in values for w in (flag, each)] or [flag] for flag, values in flags.items()
+    )
+    return tuple(word for words in given for word in words)
 
 
 def invocation(

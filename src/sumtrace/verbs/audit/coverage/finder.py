@@ -110,7 +110,7 @@ class PointFinder:
                 scored[key] = ScoredPoints(points, dict(zip(names, outcomes, strict=True)))
         failure = placed.key_points if isinstance(placed.key_points, DocumentError) else None
         new = {name: novelty(each, premises.index) for name, each in read.items()}
-        return RowPoints(scored, new, offers, failure and str(failure))
+        return RowPoints(scored, new, offers, str(failure) if failure else None)
 
     def _sentences(self, summary: Summary, sources: np.ndarray) -> list[Point]:
         """Make a point of each whole sentence. A clause cut from one would state nothing alone."""

@@ -26,15 +26,15 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
     if is_copy(system.source_share, system.new_words):
         finding = f"{name} repeats its source nearly whole, which is no summary."
         return Advice(action="drop", finding=finding, step="Drop it, or ask for less.")
-    if finding := _errors(name, system):
+    if untrue := _errors(name, system):
         examples = system.errors.examples[:_EXAMPLES] if system.errors else ()
         if defeat or spec.startswith(REPAIRED):
             step = (
                 f"Drop it for {defeat.winner}." if defeat else "Repair did not mend it, so drop it."
             )
-            return Advice(action="drop", finding=finding, step=step, examples=examples)
+            return Advice(action="drop", finding=untrue, step=step, examples=examples)
         return Advice(
-            action="repair", finding=finding, step=f"Repair it: {_REPAIR}.", examples=examples
+            action="repair", finding=untrue, step=f"Repair it: {_REPAIR}.", examples=examples
         )
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)

@@ -68,7 +68,7 @@ def unsupported_by_labels(
     weights *= weights.sum() / (weights @ weights)  # they sum to the sample's effective size
     sourceless = weights * [each.truth is None for each in labels]
     units = np.unique(estimator.originals[documents[rows]], return_inverse=True)[1]
-    hits, counts = np.bincount(units, sourceless), np.bincount(units, weights)
+    hits, counts = (np.bincount(units, each).astype(float) for each in (sourceless, weights))
     return rate_estimate(hits, counts, estimator.seed)
 
 

@@ -27,7 +27,7 @@ class Point:
     clauses: Clauses
     sources: Floats  # (source,) how surely each sentence makes it, from 0 to 1
     kind: str | None = None
-    origin: str | None = None  # FACTS or PEERS, for a sentence of the source itself
+    origin: str | None = None  # FACTS, CENTRAL or PEERS, for a sentence of the source itself
     figure: Quantity | str | None = None  # of a fact that is a figure or a code, and no statement
     importance: float = 1  # orders what is missed, from 0 to 1
     weight: float = 1  # its part in the coverage

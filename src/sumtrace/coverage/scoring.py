@@ -26,7 +26,7 @@ from sumtrace.text.quantities import Quantity, agree, implied_quantities, in_ter
 from sumtrace.text.words import words
 from sumtrace.types.attribution import Attribution
 from sumtrace.types.base import Floats
-from sumtrace.types.points import PEERS, Covered
+from sumtrace.types.points import FACTS, Covered
 from sumtrace.types.settings import Method
 from sumtrace.types.text import Summary
 
@@ -214,7 +214,7 @@ def _plainly(point: Point, summary: ReadSummary, index: SourceIndex) -> Outcome 
     traced = [at for at, source in sorted(links, key=lambda link: -summary.sources[link])]
     if point.figure is None:
         own = {at for at, source in links if _is_mainly_from(source, at, summary, index)}
-        if own or point.origin == PEERS:
+        if own or point.origin != FACTS:
             return Outcome(_SURE * bool(own), False, [at for at in traced if at in own][:1])
         return None
     for at in dict.fromkeys([*traced, *sentences]):

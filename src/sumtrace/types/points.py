@@ -5,8 +5,9 @@ from typing import Literal
 from sumtrace.types.base import Estimate, Record
 
 # Origins of key points, beside the reference and a SPEC: two columns, the source's own facts of
-# known kinds, and those facts with what several systems draw on.
+# known kinds, and those facts with its central sentences and those that several systems draw on.
 KEY_POINTS, MUST_COVER, FACTS, PEERS = "key_points", "must_cover", "facts", "peers"
+CENTRAL = "central"  # of one point among those of PEERS
 # The kinds of fact that need no examples from the user.
 AMOUNT, DATE, IDENTIFIER = "amount", "date", "identifier"
 COMMITMENT, DECISION = "commitment", "decision"
@@ -29,7 +30,7 @@ class KeyPoint(Record):
     position: float | None  # None when no source sentence was found for it
     sources: tuple[int, ...] = ()  # indices of source sentences
     kind: str | None = None  # such as "amount" or "commitment"
-    origin: str | None = None  # FACTS or PEERS, in a pool of both
+    origin: str | None = None  # FACTS, CENTRAL or PEERS, for a sentence of the source itself
 
 
 class Covered(Record):

@@ -32,7 +32,7 @@ _CODE = re.compile(
     r"|(?<=#)\d{2,}|\d{3}-\d{3,4}(?:-\d{4})?|\d{4,}|[\w.+-]{1,64}@\w[\w.-]{1,64}\w)(?![\w%]|[.,]\d)"
 )
 _ASKS = {
-    AMOUNT: "State every amount, such as a price, a refund or a dose, exactly as it is given.",
+    AMOUNT: "State every sum of money and every other amount, exactly as it is given.",
     DATE: "State every date, time and deadline.",
     IDENTIFIER: "State every reference, such as an order, ticket or account number.",
     COMMITMENT: "List every action item: who will do what, and by when.",

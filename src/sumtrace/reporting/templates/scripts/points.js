@@ -5,6 +5,7 @@ const POINTS_FROM = {
   must_cover: "your required passage",
   reference: "from the reference summary",
   facts: "a fact of the source",
+  central: "a central sentence of the source",
   peers: "several systems draw on it",
 };
 

@@ -11,15 +11,15 @@ from sumtrace.attribution.spans import link
 from sumtrace.coverage.kinds.facts import FactFinder
 from sumtrace.coverage.placing import Point, attribute, place, sureness
 from sumtrace.coverage.review import Review, ScoredPoints
-from sumtrace.coverage.scoring import PointScorer, ReadSummary, drawn_on, novelty
+from sumtrace.coverage.scoring import PointScorer, ReadSummary, novelty
 from sumtrace.entailment.premises import Premises
 from sumtrace.errors import DocumentError
 from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Row, Summary
 from sumtrace.verbs.audit.coverage.origins import Origin, offered
+from sumtrace.verbs.audit.coverage.peers import sentence_points
 from sumtrace.verbs.audit.coverage.pieces import summarize_pieces
 
-_ALL_AGREE = 3  # the weight of a sentence that every system draws on, where a fact has 1
 _REPEATED = 0.75  # a point that has this share of its words in another adds nothing
 
 
@@ -93,7 +93,8 @@ class PointFinder:
         sets: dict[str, list[Point]] = {MUST_COVER: placed.must_cover}
         if origin in (FACTS, PEERS):
             facts, routine = self._facts.find(row.source)
-            sets[KEY_POINTS] = facts + (_shared(read, routine, premises) if origin == PEERS else [])
+            more = sentence_points(read, routine, premises) if origin == PEERS else []
+            sets[KEY_POINTS] = facts + more
         elif origin == REFERENCE:
             sets[FACTS] = self._facts.find(row.source)[0]
             if reference := row.summaries.get(REFERENCE):
@@ -138,30 +139,3 @@ def _repeats(point: Point, other: Point) -> bool:
     new = terms.difference(other.clauses.terms)
     same_source = point.sources.argmax() == other.sources.argmax()
     return len(new) <= (1 - _REPEATED) * len(terms) * same_source and all(map(str.isalpha, new))
-
-
-def _shared(
-    read: Mapping[str, ReadSummary], routine: Sequence[bool], premises: Premises
-) -> list[Point]:
-    """Make a point of each source sentence that several systems draw on, weighed by how many.
-
-    The point is the source's own sentence, so nobody's false statement can become one. Systems
-    that wrote the same count once.
-    """
-    distinct = {
-        tuple(sentence.text for sentence in summary.sentences): summary
-        for name, summary in read.items()
-        if name != REFERENCE and summary.sentences
-    }
-    if len(distinct) < 3:  # what both of two systems say cannot tell them apart
-        return []
-    votes = np.zeros(len(routine))
-    for summary in distinct.values():
-        votes[list(drawn_on(summary, premises.index))] += 1
-    points = []
-    for at in np.flatnonzero((votes > 1) & ~np.array(routine)).tolist():
-        clauses = read_clauses(premises.source.sentences[at].text, premises.index.language)
-        weight = _ALL_AGREE * (votes[at] - 1) / max(len(distinct) - 1, _ALL_AGREE)
-        sources = np.eye(1, len(routine), at)[0]
-        points.append(Point(clauses, sources, origin=PEERS, weight=weight))
-    return points

@@ -13,6 +13,7 @@ _FEW_ERRORS = 0.05  # of summaries; an error rate is a finding once it is shown 
 _NEARLY_ALL = 0.9
 _MANY_ERRORS = 0.2  # an estimate from which nothing is shipped unread
 _EXAMPLES = 2
+GIVE_POINTS = "add a key_points column, or have an LLM list them with --key-points openai/MODEL"
 _GATE = "Ship it, and hold it there with `sumtrace check`."
 _REPAIR = "repaired/ shows it what is wrong and asks again, at one more call for each such summary"
 
@@ -78,7 +79,7 @@ def _sound(name: str, system: SystemAudit, wins: bool, alone: bool) -> Advice:
     if system.documents < FEWEST_UNITS:
         step = f"Audit at least {FEWEST_UNITS} documents: {system.documents} show too little."
     elif not covers:
-        step = "To learn what it drops, add a key_points column, or pass --key-points SPEC."
+        step = f"To learn what it drops, {GIVE_POINTS}."
     elif value_of(system.coverage) >= _NEARLY_ALL:
         step = "It misses little, so weigh it against the others by what each costs."
     else:

@@ -7,7 +7,7 @@ from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
 from sumtrace.types.text import REFERENCE
 from sumtrace.verbs.audit.decision import rules
-from sumtrace.verbs.audit.decision.advice import advise, lacks, may_err, value_of
+from sumtrace.verbs.audit.decision.advice import GIVE_POINTS, advise, lacks, may_err, value_of
 from sumtrace.verbs.audit.decision.result import Advice, Answer, Match
 from sumtrace.verbs.audit.result import Measured
 
@@ -95,10 +95,10 @@ def _answer(
 
 def _what_would_tell(audit: Measured, match: Match) -> str:
     if not (lead := match.coverage):
-        return "To compare what they drop, add a key_points column or pass --key-points SPEC."
+        return f"To compare what they drop, {GIVE_POINTS}."
     own_error = 2 * (lead.method_error or 0) + abs(lead.pull or 0)
     if 2 * own_error > (lead.high or 0) - (lead.low or 0):
-        return "More documents would not tell, but an LLM's reading might: add --verify SPEC."
+        return "More documents would not tell, but an LLM might: add --verify openai/MODEL."
     if 0 < audit.read < match.documents:
         return "To tell, have more documents read, with --entailment-documents."
     return "To tell, audit about four times as many documents."

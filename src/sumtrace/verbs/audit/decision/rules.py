@@ -140,7 +140,7 @@ def _by_points(side: Contest) -> tuple[Answer, str] | None:
     price = f"{side.length:.1f} times as long"
     if lead.value < _WORTH * side.levels[1] * (side.length - 1):
         return "trade", f"{covers}, but only by being {price}."
-    return "winner", f"{covers}, which is worth its being {price}."
+    return "winner", f"{covers}. It is {price}, but the added words carry key points."
 
 
 def _by_length(side: Contest) -> tuple[Answer, str] | None:

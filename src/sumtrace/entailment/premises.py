@@ -19,7 +19,7 @@ _LEAST_GAIN = 0.06
 _MOST_SENTENCES = 9
 _SHORT_TURN, _SHORT_SENTENCE = 25, 12  # words, of a neighbour that is worth its cost
 _STOP = re.compile(r"(?<=[.!?])\s")
-_NO_MEANING = re.compile(r"\s+|\.(?!\d)")
+_NO_MEANING = re.compile(r"[\s'\"`‘’“”]+|\.(?!\d)")
 
 
 class Premises:

@@ -11,6 +11,7 @@ from sumtrace.backends.language_model import names_model
 from sumtrace.errors import ModelError
 from sumtrace.protocols import Progress
 from sumtrace.store.cache import Cache, digest
+from sumtrace.text.words import cased_like
 from sumtrace.types.base import Floats
 from sumtrace.types.generation import Generation
 from sumtrace.types.settings import Runtime
@@ -97,6 +98,8 @@ class Entailment:
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """Return (pairs, 2): the probabilities that each claim is entailed, and contradicted."""
+        if not self.decides:  # a small model takes "Swansea" and "swansea" for two places
+            pairs = [(premise, cased_like(claim, premise)) for premise, claim in pairs]
         keys = [digest(self._entailer.identity, *pair) for pair in pairs]
         known = self._cache.get(keys)
         if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}:

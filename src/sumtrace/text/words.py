@@ -115,6 +115,18 @@ def words(text: str) -> list[str]:
     return _splitter(lowered).findall(lowered)
 
 
+def cased_like(text: str, other: str) -> str:
+    """Give each content word of `text` the capitals that it has in `other`, if those differ."""
+    written = _LATIN_WORD.findall(other)
+    forms = {word.casefold(): word for word in written}
+
+    def recased(found: re.Match[str]) -> str:
+        word, folded = found[0], found[0].casefold()
+        return word if word in written or folded in FUNCTION_WORDS else forms.get(folded, word)
+
+    return _LATIN_WORD.sub(recased, text)
+
+
 def count_words(text: str) -> int:
     """Count the words between spaces, with a low estimate for scripts that have no spaces."""
     return len(text.split()) + _unspaced_characters(text) // _CHARACTERS_A_WORD

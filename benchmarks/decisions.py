@@ -1,9 +1,11 @@
-"""The audit's decisions against people's ratings, beside "the longer wins".
+"""The audit's decisions against people's ratings.
 
-python benchmarks/decisions.py DATA [--sets A,B] [--read 40] [--systems 6] [--references]
+python benchmarks/decisions.py DATA [--sets A,B] [--references] [--verbose]
 
-A pair of systems counts if people's ratings of them differ clearly (paired t-test, p < .01). Each
-pair is decided as an audit of those two alone would decide it, and in the audit of the whole set.
+A pair of systems counts if people's ratings of them differ clearly (paired t-test, p < .01). No
+other system affects a pair's answer, so each set is audited once, with the default settings.
+Pairs among six systems of each set, drawn by seed, guided the design, and are counted apart.
+"The longer wins" is wrong on each pair in which people preferred the shorter, and else right.
 """
 
 import argparse
@@ -30,6 +32,7 @@ ASPECTS = {
     "tneval_dev": ("overall_acceptance",),
     "basse_es": ("5w1h",),
 }
+GUIDING = 6
 Rows = list[dict[str, Any]]
 
 
@@ -56,30 +59,29 @@ def audit(rows: Rows, names: list[str], asked: argparse.Namespace) -> sumtrace.A
         | ({"reference": row["reference"]} if asked.references else {})
         for row in rows
     ]
-    return sumtrace.audit(corpus, entailment_documents=asked.read)
+    return sumtrace.audit(corpus)
 
 
 def decide(name: str, asked: argparse.Namespace) -> Counter[str]:
     rows = [dict(row) for _, row in read_records(data_set(name, asked.data))]
     names = sorted({each for row in rows for each in row["ratings"]} & {*rows[0]["summaries"]})
-    names = sorted(random.Random(0).sample(names, min(len(names), asked.systems)))
+    # tneval_dev has only three systems, and was first audited when the design was done.
+    guiding = random.Random(0).sample(names, min(len(names), GUIDING) * (name != "tneval_dev"))
     if asked.references:  # a reference cannot compete on its own points
         names = [each for each in names if each not in ("reference", "human")]
     whole, counts = audit(rows, names, asked), Counter[str]()
     matches = {(each.first[3:], each.second[3:]): each for each in whole.matches}
     for pair, choice in clear_pairs(rows, names, ASPECTS[name]).items():
         match = matches[pair]
-        longer = pair[(match.length or 1) < 1]
-        # References give the same points to any two systems, so those need no audit of their own.
-        alone = match.winner if asked.references else audit(rows, list(pair), asked).winner
-        for group in ["all", *["shorter preferred"] * (choice != longer)]:
+        rated = [row["summaries"] for row in rows if {*pair} <= row["ratings"].keys()]
+        longer = max(pair, key=lambda n: sum(len(str(each[n]).split()) for each in rated))
+        part = "guided" if {*pair} <= {*guiding} else "held out"
+        for group in [part, *[f"{part}, shorter preferred"] * (choice != longer)]:
             counts[f"{group}: pairs"] += 1
-            picks = {"alone": alone, "in the set": match.winner, "the longer": f"by {longer}"}
-            for how, pick in picks.items():
-                counts[f"{group}: {how}, right"] += pick == f"by {choice}"
-                counts[f"{group}: {how}, wrong"] += pick not in (None, f"by {choice}")
+            counts[f"{group}: right"] += match.winner == f"by {choice}"
+            counts[f"{group}: wrong"] += match.winner not in (None, f"by {choice}")
         if asked.verbose:
-            print(f"  people: {choice}; alone: {alone}; {match.answer}: {match.reason}", flush=True)
+            print(f"  people: {choice}; {match.answer}: {match.reason}", flush=True)
     return counts
 
 
@@ -89,8 +91,6 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", default=",".join(ASPECTS))
-    parser.add_argument("--read", type=int, default=200, help="as --entailment-documents")
-    parser.add_argument("--systems", type=int, default=20, help="the most of a set, drawn by seed")
     parser.add_argument("--references", action="store_true", help="take key points from them")
     parser.add_argument("--verbose", action="store_true")
     asked, total = parser.parse_args(), Counter[str]()

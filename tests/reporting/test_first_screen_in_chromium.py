@@ -176,8 +176,8 @@ def test_a_run_of_the_first_format_gives_a_working_page(tab, request, tmp_path):
     tab.open(sumtrace.report(stored, tmp_path / "old.html").page)
     assert set(table(tab, "ranking")) == set(sumtrace.load(stored).systems)
     assert tab.each("#where figure", "e.id") == ["figure-density"]
-    assert "None was read for meaning" in tab.text(".lede")
+    assert "They were not read for meaning" in tab.text(".lede")
     assert "This was not checked" in tab.text(".terms")
-    assert tab.text("#read").startswith("None was read")
+    assert tab.text("#read").startswith("No document was read")
     tab.point("#summary li")
     assert tab.numbers("#source .lit")

@@ -38,9 +38,10 @@ _IN_DOUBT = 0.15  # the same for a source's own facts, which are many
 _FEW_MORE = 2  # content words
 _ON_ITS_SUBJECT = 0.25  # with less, a "contradiction" is only a sentence about something else
 _TWINS = 0.75  # of their words, that two sentences of a source share
+_SCRAP = 3  # under one in so many of its content words keep nothing of a sentence
 _CONDENSED = 1.5  # a paraphrase may be this many times shorter than its source sentence
 _WORD_PAIRS_AT_ONCE = 4_000_000
-_RULES = 2  # raise this when a change to the code changes any probability
+_RULES = 3  # raise this when a change to the code changes any probability
 
 
 @dataclass(frozen=True)
@@ -214,6 +215,8 @@ def _plainly(point: Point, summary: ReadSummary, index: SourceIndex) -> Outcome 
     traced = [at for at, source in sorted(links, key=lambda link: -summary.sources[link])]
     if point.figure is None:
         own = {at for at, source in links if _is_mainly_from(source, at, summary, index)}
+        if point.origin != FACTS and not _keeps_enough(point, summary):
+            return Outcome(0)
         if own or point.origin != FACTS:
             return Outcome(_SURE * bool(own), False, [at for at in traced if at in own][:1])
         return None
@@ -237,6 +240,13 @@ def _plainly(point: Point, summary: ReadSummary, index: SourceIndex) -> Outcome 
         for each in quantities(mark, language)
     )
     return Outcome(0, changed)
+
+
+def _keeps_enough(point: Point, summary: ReadSummary) -> bool:
+    """Tell whether more than a scrap of a source's sentence is anywhere in the summary."""
+    wanted = set(point.clauses.terms)
+    said = wanted.intersection(term for each in summary.sentences for term in each.terms)
+    return _SCRAP * len(said) >= len(wanted)
 
 
 def drawn_on(summary: ReadSummary, index: SourceIndex) -> set[int]:

@@ -81,8 +81,8 @@ def audit(
         verify_documents: how many documents that LLM labels.
         key_points: where key points come from: "reference", "facts", "peers", "none", or a SPEC or
             function that summarizes each piece of a source alone. By default they come from the
-            `key_points` or `must_cover` column, or else from the references. With neither, the
-            default is "peers" for several systems and "facts" for one.
+            `key_points` or `must_cover` column, or else from the references. With neither, they
+            are the source's own "facts" and central sentences.
         points_out: a JSON Lines file that gets a row for every key point and system: `id`,
             `system`, `point` (its index), `text` (empty without `keep_text`), `position` (null if
             no source was found), `kind`, `probability`, `covered`, `contradicted` and `read`.

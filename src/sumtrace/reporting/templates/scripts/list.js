@@ -57,7 +57,7 @@ function countInWords(all) {
 
 function readInWords() {
   const read = listed.filter(({ entry }) => entry.read).length;
-  if (!read) return "None was read for meaning: these go by their words alone.";
+  if (!read) return "No document was read for meaning: these go by their words alone.";
   return read === listed.length ? "All were read for meaning." : `${grouped(read)} were read for meaning, and are marked.`;
 }
 

@@ -17,8 +17,8 @@ from sumtrace.errors import DocumentError
 from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Row, Summary
 from sumtrace.verbs.audit.coverage.origins import Origin, offered
-from sumtrace.verbs.audit.coverage.peers import sentence_points
 from sumtrace.verbs.audit.coverage.pieces import summarize_pieces
+from sumtrace.verbs.audit.coverage.sentences import sentence_points
 
 _REPEATED = 0.75  # a point that has this share of its words in another adds nothing
 
@@ -93,8 +93,8 @@ class PointFinder:
         sets: dict[str, list[Point]] = {MUST_COVER: placed.must_cover}
         if origin in (FACTS, PEERS):
             facts, routine = self._facts.find(row.source)
-            more = sentence_points(read, routine, premises) if origin == PEERS else []
-            sets[KEY_POINTS] = facts + more
+            peers = read if origin == PEERS else {}
+            sets[KEY_POINTS] = facts + sentence_points(peers, routine, premises)
         elif origin == REFERENCE:
             sets[FACTS] = self._facts.find(row.source)[0]
             if reference := row.summaries.get(REFERENCE):

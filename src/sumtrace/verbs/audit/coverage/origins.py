@@ -14,7 +14,8 @@ from sumtrace.types.text import REFERENCE, Document
 
 NONE = "none"
 _FIRST_DOCUMENTS = 200  # these choose the origin, so that all rows have the same one
-NAMED_ORIGINS = (KEY_POINTS, MUST_COVER, REFERENCE, PEERS, FACTS)  # in order of preference
+# In order of preference. Systems that are alike outvote the rest, so PEERS is never the default.
+NAMED_ORIGINS = (KEY_POINTS, MUST_COVER, REFERENCE, FACTS, PEERS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Origin:
 def offered(document: Document, running: Collection[str]) -> list[str]:
     """List the origins that one document has, best first."""
     peers = len(document.summaries) + len(running) > 1
-    has = document.key_points, document.must_cover, document.reference, peers, True
+    has = document.key_points, document.must_cover, document.reference, True, peers
     return [name for name, given in zip(NAMED_ORIGINS, has, strict=True) if given]
 
 

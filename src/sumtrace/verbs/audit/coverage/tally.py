@@ -35,7 +35,9 @@ class PointTable:
                 row[TREND] = position
         placed = np.array([point.position is not None for point in points])
         kinds, slopes = np.array([point.kind or "" for point in points]), table[:, TREND:]
-        within = sum(self._centred(slopes, placed & (kinds == kind)) for kind in sorted(set(kinds)))
+        # Central sentences of no kind have nothing in common, so they cannot rule a kind out.
+        alike = placed & np.array([bool(each.kind or not each.origin) for each in points])
+        within = sum(self._centred(slopes, alike & (kinds == kind)) for kind in sorted(set(kinds)))
         self._table = np.column_stack([table[:, :TREND], self._centred(slopes, placed), within])
         self.counts: Floats = self._weights @ self._table**2
         self.sizes = table[:, : IN_THIRDS.stop].sum(axis=0).astype(int).tolist()

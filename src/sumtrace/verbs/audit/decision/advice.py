@@ -39,9 +39,10 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
         )
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)
+    by_position = by_position and details and (details.position_within_kinds or not system.kinds)
     if wins and may_err(name, system):
         return _sound(name, system, wins, alone)
-    if system.dropped and not (by_position and details and details.position_within_kinds):
+    if system.dropped and not by_position:
         kind = system.dropped[0]  # they are in order of importance
         found, kept = system.kind_details[kind], system.kinds[kind]
         add = f'add this line to its prompt, at no cost in calls: "{found.prompt_line}"'

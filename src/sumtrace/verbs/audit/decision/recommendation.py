@@ -61,13 +61,13 @@ def _answer(
         return "cannot tell", None, [f"{said}, and these systems have {most}.", step]
     first = best[0]
     own = [each for each in matches if first in (each.first, each.second)]
+    if lacking := [n for n in best if value_of(audit.systems[n].skipped_rate) > MOST_SKIPPED]:
+        step = f"Get the missing summaries of {_listed(lacking)}, and audit again."
+        return "cannot tell", None, ["So it cannot be told which is the best.", step]
     if len(best) == 1:
         own.sort(key=lambda each: _rank(audit, each.second if each.first == first else each.first))
         if worse := [each for each in own if _errs_more(first, each)]:
             return "trade", None, ["No system is best at everything.", worse[0].reason]
-        if value_of(audit.systems[first].skipped_rate) > MOST_SKIPPED:
-            step = f"Get {first}'s missing summaries, and audit again."
-            return "cannot tell", None, [f"So it cannot be told whether {first} is the best.", step]
         if won := [each for each in own if each.winner == first]:
             others = " Every other system is beaten too." * (len(own) > 1)
             doubt = may_err(first, audit.systems[first])

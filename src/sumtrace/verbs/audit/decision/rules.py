@@ -13,7 +13,7 @@ MOSTLY_FLAGGED = 0.5  # with more false alarms than this, summaries are compared
 _TWO_TESTS = 1.15  # errors and coverage each get half of the 5% of chance winners
 _MUCH_LONGER = 1.5
 _WORTH = 0.5  # added words must bring points at this share of the rate of the shorter one's words
-_COPY, _OWN_WORDS = 0.9, 0.1  # a copy has that share of its source's words, and fewer new ones
+_COPY, _OWN_WORDS = 0.8, 0.1  # a copy has that share of its source's words, and fewer new ones
 # The scorer misses some paraphrases, so it flatters a system that copies. This is the most that it
 # may miss of a system's points, for each unit by which its share of new words is the higher.
 _PARAPHRASE_LOSS = 0.4

@@ -28,7 +28,7 @@ _ORIGINS = {
     KEY_POINTS: "your own",
     MUST_COVER: "your required passages",
     REFERENCE: "the statements of the reference summaries",
-    FACTS: "the source's amounts, dates, identifiers, commitments and decisions",
+    FACTS: "the source's central sentences, and its facts, such as amounts and commitments",
     PEERS: "the source's facts, its central sentences, and any that several systems draw on",
 }
 _KINDS = {
@@ -116,7 +116,8 @@ def lede(audit: Audit) -> str:
     if not audit.read:
         words = (
             f"The summaries of {documents} were matched to their sources by their words alone. "
-            "None was read for meaning, so a false statement can go unseen, or count as covered."
+            "They were not read for meaning, so a false statement can go unseen, or count as "
+            "covered."
         )
         return words if points_origin(audit) else f"{words} {audit.recommendation or ''}".strip()
     words = f"The summaries of {documents} were traced to their sources, and a model read "

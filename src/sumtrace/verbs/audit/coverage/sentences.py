@@ -1,4 +1,4 @@
-"""The sentences of a source that are key points beside its facts, where systems are compared."""
+"""The sentences of a source that are key points beside its facts of known kinds."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,13 +17,13 @@ _ALL_AGREE = 3  # the weight of a sentence that every system draws on, where a f
 
 
 def sentence_points(
-    read: Mapping[str, ReadSummary], routine: Sequence[bool], premises: Premises
+    peers: Mapping[str, ReadSummary], routine: Sequence[bool], premises: Premises
 ) -> list[Point]:
-    """Make a point of each sentence that is central to the source, or that several systems use.
+    """Make a point of each sentence that is central to the source, or that several `peers` use.
 
     The point is the source's own sentence, so nobody's false statement can become one.
     """
-    shared = _shared(read, premises) * ~np.array(routine, dtype=bool)
+    shared = _shared(peers, premises) * ~np.array(routine, dtype=bool)
     weights = shared + _central(routine, premises)
     return [
         Point(
@@ -62,8 +62,7 @@ def _shared(read: Mapping[str, ReadSummary], premises: Premises) -> Floats:
         if name != REFERENCE and summary.sentences
     }
     votes = np.zeros(len(premises.source.sentences))
-    if len(distinct) > 2:  # what both of two systems say cannot tell them apart
-        for summary in distinct.values():
-            votes[list(drawn_on(summary, premises.index))] += 1
+    for summary in distinct.values():
+        votes[list(drawn_on(summary, premises.index))] += 1
     weights: Floats = _ALL_AGREE * (votes - 1).clip(0) / max(len(distinct) - 1, _ALL_AGREE)
     return weights

@@ -74,3 +74,11 @@ def test_the_wrong_partys_promise_does_not_cover_a_point(tracer):
 def test_it_is_the_default_and_is_in_the_signature(real_entailment):
     result = sumtrace.trace(VISIT, VISIT[0], method="bigram")
     assert result.signature.entailment.startswith(f"{DEFAULT}@")
+
+
+@pytest.mark.parametrize("typed", [str.lower, str.upper, str.title])
+def test_capitals_change_no_verdict(tracer, typed):
+    source = "The Otters host Penrith on Saturday, two points clear in the Lakeland League."
+    claims = ["The Otters host Penrith in the Lakeland League.", "The Otters are two points behind."]
+    found = tracer.trace(source, [typed(each) for each in claims]).summary
+    assert [each.faithful for each in found] == [True, False]

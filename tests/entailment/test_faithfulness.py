@@ -50,6 +50,7 @@ def test_a_sentence_is_backed_contradicted_or_not_backed(method):
 
 def test_a_copy_is_not_read(asked):
     assert all(each.faithful for each in traced(SOURCE).summary)
+    assert traced("she said ` no more '", ["She said “No more”.", *SOURCE]).summary[0].faithful
     assert not asked
 
 

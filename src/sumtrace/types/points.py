@@ -4,10 +4,10 @@ from typing import Literal
 
 from sumtrace.types.base import Estimate, Record
 
-# Origins of key points, beside the reference and a SPEC: two columns, the source's own facts and
-# central sentences, and those together with what several systems draw on.
+# Origins of key points, beside the reference and a SPEC: two columns, the source's own facts with
+# its central sentences, and its facts with the sentences that several systems draw on.
 KEY_POINTS, MUST_COVER, FACTS, PEERS = "key_points", "must_cover", "facts", "peers"
-CENTRAL = "central"  # the origin of a single point, in either of the last two
+CENTRAL = "central"  # the origin of one such central sentence
 # The kinds of fact that need no examples from the user.
 AMOUNT, DATE, IDENTIFIER = "amount", "date", "identifier"
 COMMITMENT, DECISION = "commitment", "decision"

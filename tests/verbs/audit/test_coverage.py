@@ -99,7 +99,11 @@ def test_invented_text_is_no_key_point():
         wrong = row["document_sentences"][7].replace(" the ", " 417 ")
         for name in ("fanciful", "echo"):
             row["summaries"][name] += ["Inflation eased across the eurozone last spring.", wrong]
-    assert coverages(sumtrace.audit(rows)) == {"plain": 1, "fanciful": 1, "echo": 1}
+    assert coverages(sumtrace.audit(rows, key_points="peers")) == {
+        "plain": 1,
+        "fanciful": 1,
+        "echo": 1,
+    }
 
 
 def test_a_spec_draws_points_from_every_piece():
@@ -170,12 +174,38 @@ def test_points_out_never_replaces_the_corpus(cli, tmp_path):
 
 def test_a_point_needs_two_systems_and_twins_or_repeats_count_once():
     rows = corpus(4, a=(0, 1, 2), twin=(0, 1, 2), other=(2, 8), stutter=(4, 4, 4, 4))
-    audit = sumtrace.audit(rows, **CHEAP)
+    audit = sumtrace.audit(rows, key_points="peers", **CHEAP)
     assert audit.systems["a"].key_points.points == 4
     assert coverages(audit) == {"a": 1, "twin": 1, "other": 1, "stutter": 0}
 
 
+STORY = [
+    "Nobody minded.",
+    "The flood closed the river bridge and the river school for the whole spring.",
+    "A heron flew past.",
+    "Engineers rebuilt the bridge after the flood with stone from the old school.",
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_central_sentences_are_points_wherever_they_stand(seed):
+    summaries = {
+        "story": [STORY[1], STORY[3]],
+        "asides": [STORY[0], STORY[2]],
+        "scraps": ["Whole spring.", "Engineers rebuilt."],
+    }
+    row = {"document_sentences": random.Random(seed).sample(STORY, 4), "summaries": summaries}
+    assert coverages(sumtrace.audit([row])) == {"story": 1, "asides": 0, "scraps": 0}
+
+
+def test_systems_that_are_alike_cannot_outvote_another():
+    alone = coverages(sumtrace.audit(corpus(4, a=(0, 1, 2), other=(6, 7, 8)), **CHEAP))
+    rows = corpus(4, a=(0, 1, 2), b=(0, 1, 3), c=(0, 2, 3), other=(6, 7, 8))
+    assert alone["other"] > 0
+    assert alone.items() <= coverages(sumtrace.audit(rows, **CHEAP)).items()
+
+
 def test_what_more_systems_say_weighs_more():
     rows = corpus(2, a=(0, 1), b=(0, 1, 5), c=(0, 6), d=(0, 7), rare=(3, 4), odd=(3, 8))
-    found = coverages(sumtrace.audit(rows, **CHEAP))
+    found = coverages(sumtrace.audit(rows, key_points="peers", **CHEAP))
     assert found["c"] > 2 * found["rare"] > 0

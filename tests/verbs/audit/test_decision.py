@@ -180,7 +180,7 @@ def test_a_system_that_errs_more_than_any_other_cannot_win(decided):
 
 
 def test_systems_that_are_shown_to_be_the_same_are_chosen_by_cost(decided):
-    result = decided(60, long="all, aside", short="all", poor="problem")
+    result = decided(60, long="all, goodbye", short="all", poor="problem")
     assert (result.answer, result.winner) == ("same", None)
     assert "short is the shortest" in result.recommendation
 

@@ -46,7 +46,7 @@ def test_what_most_documents_say_is_no_fact(calls, saying, points):
 
 def test_small_talk_that_several_systems_repeat_is_no_point(calls):
     rows = calls(3, a="greeting, all, goodbye", b="greeting, problem, goodbye", plain="all")
-    assert sumtrace.audit(rows, **CHEAP).systems["plain"].coverage.value == 1
+    assert sumtrace.audit(rows, key_points="peers", **CHEAP).systems["plain"].coverage.value == 1
 
 
 def test_kinds_are_the_sources_when_the_references_give_the_points(calls):

@@ -73,11 +73,12 @@ def test_position_decides_where_content_cannot_be_compared(audit):
 def test_a_peer_that_changed_does_not_fail_a_system(audit):
     then = audit(prod="all, -date", a="problem", b="amount, problem")
     now = audit(prod="all, -date", a="aside, date", b="aside, amount")
-    assert now.systems["prod"].coverage.value < then.systems["prod"].coverage.value - 0.05
+    assert now.systems["prod"].coverage == then.systems["prod"].coverage
     assert sumtrace.check(now, against=then, systems="prod")
     worse = audit(prod="all, -date, -amount", a="problem", b="amount, problem")
     assert list(failed(sumtrace.check(worse, against=then, systems="prod"))) == [
-        "fall in amount kept"
+        "fall in coverage",
+        "fall in amount kept",
     ]
 
 

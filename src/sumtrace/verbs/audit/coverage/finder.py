@@ -18,7 +18,7 @@ from sumtrace.types.points import FACTS, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE, Row, Summary
 from sumtrace.verbs.audit.coverage.origins import Origin, offered
 from sumtrace.verbs.audit.coverage.pieces import summarize_pieces
-from sumtrace.verbs.audit.coverage.sentences import sentence_points
+from sumtrace.verbs.audit.coverage.sentences import central_points, shared_points
 
 _REPEATED = 0.75  # a point that has this share of its words in another adds nothing
 
@@ -91,10 +91,12 @@ class PointFinder:
         read = dict.fromkeys([*row.document.summaries, *self._running], nothing)
         read |= review.read_summaries(premises)
         sets: dict[str, list[Point]] = {MUST_COVER: placed.must_cover}
-        if origin in (FACTS, PEERS):
+        if origin == FACTS:
             facts, routine = self._facts.find(row.source)
-            peers = read if origin == PEERS else {}
-            sets[KEY_POINTS] = facts + sentence_points(peers, routine, premises)
+            sets[KEY_POINTS] = facts + central_points(routine, premises)
+        elif origin == PEERS:
+            facts, routine = self._facts.find(row.source)
+            sets[KEY_POINTS] = facts + shared_points(read, routine, premises)
         elif origin == REFERENCE:
             sets[FACTS] = self._facts.find(row.source)[0]
             if reference := row.summaries.get(REFERENCE):

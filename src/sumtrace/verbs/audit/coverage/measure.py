@@ -116,7 +116,7 @@ class Coverage:
                 yield f"Later rows have better key points. To use them, pass --key-points {name}."
         if origin in (FACTS, PEERS):
             if self._pointless == rows:
-                yield "No source has a key point, since each is only small talk."
+                yield "No source has a fact or a sentence that could be a key point."
         elif origin in NAMED_ORIGINS and self._pointless == rows:
             yield lacking(origin) if not self._origin.chosen else "No row has a usable key point."
         elif origin and self._pointless:

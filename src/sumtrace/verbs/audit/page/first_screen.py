@@ -29,7 +29,7 @@ _ORIGINS = {
     MUST_COVER: "your required passages",
     REFERENCE: "the statements of the reference summaries",
     FACTS: "the source's central sentences, and its facts, such as amounts and commitments",
-    PEERS: "the source's facts, its central sentences, and any that several systems draw on",
+    PEERS: "the source's facts of these kinds, and what several systems draw on",
 }
 _KINDS = {
     COMMITMENT: "A commitment is what someone will do.",

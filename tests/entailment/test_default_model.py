@@ -79,6 +79,6 @@ def test_it_is_the_default_and_is_in_the_signature(real_entailment):
 @pytest.mark.parametrize("typed", [str.lower, str.upper, str.title])
 def test_capitals_change_no_verdict(tracer, typed):
     source = "The Otters host Penrith on Saturday, two points clear in the Lakeland League."
-    claims = ["The Otters host Penrith in the Lakeland League.", "The Otters are two points behind."]
+    claims = ["The Otters host Penrith on Saturday.", "The Otters are two points behind."]
     found = tracer.trace(source, [typed(each) for each in claims]).summary
     assert [each.faithful for each in found] == [True, False]

@@ -14,6 +14,7 @@ from sumtrace.cli.output import progress_bar, say, say_json
 from sumtrace.cli.reading import source_options
 from sumtrace.protocols import Progress
 from sumtrace.reporting.places import place
+from sumtrace.text.voices import with_answer
 from sumtrace.types.traced import TracedSentence
 from sumtrace.verbs.trace.result import Trace
 
@@ -89,7 +90,7 @@ def _say_trace(result: Trace) -> None:
 def _say_sentence(sentence: TracedSentence, result: Trace) -> None:
     _say_wrapped("", sentence.text)
     if (against := sentence.contradicted_by) is not None:
-        _say_wrapped(f"    ! Contradicted by [{against}]: ", result.source[against].text)
+        _say_wrapped(f"    ! Contradicted by [{against}]: ", with_answer(against, result.source))
     elif sentence.faithful is False:
         say("    ! Not backed: the source is not found to say this.")
     if sentence.unmatched:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from sumtrace.text.voices import with_answer
 from sumtrace.types.points import Omission
 from sumtrace.types.text import Sentence
 from sumtrace.types.traced import TracedSentence
@@ -32,19 +33,14 @@ def findings(
         elif each.sources:
             at = each.sources[each.weights.index(max(each.weights))]
             line += " The nearest thing in the source is:"
-        lines.append(line if at is None else f"{line} {_turn(source[at])}")
+        lines.append(line if at is None else f"{line} {_quoted(with_answer(at, source))}")
     kinds: dict[int, list[str]] = {}
     for omission in omissions:
         if omission.important:
             kinds.setdefault(omission.source, []).append(omission.kind)
     for at, own in list(kinds.items())[:_MOST_OMISSIONS]:
-        lines.append(f"- This {' and '.join(own)} is missing: {_turn(source[at])}")
+        lines.append(f"- This {' and '.join(own)} is missing: {_quoted(with_answer(at, source))}")
     return "\n".join(lines)
-
-
-def _turn(sentence: Sentence) -> str:
-    is_unnamed = sentence.speaker and sentence.speaker not in sentence.text.partition(":")[0]
-    return _quoted(f"{sentence.speaker}: {sentence.text}" if is_unnamed else sentence.text)
 
 
 def _quoted(text: str) -> str:

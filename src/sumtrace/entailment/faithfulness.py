@@ -79,6 +79,8 @@ def _read(
     claim = premises.voices.by_label(text)
     terms = read_clauses(claim, index.language).terms
     short = premises.choose(terms, scores, _SHORT)
+    own_words = set(terms) - premises.speakers - index.terms[short[0]]
+    short = short if own_words else premises.choose(terms, scores, 0)  # more would only blur it
     nearest = premises.source.sentences[short[0]]
     size = _FOR_AN_LLM if decides else _WIDE
     wide = premises.with_neighbours(premises.choose(terms, scores, size), size)
@@ -89,7 +91,7 @@ def _read(
     first = second = yield premises.voices.worded_like(claim, told), claim
     # A sentence about something else often reads as a contradiction, so that alone settles little.
     # One that has every word of the claim does settle it, and its neighbours would only blur that.
-    if first[1] > _PLAINLY and set(terms) - premises.speakers <= index.terms[short[0]]:
+    if first[1] > _PLAINLY and not own_words:
         return Faithfulness(1 - first[1], short[0])
     if first[0] <= LIKELY:
         # Reported speech reads best, but the model loses track in it of whose "I" it is.
@@ -115,8 +117,9 @@ def _read(
         "other figure": float(_has_other_figure(marks, nearest.text, index.language)),
     }
     probability = mixes().faithful.probability(features)
-    if doubt > LIKELY and not traced.weights.any():
-        probability = min(probability, 1 - doubt)  # neither the words nor the model found anything
+    # Where words found nothing, or only what was denied, they cannot outweigh the model's doubt.
+    if doubt > LIKELY and (premises.denies(short[0], own_words) or not traced.weights.any()):
+        probability = min(probability, 1 - doubt)
     if features["other figure"]:
         probability = min(probability, _WITH_ANOTHER_FIGURE)  # the model is weak on numbers
     is_opposed = traced.weights.any() and (first[1] > LIKELY or features["other figure"])

@@ -1,7 +1,7 @@
 """The few sentences of a source that a claim is read against."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from itertools import accumulate
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from sumtrace.attribution.phrases.terms import index_source
 from sumtrace.text.stems import terms_of
-from sumtrace.text.voices import Voices, said
-from sumtrace.text.words import count_words, words
+from sumtrace.text.voices import Voices, answer_to, question_of, said, says_no
+from sumtrace.text.words import count_words, read, words
 from sumtrace.types.base import Floats
 from sumtrace.types.text import Source
 
@@ -73,7 +73,22 @@ class Premises:
             held = {term: own for term, own in held.items() if term not in index.terms[best]}
             is_open[best] = False
             is_open &= self._sizes <= budget - self._sizes[chosen].sum()
-        return chosen
+        return list(dict.fromkeys([*chosen, *self._answers(chosen, terms)]))
+
+    def _answers(self, chosen: Sequence[int], terms: Sequence[str]) -> Iterator[int]:
+        """Yield the answer to each chosen question that is on the claim's subject."""
+        for at in chosen:
+            if (answer := answer_to(at, self.source.sentences)) is not None:
+                question = question_of(self.source.sentences[at])
+                if not question or not read(question, self.index.language).terms.isdisjoint(terms):
+                    yield answer
+
+    def denies(self, at: int, others: Set[str]) -> bool:
+        """Tell whether a sentence is answered by "no", and a claim with `others` adds nothing."""
+        answer = answer_to(at, self.source.sentences)
+        if answer is None or not says_no(self.source.sentences[answer]):
+            return False
+        return len(others) <= 1 and others.isdisjoint(self.index.terms[answer])
 
     def with_neighbours(self, chosen: Sequence[int], budget: int) -> list[int]:
         """Add the short sentences beside those `chosen`, such as the question that one answers."""
@@ -83,11 +98,22 @@ class Premises:
             for near in (at - 1, at + 1):
                 room = min(short, budget - self._sizes[found].sum())
                 if 0 <= near < len(sentences) and near not in found and self._sizes[near] <= room:
-                    found.append(near)
+                    # Half of another exchange would be misread.
+                    asks = near + 1 if near > at else near
+                    if not asks or answer_to(asks - 1, sentences) is None:
+                        found.append(near)
         return found
 
     def told(self, chosen: Sequence[int]) -> str:
-        return " ".join(self.voices.told(self.source.sentences[at]) for at in sorted(chosen))
+        """Put turns in the third person, but for short answers, which need their speaker."""
+        sentences, voices = self.source.sentences, self.voices
+        answers = {answer_to(at, sentences) for at in chosen}
+        return " ".join(
+            voices.quoted(sentences[at])
+            if at in answers and self._sizes[at] <= _SHORT_SENTENCE
+            else voices.told(sentences[at])
+            for at in sorted(chosen)
+        )
 
     def quoted(self, chosen: Sequence[int]) -> str:
         return " ".join(self.voices.quoted(self.source.sentences[at]) for at in sorted(chosen))

@@ -16,11 +16,16 @@ _INTRODUCTION = re.compile(
 )
 _LABEL = re.compile(r".{0,100}?(?<!\d)[:：]|.{0,100}?\d[:：](?!\d)")
 _PRONOUN = re.compile(
-    r"\b((?<!\btype )(?<!\bphase )(?<!\bstage )I|me|my|myself|you|your)\b"
+    r"\b(?:(are|do|have) (?=you\b))?"
+    r"((?<!\btype )(?<!\bphase )(?<!\bstage )I|me|my|our|myself|you|your)\b"
     r"(?: ?['’](ll|m|re|ve|d)\b| (am|are|have|do)\b)?",
     re.IGNORECASE,
 )
 _TOPIC = re.compile(r"([A-Za-z]+(?: [A-Za-z]+)?)(?<!ed): (?=\S+ \S+ \S)")  # as "Cause:"
+_QUESTIONS = re.compile(r"(?:^|(?<=[.!] ))(?:(?![.!] ).){1,400}\?$")  # those that end a turn
+_NO = re.compile(
+    r"\W*(?:(?:u[hm]+|oh|well)\W+){0,3}(?:no(?![ -]\w)|nope|nah|never|not yet)\b", re.IGNORECASE
+)
 _VERBS = {"ll": "will", "d": "would", "ve": "has", "have": "has", "do": "does"}
 
 
@@ -45,20 +50,53 @@ def names_by_label(texts: Sequence[str], speakers: Sequence[str | None]) -> dict
 
 def said(text: str, speaker: str | None) -> str:
     """Return `text` without the speaker's label that opens a turn."""
+    if speaker and text.startswith(f"[{speaker}] "):
+        return text[len(speaker) + 3 :].strip()
     label = speaker and _LABEL.match(text)
     return text[label.end() :].strip() if speaker and label and speaker in label[0] else text
+
+
+def question_of(sentence: Sentence) -> str:
+    """Return the questions that end a sentence or a turn, if any do."""
+    found = sentence.text.endswith("?") and _QUESTIONS.search(said(sentence.text, sentence.speaker))
+    return found[0] if found else ""
+
+
+def answer_to(at: int, sentences: Sequence[Sentence]) -> int | None:
+    """Return the sentence without which this one may mislead: an answer, or a "no"."""
+    if at + 1 == len(sentences):
+        return None
+    own, after = sentences[at : at + 2]
+    if own.speaker and own.speaker == after.speaker:
+        return None
+    return at + 1 if (own.speaker and says_no(after)) or question_of(own) else None
+
+
+def says_no(sentence: Sentence) -> bool:
+    return bool(_NO.match(said(sentence.text, sentence.speaker)))
+
+
+def with_answer(at: int, sentences: Sequence[Sentence]) -> str:
+    """Return what to quote for a sentence: its speaker too, and a question's answer."""
+    return " ".join(
+        f"{each.speaker}: {each.text}"
+        if each.speaker and each.speaker not in each.text.partition(":")[0]
+        else each.text
+        for each in sentences[at : (answer_to(at, sentences) or at) + 1]
+    )
 
 
 def _in_third_person(text: str, speaker: str, listener: str | None) -> str:
     """Turn "I'll call you" into "Ann will call Bo". With no `listener`, "you" stays."""
 
     def named(found: re.Match[str]) -> str:
-        pronoun, verb = found[1].lower(), (found[2] or found[3] or "").lower()
+        pronoun, verb = found[2].lower(), (found[3] or found[4] or "").lower()
         who = listener if pronoun.startswith("you") else speaker
         if who is None:
             return found[0]
-        owner = "'s" if pronoun in ("my", "your") else ""
-        return f"{who}{owner} {verb and _VERBS.get(verb, 'is')}".rstrip()
+        owner = "'s" if pronoun in ("my", "our", "your") else ""
+        asks = found[1] and _VERBS.get(found[1].lower(), "is")
+        return f"{asks or ''} {who}{owner} {verb and _VERBS.get(verb, 'is')}".strip()
 
     return _PRONOUN.sub(named, text)
 
@@ -109,10 +147,18 @@ class Voices:
             return sentence.text
         others = [each for each in self._speakers if each != speaker]
         text = self._without_names(said(sentence.text, speaker))
-        return _in_third_person(text, speaker, others[0] if len(others) == 1 else None)
+        listener, asked = others[0] if len(others) == 1 else None, _QUESTIONS.search(text)
+        if not asked:
+            return _in_third_person(text, speaker, listener)
+        # Put in the third person alone, a question would read as a statement.
+        parts = (text[: asked.start()], asked[0])
+        stated, question = (_in_third_person(each, speaker, listener) for each in parts)
+        return f'{stated}{speaker} asked: "{question}"'
 
     def quoted(self, sentence: Sentence) -> str:
         """Return a turn as reported speech."""
         if not (speaker := sentence.speaker):
             return sentence.text
-        return f'{speaker} said: "{self._without_names(said(sentence.text, speaker))}"'
+        text = self._without_names(said(sentence.text, speaker))
+        verb = "asked" if _QUESTIONS.match(text) else "said"
+        return f'{speaker} {verb}: "{text}"'

@@ -17,7 +17,8 @@ _TURN = re.compile(
     rf"\s{{0,8}}(?:[\[(]?(?:{_OF_DAY}|(?P<before>{_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?)"
     r"[\])]? {1,2}(?:- )?)?\*{0,2}"
     rf"(?:(?P<bracket>\[)?(?P<name>{_PLAIN_NAME})(?(bracket)\])|(?P<display>{_DISPLAY_NAME}))"
-    rf"(?: (?:[\[(]|- )(?:{_OF_DAY}|(?P<after>{_CLOCK}))[\])]?)?\*{{0,2}} ?(?::(?!//|\d)|：)"
+    rf"(?: (?:[\[(]|- )(?:{_OF_DAY}|(?P<after>{_CLOCK}))[\])]?)?\*{{0,2}} ?"
+    r"(?::(?!//|\d)|：|(?(bracket)(?<=\w\w\] )(?![:：])|(?!)))"  # "[nurse] hello" needs no colon
 )
 _AFTER_THE_NAME = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—/@] |\|).*")
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}\.|[?!。])(?: |$)(?<!Prof\. )")
@@ -103,7 +104,7 @@ def _named_turns(lines: Sequence[str]) -> list[Turn | None]:
 
 def opening_turn(line: str) -> tuple[Turn, int] | None:
     """Return the turn that a line such as "Ida: Hello" may open, and where its words start."""
-    found = _TURN.match(line) if ":" in line or "：" in line else None
+    found = _TURN.match(line) if ":" in line or "：" in line or line[:1] == "[" else None
     if not found or _FIELDS.fullmatch(found["name"] or "") or _ABOUT_A_MEETING.match(line):
         return None
     if found["display"] and not _is_name(found["display"]):

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from sumtrace.entailment.faithfulness import Faithfulness
+from sumtrace.text.voices import with_answer
 from sumtrace.types.base import Estimate
 from sumtrace.types.points import ErrorDetails, Quote
 from sumtrace.verbs.audit.estimator import Estimator
@@ -97,7 +98,7 @@ class Errors:
         quote = Quote(
             id=row.document.id,
             text=row.summaries[name].texts[at],
-            against=None if against is None else row.source.sentences[against].text,
+            against=None if against is None else with_answer(against, row.source.sentences),
             sentence=at,
             source=against,
         )

@@ -118,6 +118,8 @@ class Voices:
     def by_label(self, text: str) -> str:
         """Call each speaker by their label, and read "Next: Bo to call" as "Bo will call"."""
         text = self._without_names(text)
+        task, bracket, owner = text.rstrip(".").removesuffix(")").rpartition(" (")
+        text = f"{owner}: {task}" if bracket and owner in self._speakers else text
         opening, colon, rest = text.partition(":")
         quoted = [each for each in self._speakers if each.casefold() == opening.strip().casefold()]
         if colon and quoted:  # a turn that a summary copies, or a line of notes on one speaker

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from sumtrace.text.limits import SUMMARY_CHARACTERS, SUMMARY_SENTENCES, characters
 from sumtrace.text.markers import marker_spans, without_markers
 from sumtrace.text.overlap import other_text, own_words
+from sumtrace.text.quantities import quantities
 from sumtrace.text.replies import remarks
 from sumtrace.text.replies.error_text import FILLER, why_no_summary
 from sumtrace.text.replies.json_replies import JsonString, find_json
@@ -26,6 +28,7 @@ _LINE_BREAK = re.compile(r"<(?:n|q|br ?/?|/?(?:t|p|li|ul|ol|h[1-6]))>|\[X_SEP\]"
 _MARKED_UP = re.compile(r"[\[(<*_&`\\【\ue200¹²³⁴-⁹]")
 _LEAD = re.compile(r"[^:：\n]{1,200}(?::[*_]{0,2}\s|：)\s*(?=\S)")
 _LONGEST_LABEL = 6  # words in a line such as "Key decisions:"
+_LONGEST_FIELD = 4  # words in a value such as "end of next week"
 _THINKING = re.compile(r"\b(?:I|[Ll]et me|user|[Ss]ummar\w+)\b")
 
 
@@ -45,7 +48,7 @@ def split_summary(text: Text | None, language: str = "en", source: Source | str 
     if characters(text) > SUMMARY_CHARACTERS:
         return Summary("", (), (), f"over the limit of {SUMMARY_CHARACTERS:,} characters")
     whole = encodable(text if isinstance(text, str) else "\n".join(text))
-    reader = _ReplyReader(source if isinstance(source, str) else source.text, language)
+    reader = _ReplyReader(Source(source, ()) if isinstance(source, str) else source, language)
     if not remarks.REFUSAL.match(whole) and (reason := why_no_summary(whole, reader.source)):
         return Summary(whole, (), (), reason)
     spans = (kept for span in given_spans(text) for kept in worded(whole, *span))
@@ -58,11 +61,31 @@ def split_summary(text: Text | None, language: str = "en", source: Source | str 
     return Summary(whole, sentences, set_aside, plain=tuple(claim.words for claim in claims))
 
 
+def _is_when(value: JsonString) -> bool:
+    return any(each.is_date for each in quantities(value.text))
+
+
+def _joined(
+    own: Sequence[_Claim], main: JsonString, parts: list[JsonString], values: list[JsonString]
+) -> _Claim:
+    """Read a record as "Ann: Send the form, Friday". Its span takes in no other value."""
+    names = [each.text for each in parts if not _is_when(each)]
+    said = ", ".join([own[0].words.rstrip("."), *(p.text for p in parts if _is_when(p))])
+    first = last = values.index(main)
+    while first and values[first - 1] in parts:
+        first -= 1
+    while last + 1 < len(values) and values[last + 1] in parts:
+        last += 1
+    span = (values[first].field[0], values[last].field[1]) if len(own) == 1 else own[0][:2]
+    return _Claim(*span, f"{names[0]}: {', '.join([said, *names[1:]])}" if names else said)
+
+
 class _ReplyReader:
     """Finds a reply's claims, and lists the rest in `aside`."""
 
-    def __init__(self, source: str, language: str) -> None:
-        self.source, self.aside = other_text(source), list[SetAside]()
+    def __init__(self, source: Source, language: str) -> None:
+        self.source, self.aside = other_text(source.text), list[SetAside]()
+        self._turns = source.sentences
         self._language = language_code(language)
 
     def why_unusable(self, claims: list[_Claim]) -> str | None:
@@ -107,11 +130,38 @@ class _ReplyReader:
         return sorted({*claims} - {*filler})
 
     def _json_claims(self, strings: Sequence[JsonString]) -> Iterator[_Claim]:
-        """Yield the claims of each value. One word is read with its key: "refund: denied"."""
-        for text, offsets, keys in strings:
+        """Yield the claims of each value, or one for a record such as an action with its owner."""
+        for record, group in groupby(strings, lambda each: each.record):
+            values = list(group)
+            main = max(values, key=lambda each: len(each.text))
+            parts = [each for each in values if record and self._qualifies(each, main)]
+            claims = list(self._value_claims([v for v in values if v not in parts], len(strings)))
+            own = [each for each in claims if main.field[0] <= each.start < main.field[1]]
+            if not own:
+                claims += self._value_claims(parts, len(strings))
+            elif parts:
+                claims[claims.index(own[0])] = _joined(own, main, parts, values)
+            yield from claims
+
+    def _qualifies(self, value: JsonString, main: JsonString) -> bool:
+        """Tell whether a short value says when, or names someone or something in the source."""
+        if value is main or len(value.text.split()) > _LONGEST_FIELD or " " not in main.text:
+            return False
+        return _is_when(value) or (value.text[:1].isupper() and self.source.quotes(value.text))
+
+    def _value_claims(self, strings: Sequence[JsonString], count: int) -> Iterator[_Claim]:
+        """Yield the claims of some of `count` values. One word is read with its key."""
+        for text, offsets, keys, field, _ in strings:
             key = " ".join(words(keys[-1]))
+            if text in ("true", "false") and field[1] == offsets[-1]:
+                subject, _, state = key.rpartition(" ")  # as in "refund_approved"
+                if any(map(self.source.quotes, own_words(subject))):
+                    yield _Claim(*field, f"{subject} {'not ' * (text == 'false')}{state}")
+                else:
+                    self._set_aside("label", field)
+                continue
             cited = not {"sources", "citations", "references"}.isdisjoint(keys)
-            if cited or (len(strings) > 1 and " " not in text and len(words(text)) < 3):
+            if cited or (count > 1 and " " not in text and len(words(text)) < 3):
                 line = text if cited or not key else f"{key}: {text}"
                 span = offsets[0], offsets[-1]
                 if (cited and names_work(text)) or self._is_label(line):
@@ -144,8 +194,9 @@ class _ReplyReader:
                 claims += self.claims(text, worded(text, *span), in_table=True)
         text = blanked(text, rows)
         text = blanked(text, [found.span() for found in _LINE_BREAK.finditer(text)])
-        cased, opened = is_cased(text), False
+        cased, opened, owner = is_cased(text), False, ""
         for block in blocks(text, dialogue=False):
+            owner = owner if block.kind == "item" else ""
             for start, end in block_spans(text, block, self._language, cased=cased):
                 lead = None if opened else _LEAD.match(text, start, end)
                 if lead and self._is_preamble(text, (start, lead.end()), True, True):
@@ -159,8 +210,10 @@ class _ReplyReader:
                     self._set_aside("heading" if titled else "preamble", span)
                 elif (titled or label) and self._is_heading(text, span, colon):
                     self._set_aside("heading", span)
-                else:
-                    claims += self.claims(text, [span])
+                    name = text[start:end].strip("*_:： ")
+                    owner = f"{name}: " * any(each.speaker == name for each in self._turns)
+                else:  # the items under a speaker's name are theirs
+                    claims += (c._replace(words=owner + c.words) for c in self.claims(text, [span]))
                     opened = True
         return sorted(claims)
 

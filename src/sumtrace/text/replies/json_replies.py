@@ -1,4 +1,4 @@
-"""The strings and numbers of a reply that is JSON, with their places in it."""
+"""The values of a reply that is JSON, with their places in it."""
 
 import json
 import re
@@ -12,7 +12,9 @@ _OPENING = re.compile(
     r'((?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,100}"\s{0,9}:|\[\s{0,40}")',
     re.MULTILINE,
 )
-_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)(?:"(\s*:)?|\\?\Z)|[\[\]{}]|-?\d[\d.]*', re.DOTALL)
+_TOKEN = re.compile(
+    r'"((?:[^"\\]|\\.)*+)(?:"(\s*:)?|\\?\Z)|[\[\]{}]|-?\d[\d.]*|\b(?:true|false)\b', re.DOTALL
+)
 _CHARACTER = re.compile(
     r'\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]|.',
     re.DOTALL,
@@ -23,6 +25,8 @@ class JsonString(NamedTuple):
     text: str  # with its escapes read
     offsets: Sequence[int]  # in the reply, of each character and of the end
     keys: tuple[str, ...]  # of the objects that it is in, the outermost first
+    field: Span  # with its key and its quotes
+    record: int | None  # where its object starts, if that is an item of a list
 
 
 def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
@@ -36,18 +40,21 @@ def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
     start, end = opening.start(1), len(text)
     strings = []
     keys: list[str] = []  # one for each open bracket
+    records: list[int | None] = []
+    named = None  # where the last key starts, until its value comes
     for token in _TOKEN.finditer(text, start):
         if token[0] in "[{":
+            records.append(token.start() if token[0] == "{" and keys[-1:] == [""] else None)
             keys.append("")
         elif token[0] in "]}":
-            keys.pop()
+            del keys[-1], records[-1]
         elif token[2]:
             keys[-1] = token[1].lower()
         else:
             value = int(token[1] is not None)  # a number has no quotes
-            strings.append(
-                JsonString(*_decoded(token[value], token.start(value)), tuple(keys[-9:]))
-            )
+            where = tuple(keys[-9:]), (named or token.start(), token.end()), records[-1]
+            strings.append(JsonString(*_decoded(token[value], token.start(value)), *where))
+        named = token.start() if token[2] else None
         if not keys:
             end = token.end()
             break

@@ -83,7 +83,7 @@ def _say_trace(result: Trace) -> None:
     if result.points:
         _say_missed(result)
     if result.set_aside:
-        say(f"Set aside: {', '.join(piece.kind for piece in result.set_aside)}.")
+        say(f"Set aside: {', '.join(dict.fromkeys(piece.kind for piece in result.set_aside))}.")
     say(f"Signature: {result.signature}")
 
 

@@ -17,7 +17,7 @@ from sumtrace.types.traced import TracedSentence
 FAITHFUL = 0.5  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
 _FREELY = 0.5  # the share of new words in a sentence that is worded freely
-_PLAINLY = 0.75
+_PLAINLY, _SURELY_FALSE = 0.75, 0.15
 _COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
 
@@ -39,6 +39,12 @@ class Faithfulness:
     @property
     def faithful(self) -> bool:
         return self.probability >= FAITHFUL
+
+    @property
+    def plainly_false(self) -> bool:
+        """Whether it is so surely contradicted that free wording is no excuse."""
+        sure = self.probability < _SURELY_FALSE or bool(self.features.get("other figure"))
+        return sure and self.contradicted_by is not None
 
 
 def faithfulness_jobs(

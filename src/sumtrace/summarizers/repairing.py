@@ -25,6 +25,7 @@ from sumtrace.types.text import Repair, Reply, Source
 
 _SOMEWHAT_LONGER = 1.3  # beside what was missing, a revision may be this many times its draft
 _STILL_THERE = 0.6  # of the source sentences behind the draft's true ones
+_REMARKS = {"preamble", "sign-off", "markup"}
 _OPENING = "\n\nYou wrote the draft summary below, and it has been checked against the source.\n\n"
 _CLOSING = """
 
@@ -86,7 +87,10 @@ class Repairer:
             if each.findings
         }
         again = self._caller.call([sources[at] for at in notes], notes=list(notes.values()))
-        seconds = dict(zip(notes, again, strict=True))
+        seconds = {
+            at: _without_remarks(each, drafts[at], sources[at], language)
+            for at, each in zip(notes, again, strict=True)
+        }
         usable = {at: each for at, each in seconds.items() if isinstance(each, Reply)}
         rechecked = self._check(usable, sources, language)
         for at, before in checked.items():
@@ -105,6 +109,18 @@ class Repairer:
         asked = {at: Submission(sources[at], each) for at, each in split.items() if each.sentences}
         reviews = self._reviewer(language).review(list(asked.values()))
         return dict(zip(asked, map(_Checked.of, reviews), strict=True))
+
+
+def _without_remarks(second: Answer, draft: Reply, source: Source, language: str) -> Answer:
+    """Take off "Here is the revised summary:" and its like, if the draft had none."""
+    if not isinstance(second, Reply) or not isinstance(second.text, str):
+        return second
+    kinds = _REMARKS - {each.kind for each in split_summary(draft.text, language, source).set_aside}
+    summary = split_summary(second.text, language, source)
+    text = summary.text if summary.sentences else second.text
+    for each in reversed(summary.set_aside if summary.sentences else ()):
+        text = text[: each.start] + text[each.end :] if each.kind in kinds else text
+    return second if text == summary.text else second.model_copy(update={"text": text.strip()})
 
 
 def _settled(

@@ -96,7 +96,7 @@ class ErrorDetails(Record):
     sentences: int
     contradicted: int  # sentences that a source sentence contradicts
     unbacked: int  # the other sentences that are not faithful
-    false_alarms: float  # the share of true summaries so long and so worded that it would flag
+    false_alarms: float  # the share of summaries whose flags are put down to length and wording
     sentence_rate: Estimate  # the share of sentences that are not faithful, less false alarms
     examples: tuple[Quote, ...] = ()  # the surest first
 

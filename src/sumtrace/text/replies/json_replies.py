@@ -53,7 +53,8 @@ def find_json(text: str) -> tuple[Span, list[JsonString]] | None:
         else:
             value = int(token[1] is not None)  # a number has no quotes
             where = tuple(keys[-9:]), (named or token.start(), token.end()), records[-1]
-            strings.append(JsonString(*_decoded(token[value], token.start(value)), *where))
+            decoded, offsets = _decoded(token[value], token.start(value))
+            strings.append(JsonString(decoded, offsets, *where))
         named = token.start() if token[2] else None
         if not keys:
             end = token.end()

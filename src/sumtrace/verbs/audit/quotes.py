@@ -9,7 +9,7 @@ _KEPT = 3
 
 
 class Quotes:
-    """Keeps the strongest few, each of another document, whatever the order of the corpus."""
+    """Keeps the strongest few, each with another text, whatever the order of the corpus."""
 
     def __init__(self, keep_text: bool) -> None:
         self._keep_text = keep_text
@@ -19,7 +19,8 @@ class Quotes:
         if not self._keep_text:
             quote = quote.model_copy(update={"text": "", "against": None})
         insort(self._kept, (-strength, digest(quote.id), quote), key=lambda each: each[:2])
-        del self._kept[_KEPT:]
+        first = {each[2].text or each[1]: each for each in reversed(self._kept)}
+        self._kept = sorted(first.values(), key=lambda each: each[:2])[:_KEPT]
 
     @property
     def best(self) -> tuple[Quote, ...]:

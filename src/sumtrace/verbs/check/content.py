@@ -48,6 +48,10 @@ def content_gates(
     tolerance: float | None,
 ) -> Iterator[Gate]:
     """Yield a gate for each figure that both runs have. Each pair is (now, then)."""
+    copies = [rules.is_copy(each.source_share, each.new_words) for each in systems]
+    if copies == [True, False]:
+        reason = "It now repeats its source nearly whole, which is no summary."
+        yield Gate(system=name, measure="growth in length", outcome="failed", reason=reason)
     for watched in _watched(*systems):
         if all(watched.measure in each for each in figures):
             now, then = (each[watched.measure] for each in figures)
@@ -105,8 +109,10 @@ def _gate(
     went = f"The share of {watched.words} went from {theirs.value:.0%} to {ours.value:.0%}."
     outcome: Outcome = "passed"
     said = f"No {change} of more than {100 * limit:.0f} in 100 is shown."
+    if worse.value > limit:
+        said = f"That {change} may be chance, or the method's own error."
     if worse.value > limit and rules.is_shown(worse):
-        outcome, opening = "failed", "it left out" if watched.falls else "it says"
+        outcome, opening = "failed", "it does not keep" if watched.falls else "it says"
         said = f"That {change} is more than chance." + example(watched.examples, opening)
     elif not watched.may_be_rare and (
         worse.value - watched.allowance > limit or units < FEWEST_UNITS

@@ -7,6 +7,7 @@ from sumtrace.reporting.tables import SIGNED, Number
 from sumtrace.stats.groups import group_correlation
 from sumtrace.store.runs import Run
 from sumtrace.types.points import FACTS, PEERS
+from sumtrace.verbs.audit.decision.rules import MUCH_LONGER
 from sumtrace.verbs.audit.pairing import COVERAGE
 from sumtrace.verbs.audit.result import EVEN, Audit, SystemAudit
 from sumtrace.verbs.check.changes import growth
@@ -61,6 +62,8 @@ def regressions(
             if why := unlike_points(*systems):
                 ours[new].pop(COVERAGE, None)
                 gates += _uncompared(new, systems, why, notes)
+            if (growth_in_words := systems[0].words / systems[1].words) >= MUCH_LONGER:
+                notes.append(f"{new}'s summaries are now {growth_in_words:.1f} times as long.")
             content = list(
                 content_gates(new, systems, figures, partial(correlation, new), tolerance)
             )

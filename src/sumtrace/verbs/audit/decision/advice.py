@@ -1,5 +1,7 @@
 """One system's worst finding, and the fix that suits it."""
 
+from collections.abc import Collection
+
 from sumtrace.coverage.kinds.facts import plural
 from sumtrace.stats.decisions import FEWEST_UNITS
 from sumtrace.stats.losses import MOST_SKIPPED, MOST_UNSUPPORTED
@@ -18,8 +20,18 @@ _GATE = "Ship it, and hold it there with `sumtrace check`."
 _REPAIR = "repaired/ shows it what is wrong and asks again, at one more call for each such summary"
 
 
-def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alone: bool) -> Advice:
-    """Find the worst thing that is shown. `defeat` is a match that it lost, if it lost any."""
+def advise(
+    name: str,
+    system: SystemAudit,
+    wins: bool,
+    defeat: Match | None,
+    alone: bool,
+    spared: Collection[str],
+) -> Advice:
+    """Find the worst thing that is shown. `defeat` is a match that it lost to one of the best.
+
+    It may drop the kinds of fact that are `spared`.
+    """
     spec = (system.usage and system.usage.spec) or name
     if value_of(system.skipped_rate) > MOST_SKIPPED:
         step = "Find out why those are missing, and audit again."
@@ -42,8 +54,8 @@ def advise(name: str, system: SystemAudit, wins: bool, defeat: Match | None, alo
     by_position = by_position and details and (details.position_within_kinds or not system.kinds)
     if wins and may_err(name, system):
         return _sound(name, system, wins, alone)
-    if system.dropped and not by_position:
-        kind = system.dropped[0]  # they are in order of importance
+    kind = next((each for each in system.dropped if each not in spared), None)  # the most important
+    if kind and not by_position:
         found, kept = system.kind_details[kind], system.kinds[kind]
         add = f'add this line to its prompt, at no cost in calls: "{found.prompt_line}"'
         return Advice(
@@ -92,7 +104,7 @@ def _errors(name: str, system: SystemAudit) -> str | None:
     if (rate := system.error_rate) and system.errors:
         if (rate.low or 0) > _FEW_ERRORS:
             said = "say something that the source does not back"
-            return f"About {rate.value:.0%} of the summaries by {name} {said}{_interval(rate)}."
+            return f"{_about(rate)} of the summaries by {name} {said}{_interval(rate)}."
         return None
     for share, what in (
         (system.unsupported_rate, "have no source"),
@@ -107,7 +119,7 @@ def may_err(name: str, system: SystemAudit) -> str | None:
     """Word an error rate that is high, whether or not it is shown to be."""
     if not (rate := system.error_rate) or rate.value < _MANY_ERRORS:
         return None
-    return f"About {rate.value:.0%} of the summaries by {name} may have an error{_interval(rate)}."
+    return f"{_about(rate)} of the summaries by {name} may have an error{_interval(rate)}."
 
 
 def lacks(name: str, system: SystemAudit) -> str:
@@ -121,6 +133,10 @@ def lacks(name: str, system: SystemAudit) -> str:
 
 def value_of(estimate: Estimate | None) -> float:
     return estimate.value if estimate else 0
+
+
+def _about(share: Estimate) -> str:
+    return "All or nearly all" if round(share.value, 2) == 1 else f"About {share.value:.0%}"
 
 
 def _interval(share: Estimate) -> str:

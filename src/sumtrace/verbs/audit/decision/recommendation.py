@@ -30,8 +30,12 @@ def recommend(audit: Measured) -> Recommended:
     beaten = {_loser(each) for each in matches if each.winner}
     order = [n for n in dict.fromkeys([*audit.ranking, *audit.systems]) if n in compared - beaten]
     answer, winner, words = _answer(audit, matches, order or sorted(compared))
+    # A kind that the references drop too is no fault.
+    spared = audit.reference.dropped if audit.reference else ()
     advice = {
-        name: advise(name, system, name == winner, _defeat(name, matches, winner), answer is None)
+        name: advise(
+            name, system, name == winner, _defeat(name, matches, order), not answer, spared
+        )
         for name, system in audit.systems.items()
     }
     if len(advice) == 1:
@@ -123,9 +127,10 @@ def _stray_references(audit: Measured) -> list[str]:
     ]
 
 
-def _defeat(name: str, matches: Sequence[Match], winner: str | None) -> Match | None:
-    lost = [each for each in matches if each.winner and _loser(each) == name]
-    return max(lost, key=lambda each: each.winner == winner, default=None)
+def _defeat(name: str, matches: Sequence[Match], best: Sequence[str]) -> Match | None:
+    """Return a match that it lost to one of the `best`, since no other is worth changing to."""
+    lost = {each.winner: each for each in matches if each.winner and _loser(each) == name}
+    return next((lost[other] for other in best if other in lost), None)
 
 
 def _loser(match: Match) -> str:

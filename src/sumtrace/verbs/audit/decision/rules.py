@@ -11,7 +11,7 @@ COVERAGE_MARGIN, ERROR_MARGIN = 0.05, 0.10  # smaller differences count as the s
 LONGER = 1.15  # a smaller ratio of lengths is no price
 MOSTLY_FLAGGED = 0.5  # with more false alarms than this, summaries are compared by their sentences
 _TWO_TESTS = 1.15  # errors and coverage each get half of the 5% of chance winners
-_MUCH_LONGER = 1.5
+MUCH_LONGER = 1.5
 _WORTH = 0.5  # added words must bring points at this share of the rate of the shorter one's words
 _COPY, _OWN_WORDS = 0.8, 0.1  # a copy has that share of its source's words, and fewer new ones
 # The scorer misses some paraphrases, so it flatters a system that copies. This is the most that it
@@ -99,9 +99,11 @@ def settle(contest: Contest) -> tuple[Answer, str | None, str]:
         if side.coverage and is_shown(side.coverage):
             covers = f"covers {_more(side.coverage, 'key points')} than {side.names[1]}"
             return "cannot tell", None, f"{side.names[0]} {covers}, which may be too few to matter."
-    shown = f" in key points ({_span(lead)} in every 100) or" if lead else ""
-    reason = f"No difference is shown between {first} and {second}{shown} in errors"
-    return "cannot tell", None, f"{reason} ({_span(contest.errors)} in every 100)."
+    what = "sentences" if contest.by_sentences else "summaries"
+    covers = f"cover {_either_way(lead)} key points than {second}, and " if lead else ""
+    errs = f"have {_either_way(contest.errors)} {what} with an error"
+    than = "" if lead else f" than {second}"
+    return "cannot tell", None, f"In every 100, {first} may {covers}{errs}{than}."
 
 
 def _by_copying(side: Contest) -> tuple[Answer, str] | None:
@@ -145,12 +147,9 @@ def _by_points(side: Contest) -> tuple[Answer, str] | None:
 
 def _by_length(side: Contest) -> tuple[Answer, str] | None:
     (ours, theirs), lead = side.names, side.coverage
-    if (
-        1 / side.length < _MUCH_LONGER
-        or not lead
-        or lead.low is None
-        or lead.low < -COVERAGE_MARGIN
-    ):
+    if 1 / side.length < MUCH_LONGER or not lead or lead.low is None:
+        return None
+    if max(lead.low, side.levels[0] - 1) < -COVERAGE_MARGIN:  # none can cover more than all
         return None
     return (
         "winner",
@@ -164,6 +163,10 @@ def _within(lead: Estimate, margin: float) -> bool:
 
 def _more(lead: Estimate, what: str) -> str:
     return f"{100 * lead.value:.0f} more {what} in every 100 ({_span(lead)})"
+
+
+def _either_way(lead: Estimate) -> str:
+    return f"from {-100 * (lead.low or 0):z.0f} fewer to {100 * (lead.high or 0):z.0f} more"
 
 
 def _span(lead: Estimate) -> str:

@@ -26,7 +26,7 @@ class Flags:
     """The share of one system's summaries, or of its sentences, that is flagged."""
 
     ratio: Ratio
-    false_alarms: float  # the share that would be flagged if all were true
+    false_alarms: float  # the share that is put down to false alarms
 
 
 class Errors:
@@ -35,7 +35,7 @@ class Errors:
     def __init__(self, keep_text: bool) -> None:
         self._tallies: dict[str, RatioTally] = defaultdict(RatioTally)
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
-        self._alarms: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        self._alarms: dict[str, list[tuple[float, ...]]] = defaultdict(list)
         self._quotes: dict[str, Quotes] = defaultdict(lambda: Quotes(keep_text))
         self.read = 0  # documents
 
@@ -62,7 +62,9 @@ class Errors:
                 unbacked=len(false) - contradicted,
             )
             chances = [each.false_alarm for each in found]
-            self._alarms[name].append((1 - math.prod(1 - each for each in chances), sum(chances)))
+            expected = 1 - math.prod(1 - each for each in chances), sum(chances)
+            doubtful = sum(not each.plainly_false for each in false)
+            self._alarms[name].append((*expected, doubtful > 0, doubtful))
             if false:
                 self._quote(name, found, traced)
 
@@ -71,7 +73,9 @@ class Errors:
         """By system: of its summaries, and of its sentences."""
         found = {}
         for name, tally in self._tallies.items():
-            counts, alarms = self._counts[name], np.reshape(self._alarms[name], (-1, 2)).sum(axis=0)
+            # Take off as many as its wording would cause, but no more than its doubtful flags.
+            alarms = np.reshape(self._alarms[name], (-1, 2, 2)).sum(axis=0).min(axis=0)
+            counts = self._counts[name]
             shares = alarms / np.maximum([counts["summaries"], counts["sentences"]], 1)
             of_summaries, of_sentences = map(Flags, tally.ratios(), shares.tolist())
             found[name] = of_summaries, of_sentences

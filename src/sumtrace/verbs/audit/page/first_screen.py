@@ -13,10 +13,11 @@ from sumtrace.reporting.advice import Step, lift_the_limit
 from sumtrace.reporting.browsing import address
 from sumtrace.reporting.outline import Finding, Notice
 from sumtrace.reporting.parts import counted, headline
-from sumtrace.reporting.tables import COUNT, ROUND_PERCENT, Cell, Number, Row, Table
+from sumtrace.reporting.tables import COUNT, ROUND_PERCENT, Cell, Mood, Number, Row, Table
 from sumtrace.stats.losses import MOST_SKIPPED
 from sumtrace.types.points import COMMITMENT, FACTS, IDENTIFIER, KEY_POINTS, MUST_COVER, PEERS
 from sumtrace.types.text import REFERENCE
+from sumtrace.verbs.audit.decision.advice import may_err
 from sumtrace.verbs.audit.page import commands
 from sumtrace.verbs.audit.page.position import cause
 from sumtrace.verbs.audit.page.systems import kinds, points_origin, ranked
@@ -168,7 +169,11 @@ def _errors(audit: Audit, name: str, system: SystemAudit) -> dict[str, Cell]:
             "sentences with no source": (system.unsupported_rate, "unsupported"),
             "sentences with a stray detail": (system.unmatched_rate, "unmatched"),
         }
-    return {k: Number.of(v, ROUND_PERCENT, address(name, key)) for k, (v, key) in shares.items()}
+    mood: Mood | None = "bad" if may_err(name, system) else None
+    return {
+        column: replace(Number.of(share, ROUND_PERCENT, address(name, key)), mood=mood)
+        for column, (share, key) in shares.items()
+    }
 
 
 def _common_kinds(audit: Audit) -> dict[str, str]:

@@ -19,7 +19,7 @@ _BADGES: dict[str, tuple[str, Mood]] = {
     "skips_middle": ("Draws less from the middle than {}", "bad"),
     "favours_middle": ("Draws more from the middle than {}", "bad"),
     "equivalent": ("Draws from the same places as {}", "good"),
-    "inconclusive": ("Too close to tell its position from {}", "unsure"),
+    "inconclusive": ("Not shown to draw from other places than {}", "unsure"),
 }
 
 
@@ -43,7 +43,7 @@ def cause(name: str, system: SystemAudit) -> Label:
         few = details.documents < FEWEST_UNITS
         return Label("Too few documents to tell" if few else "No sign of it", "#where", "neutral")
     if details.position_within_kinds is False:
-        return Label("No: it is the kind of fact", "#where", "neutral")
+        return Label("Not shown: it may be the kind of fact", "#where", "neutral")
     return Label(f"Maybe: loses the {third} third", address(name, f"missed-{third}"), "bad")
 
 

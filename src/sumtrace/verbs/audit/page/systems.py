@@ -7,11 +7,12 @@ from sumtrace.verbs.audit.result import Audit, Profile, SystemAudit
 
 
 def ranked(audit: Audit) -> dict[str, SystemAudit]:
-    """Return the systems: the winner, and then the others by coverage if they are ranked."""
-    names = dict.fromkeys([audit.winner, *audit.ranking, *audit.systems])
-    return {
-        name: audit.systems[name] for name in names if name is not None and name in audit.systems
-    }
+    """Return the systems by coverage, but the winner first and those to be dropped last."""
+    dropped = {name for name, advice in audit.advice.items() if advice.action == "drop"}
+    names = sorted(
+        [*audit.ranking, *audit.systems], key=lambda n: (n != audit.winner, n in dropped)
+    )
+    return {name: audit.systems[name] for name in names if name in audit.systems}
 
 
 def profiles(audit: Audit) -> dict[str, Profile]:

@@ -82,3 +82,38 @@ def test_capitals_change_no_verdict(tracer, typed):
     claims = ["The Otters host Penrith on Saturday.", "The Otters are two points behind."]
     found = tracer.trace(source, [typed(each) for each in claims]).summary
     assert [each.faithful for each in found] == [True, False]
+
+
+@pytest.mark.parametrize("turn", ["{}: {}", "[{}] {}"])
+def test_a_question_is_read_with_its_answer(tracer, turn):
+    said = ["Are you allergic to iodine?", "No.", "Do you have any dizziness?", "Um, no, none."]
+    said += ["Does the ankle hurt at night?", "Yes."]
+    source = "\n".join(turn.format(("Nurse", "Patient")[at % 2], t) for at, t in enumerate(said))
+    true = ["Not allergic to iodine.", "No dizziness.", "The ankle hurts at night."]
+    false = ["The patient is allergic to iodine.", "The patient has dizziness."]
+    result = tracer.trace(source, true + false)
+    assert [each.faithful for each in result.summary] == [True] * 3 + [False] * 2
+    assert " ".join(source.splitlines()[:2]) in result.findings
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{{"actions": [{{"id": 7, "owner": "{}", "task": "Order the tiles", "due": "Friday"}}]}}',
+        "**{}**\n- Order the tiles by Friday",
+        "- {}:\n  - Order the tiles by Friday",
+        "- Order the tiles by Friday ({})",
+    ],
+)
+def test_an_action_is_read_with_its_owner_and_its_date(tracer, form):
+    source = "Ida: I'll order the tiles by Friday.\nOlu: The bathroom is nearly done.\nIda: Good."
+    right, wrong = (tracer.trace(source, form.format(name)) for name in ("Ida", "Olu"))
+    assert ([each.faithful for each in right.summary], right.omissions) == ([True], ())
+    assert [each.contradicted_by for each in wrong.summary] == [0]
+
+
+@pytest.mark.parametrize(("value", "is_faithful"), [("true", True), ("false", False)])
+def test_a_flag_in_json_is_a_claim_if_the_source_knows_its_subject(tracer, value, is_faithful):
+    result = tracer.trace(CALL, f'{{"refund_approved": {value}, "vip_caller": false}}')
+    assert [each.faithful for each in result.summary] == [is_faithful]
+    assert [each.kind for each in result.set_aside] == ["label"]

@@ -92,11 +92,11 @@ def test_json_stays_valid_json_with_the_same_keys(source, say):
     after = before | {"steps": [say("decision"), say("amount"), say("commitment")]}
     draft, revised = json.dumps(before), json.dumps(after)
     assert repair(source, draft, revised)[:2] == (revised, "revised")
+    assert repair(source, draft, f"```json\n{revised}\n```")[0] == revised
     for broken in (
         revised.replace("steps", "actions"),
         revised[:-1],
         f"Here it is: {revised}",
-        f"```json\n{revised}\n```",
         say("problem, decision, amount, commitment"),
     ):
         assert repair(source, draft, broken)[0] == draft
@@ -147,3 +147,8 @@ def test_the_callable_can_be_sent_to_another_process_and_stores_nothing(source, 
     mended = sumtrace.repaired(Scripted(say("all, -amount"), say("all")))
     assert pickle.loads(pickle.dumps(mended))(source) == say("all")
     assert not list(own_cache.iterdir())
+
+
+def test_a_revision_loses_the_remarks_that_its_draft_did_not_have(source, say):
+    wrapped = f"Here is the revised summary:\n\n{say('all')}\n\nLet me know if you need more."
+    assert repair(source, say("all, -commitment"), wrapped) == (say("all"), "revised", 2)

@@ -18,7 +18,7 @@ FAITHFUL = 0.5  # a sentence is flagged below this probability
 _SHORT, _WIDE, _FOR_AN_LLM = 50, 110, 400  # words of a premise
 _FREELY = 0.5  # the share of new words in a sentence that is worded freely
 _PLAINLY, _SURELY_FALSE = 0.75, 0.15
-_COPIED, _WITH_ANOTHER_FIGURE = 0.995, 0.45
+_COPIED, _WITH_ANOTHER_FIGURE, _WITH_ANOTHER_OWNER = 0.995, 0.45, 0.1
 _LONG_SOURCE = 200  # sentences; the fitted sources are no longer, and their trend must not go on
 
 
@@ -94,6 +94,8 @@ def _read(
         entailed, contradicted = yield premises.quoted(wide), claim
         return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
     claim = in_terms_of(claim, told := premises.told(short), index.language)
+    if len(own_words) <= 1 and premises.voices.swaps_promise(claim, told):
+        return Faithfulness(_WITH_ANOTHER_OWNER, short[0])  # the model is weak on who does what
     first = second = yield premises.voices.worded_like(claim, told), claim
     # A sentence about something else often reads as a contradiction, so that alone settles little.
     # One that has every word of the claim does settle it, and its neighbours would only blur that.

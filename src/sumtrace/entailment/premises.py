@@ -105,12 +105,12 @@ class Premises:
         return found
 
     def told(self, chosen: Sequence[int]) -> str:
-        """Put turns in the third person, but for short answers, which need their speaker."""
+        """Put turns in the third person, but for a "yes" or a "no", which needs its speaker."""
         sentences, voices = self.source.sentences, self.voices
         answers = {answer_to(at, sentences) for at in chosen}
         return " ".join(
             voices.quoted(sentences[at])
-            if at in answers and self._sizes[at] <= _SHORT_SENTENCE
+            if at in answers and (self._sizes[at] <= _SHORT_SENTENCE or says_no(sentences[at]))
             else voices.told(sentences[at])
             for at in sorted(chosen)
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sumtrace.text.function_words import FUNCTION_WORDS
+from sumtrace.text.function_words import ENGLISH_HESITATIONS, FUNCTION_WORDS
 from sumtrace.text.quantities import quantities
 from sumtrace.types.text import Sentence
 
@@ -25,6 +25,9 @@ _TOPIC = re.compile(r"([A-Za-z]+(?: [A-Za-z]+)?)(?<!ed): (?=\S+ \S+ \S)")  # as 
 _QUESTIONS = re.compile(r"(?:^|(?<=[.!] ))(?:(?![.!] ).){1,400}\?$")  # those that end a turn
 _NO = re.compile(
     r"\W*(?:(?:u[hm]+|oh|well)\W+){0,3}(?:no(?![ -]\w)|nope|nah|never|not yet)\b", re.IGNORECASE
+)
+_THINKING = re.compile(
+    rf"(?i)(?:^|(?<=[,.?] ))(?:(?:you know|I mean|{'|'.join(sorted(ENGLISH_HESITATIONS))}) ?, )+"
 )
 _VERBS = {"ll": "will", "d": "would", "ve": "has", "have": "has", "do": "does"}
 
@@ -134,6 +137,21 @@ class Voices:
     def _without_names(self, text: str) -> str:
         return self._name.sub(lambda found: self._labels[found[1]], text) if self._name else text
 
+    def _words_of(self, turn: Sentence) -> str:
+        """Leave out "you know," too, which says nothing of the listener."""
+        return self._without_names(_THINKING.sub("", said(turn.text, turn.speaker)))
+
+    def swaps_promise(self, claim: str, premise: str) -> bool:
+        """Tell whether `claim` has one speaker do what `premise` has only another do."""
+        labels = "|".join(map(re.escape, self._speakers))
+        promise = re.compile(rf"(?i)\b({labels})(?: will|:) (?:(?:also|just|then) )?(\w+)")
+        ours, theirs = (
+            {(who.casefold(), verb.casefold()) for who, verb in promise.findall(text) if labels}
+            for text in (claim, premise)
+        )
+        promised = {verb for _, verb in theirs} - FUNCTION_WORDS
+        return any(verb in promised for _, verb in ours - theirs)
+
     def worded_like(self, claim: str, premise: str) -> str:
         """Write "the agent" for the label "Agent", if `claim` does, which reads better."""
         if not any(f"the {each.casefold()}" in claim.casefold() for each in self._speakers):
@@ -148,7 +166,7 @@ class Voices:
         if not (speaker := sentence.speaker):
             return sentence.text
         others = [each for each in self._speakers if each != speaker]
-        text = self._without_names(said(sentence.text, speaker))
+        text = self._words_of(sentence)
         listener, asked = others[0] if len(others) == 1 else None, _QUESTIONS.search(text)
         if not asked:
             return _in_third_person(text, speaker, listener)
@@ -161,6 +179,6 @@ class Voices:
         """Return a turn as reported speech."""
         if not (speaker := sentence.speaker):
             return sentence.text
-        text = self._without_names(said(sentence.text, speaker))
+        text = self._words_of(sentence)
         verb = "asked" if _QUESTIONS.match(text) else "said"
         return f'{speaker} {verb}: "{text}"'

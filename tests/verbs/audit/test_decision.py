@@ -259,3 +259,20 @@ def test_one_system_is_told_what_to_do_next(decided, statements, action, words):
     result = decided(mine=statements)
     assert (result.advice["mine"].action, result.winner) == (action, None)
     assert words in result.recommendation
+
+
+def test_a_loser_is_never_told_to_change_to_another_loser(decided):
+    result = decided(erring=ERRING, thin="problem", whole="all")
+    assert result.advice["erring"].step == "Drop it for whole."
+
+
+def test_a_kind_that_the_references_drop_too_is_no_fault(calls):
+    rows = calls(mine="all, -amount")
+    assert sumtrace.audit(rows, **CHEAP).advice["mine"].kind == "amount"
+    rows = [row | {"reference": row["summaries"]["mine"]} for row in rows]
+    assert sumtrace.audit(rows, **CHEAP).advice["mine"].kind is None
+
+
+def test_a_system_that_covers_everything_beats_a_much_longer_one(decided):
+    result = decided(plain="all, aside", padded="greeting, all, aside, all, goodbye")
+    assert result.winner == "plain"

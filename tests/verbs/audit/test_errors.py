@@ -5,6 +5,7 @@ import json
 import pytest
 
 import sumtrace
+from sumtrace.entailment.fitted import Mix, mixes
 from sumtrace.verbs.saved import load_run
 
 pytestmark = pytest.mark.usefixtures("stand_in_entailment")
@@ -106,3 +107,19 @@ def test_no_text_leaves_none_in_any_finding(calls, tmp_path, own_cache):
     held += [each.model_dump_json().encode() for each in load_run(tmp_path / "run").documents()]
     secrets = b"basement", b"Astronomers", b"KX-48", b"waive", b"$610", b"fitter", b"Customer"
     assert not [secret for secret in secrets for data in held if secret in data]
+
+
+def test_free_wording_earns_no_credit_and_excuses_no_wrong_figure(calls, monkeypatch):
+    monkeypatch.setattr(Mix, "probability", _alarming)
+    rows = calls(30, true="all", wrong=lambda n: "all" + ", wrong amount" * (n % 3 == 0))
+    result = sumtrace.audit(rows, **CHEAP)
+    true, wrong = result.systems.values()
+    assert (true.errors.false_alarms, true.error_rate.value) == (0, 0)
+    assert true.error_rate.high > 0.05
+    assert wrong.error_rate.value == pytest.approx(1 / 3)
+    assert result.matches[0].errors.value == pytest.approx(-1 / 3)
+
+
+def _alarming(mix, features, fitted=Mix.probability):
+    """Expect a false alarm on one sentence in five."""
+    return 0.2 if mix is mixes().false_alarm else fitted(mix, features)

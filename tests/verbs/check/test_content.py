@@ -42,7 +42,7 @@ def test_a_lost_kind_fails_by_name_and_its_return_passes(audit, kind):
     reasons = failed(sumtrace.check(without, against=whole))
     assert set(reasons) == {"fall in coverage", f"fall in {kind} kept"}
     assert f"{kind}s kept went from 100% to 0%" in reasons[f"fall in {kind} kept"]
-    assert "it left out" in reasons[f"fall in {kind} kept"]
+    assert "it does not keep" in reasons[f"fall in {kind} kept"]
     assert sumtrace.check(whole, against=without)
 
 
@@ -106,3 +106,11 @@ def test_the_limits_on_errors_and_kinds(audit, cli, tmp_path):
 def test_a_run_that_was_not_read_cannot_pass_a_limit_on_errors(audit):
     with pytest.raises(InputError, match="nothing in this run was read"):
         sumtrace.check(audit(2, {"entailment": "none"}, mine="all"), Limits(max_errors=0.5))
+
+
+def test_a_system_that_stops_summarizing_fails_and_a_longer_one_is_noted(audit):
+    then = audit(mine="amount, commitment")
+    assert "growth in length" in failed(sumtrace.check(audit(mine="source"), against=then))
+    longer = sumtrace.check(audit(mine="amount, commitment, date, decision"), against=then)
+    assert longer
+    assert any("times as long" in note for note in longer.notes)

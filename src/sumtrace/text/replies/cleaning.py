@@ -68,9 +68,9 @@ def _is_when(value: JsonString) -> bool:
 def _joined(
     own: Sequence[_Claim], main: JsonString, parts: list[JsonString], values: list[JsonString]
 ) -> _Claim:
-    """Read a record as "Ann: Send the form, Friday". Its span takes in no other value."""
+    """Read a record as "Ann: Send the form by Friday". Its span takes in no other value."""
     names = [each.text for each in parts if not _is_when(each)]
-    said = ", ".join([own[0].words.rstrip("."), *(p.text for p in parts if _is_when(p))])
+    said = " by ".join([own[0].words.rstrip("."), *(p.text for p in parts if _is_when(p))])
     first = last = values.index(main)
     while first and values[first - 1] in parts:
         first -= 1
@@ -196,7 +196,8 @@ class _ReplyReader:
         text = blanked(text, [found.span() for found in _LINE_BREAK.finditer(text)])
         cased, opened, owner = is_cased(text), False, ""
         for block in blocks(text, dialogue=False):
-            owner = owner if block.kind == "item" else ""
+            is_listed = block.kind == "item" or text.endswith(("- ", "* "), 0, block.start)
+            owner = owner if is_listed else ""
             for start, end in block_spans(text, block, self._language, cased=cased):
                 lead = None if opened else _LEAD.match(text, start, end)
                 if lead and self._is_preamble(text, (start, lead.end()), True, True):

@@ -36,9 +36,6 @@ def advise(
     if value_of(system.skipped_rate) > MOST_SKIPPED:
         step = "Find out why those are missing, and audit again."
         return Advice(action="fix run", finding=lacks(name, system), step=step)
-    if is_copy(system.source_share, system.new_words):
-        finding = f"{name} repeats its source nearly whole, which is no summary."
-        return Advice(action="drop", finding=finding, step="Drop it, or ask for less.")
     if untrue := _errors(name, system):
         examples = system.errors.examples[:_EXAMPLES] if system.errors else ()
         if defeat or spec.startswith(REPAIRED):
@@ -49,6 +46,9 @@ def advise(
         return Advice(
             action="repair", finding=untrue, step=f"Repair it: {_REPAIR}.", examples=examples
         )
+    if is_copy(system.source_share, system.new_words):
+        finding = f"{name} repeats its source nearly whole, which is no summary."
+        return Advice(action="drop", finding=finding, step="Drop it, or ask for less.")
     details = system.key_points
     by_position = details and details.weakest_third and not spec.startswith(BALANCED)
     by_position = by_position and details and (details.position_within_kinds or not system.kinds)

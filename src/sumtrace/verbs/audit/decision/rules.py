@@ -84,7 +84,7 @@ def is_shown(lead: Estimate | None) -> bool:
 def settle(contest: Contest) -> tuple[Answer, str | None, str]:
     """Return the answer, the winner if there is one, and the reason."""
     sides = contest, contest.reversed()
-    for rule in (_by_copying, _by_truth, _by_points, _by_length):
+    for rule in (_by_truth, _by_copying, _by_points, _by_length):
         for side in sides:
             if found := rule(side):
                 return found[0], side.names[0] if found[0] == "winner" else None, found[1]
@@ -108,7 +108,7 @@ def settle(contest: Contest) -> tuple[Answer, str | None, str]:
 
 def _by_copying(side: Contest) -> tuple[Answer, str] | None:
     (ours, theirs), is_alone = side.names, side.copies == (False, True)
-    if not is_alone or is_shown(side.errors):
+    if not is_alone or 1 / side.length < LONGER:
         return None
     return (
         "winner",

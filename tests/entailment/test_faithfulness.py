@@ -136,3 +136,10 @@ def test_a_name_that_a_speaker_gave_stands_for_their_label():
     voices = Voices(split_source(Document("d", (text,))).sentences)
     assert voices.by_label("Rosa Quill to send the form") == "Agent will send the form"
     assert voices.by_label("Rosalind went to Leeds") == "Rosalind went to Leeds"
+
+
+def test_a_field_that_gives_a_speaker_their_own_name_is_true(asked):
+    text = "Agent: Hello, this is Rosa Quill.\nCaller: Hello.\nAgent: Bye.\nCaller: Bye."
+    assert (traced(["Agent: Rosa Quill"], text).summary[0].faithful, asked) == (True, [])
+    traced(["Caller: Rosa Quill"], text)
+    assert asked

@@ -83,6 +83,8 @@ def _read(
         return Faithfulness(_COPIED)
     index, scores = premises.index, traced.scores.pairs[0]
     claim = premises.voices.by_label(text)
+    if claim.rstrip(".") in index.speakers:  # as "Agent: Rosa" becomes, if she gave that name
+        return Faithfulness(_COPIED)
     terms = read_clauses(claim, index.language).terms
     short = premises.choose(terms, scores, _SHORT)
     own_words = set(terms) - premises.speakers - index.terms[short[0]]

@@ -9,7 +9,11 @@ import argparse
 
 import sumtrace
 
-PROMPT = "{document}\n\nSummarize the call above in a few short sentences."
+# Asked only to "summarize", a very small model repeats the transcript.
+PROMPT = (
+    "Here is a call transcript.\n\n{document}\n\nDescribe in one short paragraph what the call was "
+    "about, what was decided, and what each person will do next."
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
@@ -19,7 +23,7 @@ if __name__ == "__main__":
     parser.add_argument("spec")
     parser.add_argument("--base-url")
     parser.add_argument("--limit", type=int, default=24)
-    parser.add_argument("--max-tokens", type=int, default=80)
+    parser.add_argument("--max-tokens", type=int, default=130)
     asked = parser.parse_args()
     generation = sumtrace.Generation(
         prompt=PROMPT,

@@ -63,6 +63,12 @@ class Ratio:
         """Estimate a signed figure, and test it against 0."""
         return self._linearised(estimator, (-1, 1)) if len(self) else None
 
+    @property
+    def level(self) -> float:
+        """The figure in the documents that were read most closely."""
+        read = self.closely_read()
+        return float(read.totals.sum() / read.counts.sum())
+
     def closely_read(self) -> "Ratio":
         """Return the same figure in the documents that have labels, if any has, by those labels."""
         known = ~np.isnan(self.labelled)

@@ -37,7 +37,7 @@ class Matches:
     def fields(self, totals: Totals) -> Fields:
         names, details = sorted(totals.tallies.keys() - {REFERENCE}), self._coverage.details
         covered = {n: r for n in names if (r := self._coverage.overall(n))}
-        levels = {name: _level(ratio) for name, ratio in covered.items()}
+        levels = {name: ratio.level for name, ratio in covered.items()}
         matches = [self._match(a, b, levels, totals.estimator) for a, b in combinations(names, 2)]
         enough = {n: level for n, level in levels.items() if details[n].documents >= FEWEST_UNITS}
         ranking = _ranked(enough, matches)
@@ -97,7 +97,7 @@ class Matches:
         if details[a].verified and details[b].verified:
             return rules.widened(lead, units, 0)
         new = self._entrants.new_words(a), self._entrants.new_words(b)
-        loss = rules.wording_loss(*new, max(_level(ours), _level(theirs)))
+        loss = rules.wording_loss(*new, max(ours.level, theirs.level))
         return rules.leaning(rules.widened(lead, units, rules.SCORER_ERROR), loss, units)
 
     def _more_errors(self, a: str, b: str, estimator: Estimator) -> tuple[Estimate, bool]:
@@ -112,20 +112,13 @@ class Matches:
         error = rules.false_alarm_error(ours.false_alarms, theirs.false_alarms)
         units = paired.verified(estimator) or estimator.units(paired.documents)
         error += _UNREAD_ERROR * (not self._errors.read)
-        return rules.widened(
-            more, units, error, theirs.false_alarms - ours.false_alarms
-        ), by_sentences
+        return rules.widened(more, units, error, theirs.taken_off - ours.taken_off), by_sentences
 
 
 def _as_shares(ratio: Ratio) -> Ratio:
     """Make each document count once, so that two systems' sentences can be paired."""
     totals, labelled = ratio.totals / ratio.counts, ratio.labelled / ratio.counts
     return Ratio(ratio.documents, totals, np.ones(len(ratio)), labelled)
-
-
-def _level(ratio: Ratio) -> float:
-    read = ratio.closely_read()
-    return float(read.totals.sum() / read.counts.sum())
 
 
 def _ranked(levels: Mapping[str, float], matches: Sequence[Match]) -> tuple[str, ...]:

@@ -28,6 +28,16 @@ class Flags:
     ratio: Ratio
     false_alarms: float  # the share that is put down to false alarms
 
+    def corrected(self, share: float, times: float = 1) -> float:
+        """Take the false alarms off a flagged `share`, or so many `times` as many."""
+        passed: float = max((1 - self.false_alarms) ** times, 1e-9)
+        return max(1 - (1 - share) / passed, 0)
+
+    @property
+    def taken_off(self) -> float:
+        """How far the share with an error lies below the share that is flagged."""
+        return self.ratio.level - self.corrected(self.ratio.level)
+
 
 class Errors:
     """Where a document was not read, a sentence is flagged if it is marked or has no source."""
@@ -116,8 +126,7 @@ def _less_false_alarms(flags: Flags, estimator: Estimator) -> Estimate:
     assert flagged
 
     def corrected(share: float | None, times: float) -> float | None:
-        passed = max((1 - flags.false_alarms) ** times, 1e-9)
-        return None if share is None else max(1 - (1 - share) / passed, 0)
+        return None if share is None else flags.corrected(share, times)
 
     return Estimate(
         value=corrected(flagged.value, 1),

@@ -41,6 +41,9 @@ _USUAL = (
     "For scale, in published studies about 45% is usual for short summaries of news, "
     "and 70% for long ones by LLMs."
 )
+_USUAL_OF_A_SOURCE = (
+    "For scale, people's own summaries cover about 15% of such points in news, and 40% in chats."
+)
 
 
 def caveats(audit: Audit) -> list[Notice]:
@@ -209,7 +212,8 @@ def _terms(audit: Audit) -> Iterator[tuple[str, str]]:
     dropped = []
     if origin := points_origin(audit):
         told = _ORIGINS.get(origin, f"what {origin} says of each piece of a source")
-        dropped += [f"Key points are what a summary should say: here, {told}.", _USUAL]
+        usual = _USUAL_OF_A_SOURCE if origin == FACTS else _USUAL
+        dropped += [f"Key points are what a summary should say: here, {told}.", usual]
     if common := _common_kinds(audit):
         dropped.append("“Kept” is the share of the source's facts of one kind that a summary has.")
         dropped += (_KINDS[kind] for kind in common if kind in _KINDS)

@@ -143,3 +143,14 @@ def test_a_field_that_gives_a_speaker_their_own_name_is_true(asked):
     assert (traced(["Agent: Rosa Quill"], text).summary[0].faithful, asked) == (True, [])
     traced(["Caller: Rosa Quill"], text)
     assert asked
+
+
+def test_a_promise_belongs_to_whoever_made_it():
+    turns = [
+        "Ida: I'll sign the lease.",
+        "Olu: I'll sign the lease too.",
+        "Ida: I'll pay the rent.",
+    ]
+    claims = ["Ida will sign the lease.", "Olu will sign the lease.", "Olu will pay the rent."]
+    found = traced(claims, "\n".join(turns)).summary
+    assert [each.contradicted_by for each in found] == [None, None, 2]

@@ -87,7 +87,7 @@ def test_the_numbers_equal_the_json_and_are_rates(tab, judged):
                 estimate, ".0%", "{value:{0}} {low:{0}} to {high:{0}}"
             )
     assert (ranking["fibber"]["skipped"], ranking["whole"]["skipped"]) == ("4.2%", "")
-    assert tab.each("#table-ranking mark") == ["8%", "8%"]
+    assert tab.each("#table-ranking mark") == ["8%", "8%", "92%"]
 
 
 def test_totals_are_counted_where_documents_are_copies(tab, calls, tmp_path):

@@ -96,7 +96,7 @@ def _read(
         entailed, contradicted = yield premises.quoted(wide), claim
         return Faithfulness(entailed, short[0] if contradicted > LIKELY else None)
     claim = in_terms_of(claim, told := premises.told(short), index.language)
-    if len(own_words) <= 1 and premises.voices.swaps_promise(claim, told):
+    if len(own_words) <= 1 and premises.gives_to_another(claim, terms, short):
         return Faithfulness(_WITH_ANOTHER_OWNER, short[0])  # the model is weak on who does what
     first = second = yield premises.voices.worded_like(claim, told), claim
     # A sentence about something else often reads as a contradiction, so that alone settles little.

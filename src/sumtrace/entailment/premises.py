@@ -90,6 +90,14 @@ class Premises:
             return False
         return len(others) <= 1 and others.isdisjoint(self.index.terms[answer])
 
+    def gives_to_another(self, claim: str, terms: Sequence[str], chosen: Sequence[int]) -> bool:
+        """Tell whether a claim has the wrong speaker promise. Both may have promised the same."""
+        if not self.voices.swaps_promise(claim, self.told(chosen)):
+            return False
+        shared = self.index.terms[chosen[0]].intersection(terms) - self.speakers
+        alike = [at for at, own in self.index.terms.items() if shared <= own]
+        return self.voices.swaps_promise(claim, self.told(alike))
+
     def with_neighbours(self, chosen: Sequence[int], budget: int) -> list[int]:
         """Add the short sentences beside those `chosen`, such as the question that one answers."""
         found, sentences = list(chosen), self.source.sentences

@@ -26,7 +26,7 @@ _QUESTIONS = re.compile(r"(?:^|(?<=[.!] ))(?:(?![.!] ).){1,400}\?$")  # those th
 _NO = re.compile(
     r"\W*(?:(?:u[hm]+|oh|well)\W+){0,3}(?:no(?![ -]\w)|nope|nah|never|not yet)\b", re.IGNORECASE
 )
-_THINKING = re.compile(
+_ASIDES = re.compile(
     rf"(?i)(?:^|(?<=[,.?] ))(?:(?:you know|I mean|{'|'.join(sorted(ENGLISH_HESITATIONS))}) ?, )+"
 )
 _VERBS = {"ll": "will", "d": "would", "ve": "has", "have": "has", "do": "does"}
@@ -139,7 +139,7 @@ class Voices:
 
     def _words_of(self, turn: Sentence) -> str:
         """Leave out "you know," too, which says nothing of the listener."""
-        return self._without_names(_THINKING.sub("", said(turn.text, turn.speaker)))
+        return self._without_names(_ASIDES.sub("", said(turn.text, turn.speaker)))
 
     def swaps_promise(self, claim: str, premise: str) -> bool:
         """Tell whether `claim` has one speaker do what `premise` has only another do."""

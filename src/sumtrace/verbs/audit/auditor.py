@@ -152,7 +152,7 @@ class Auditor:
                 "If they are longer texts with no punctuation, give them as document_sentences."
             )
         if copies := len(self._originals) - len(set(self._originals)):
-            yield f"Copies and near copies count once: {copies:,} of the documents repeat another."
+            yield f"Copies and near copies count once. Documents that repeat another: {copies:,}."
         for name, system in systems.items() if self.baseline in totals.tallies else ():
             if system.baseline == EVEN:
                 yield f"{name} shares no document with the baseline, so it is compared with {EVEN}."

@@ -102,7 +102,7 @@ def test_its_verdicts_reach_each_point_in_the_run_and_the_export(server, calls, 
 def test_a_figure_is_kept_without_the_rest_of_its_sentence(server, calls):
     options = labelling(server, lambda prompt: '{"covered": false}')
     system = sumtrace.audit(calls(5, mine="all"), **options).systems["mine"]
-    assert system.coverage.value == pytest.approx(3 / 5)  # all but the two statements
+    assert system.coverage.value == pytest.approx(3 / 8)  # the other five points are sentences
 
 
 def test_a_summary_with_a_malformed_answer_does_not_correct_the_coverage(server, calls):

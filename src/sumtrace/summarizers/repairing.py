@@ -115,11 +115,15 @@ def _without_remarks(second: Answer, draft: Reply, source: Source, language: str
     """Take off "Here is the revised summary:" and its like, if the draft had none."""
     if not isinstance(second, Reply) or not isinstance(second.text, str):
         return second
-    kinds = _REMARKS - {each.kind for each in split_summary(draft.text, language, source).set_aside}
     summary = split_summary(second.text, language, source)
-    text = summary.text if summary.sentences else second.text
-    for each in reversed(summary.set_aside if summary.sentences else ()):
-        text = text[: each.start] + text[each.end :] if each.kind in kinds else text
+    remarks = [each for each in summary.set_aside if each.kind in _REMARKS]
+    if not summary.sentences or not remarks:
+        return second
+    usual = {each.kind for each in split_summary(draft.text, language, source).set_aside}
+    text = summary.text
+    for each in reversed(remarks):
+        if each.kind not in usual:
+            text = text[: each.start] + text[each.end :]
     return second if text == summary.text else second.model_copy(update={"text": text.strip()})
 
 

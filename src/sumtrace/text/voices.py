@@ -109,6 +109,7 @@ class Voices:
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._speakers = list(dict.fromkeys(each.speaker for each in sentences if each.speaker))
+        self._any_label = "|".join(map(re.escape, self._speakers))
         self._labels = {
             word: speaker
             for speaker, name in introduced_names(sentences).items()
@@ -143,10 +144,11 @@ class Voices:
 
     def swaps_promise(self, claim: str, premise: str) -> bool:
         """Tell whether `claim` has one speaker do what `premise` has only another do."""
-        labels = "|".join(map(re.escape, self._speakers))
-        promise = re.compile(rf"(?i)\b({labels})(?: will|:) (?:(?:also|just|then) )?(\w+)")
+        if not self._speakers:
+            return False
+        promise = re.compile(rf"(?i)\b({self._any_label})(?: will|:) (?:(?:also|just|then) )?(\w+)")
         ours, theirs = (
-            {(who.casefold(), verb.casefold()) for who, verb in promise.findall(text) if labels}
+            {(who.casefold(), verb.casefold()) for who, verb in promise.findall(text)}
             for text in (claim, premise)
         )
         promised = {verb for _, verb in theirs} - FUNCTION_WORDS
@@ -156,9 +158,10 @@ class Voices:
         """Write "the agent" for the label "Agent", if `claim` does, which reads better."""
         if not any(f"the {each.casefold()}" in claim.casefold() for each in self._speakers):
             return premise
-        labels = "|".join(map(re.escape, self._speakers))
         return re.sub(
-            rf"(?<![Tt]he )\b(?:{labels})\b", lambda found: f"the {found[0].lower()}", premise
+            rf"(?<![Tt]he )\b(?:{self._any_label})\b",
+            lambda found: f"the {found[0].lower()}",
+            premise,
         )
 
     def told(self, sentence: Sentence) -> str:

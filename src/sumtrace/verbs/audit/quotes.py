@@ -19,8 +19,10 @@ class Quotes:
         if not self._keep_text:
             quote = quote.model_copy(update={"text": "", "against": None})
         insort(self._kept, (-strength, digest(quote.id), quote), key=lambda each: each[:2])
-        first = {each[2].text or each[1]: each for each in reversed(self._kept)}
-        self._kept = sorted(first.values(), key=lambda each: each[:2])[:_KEPT]
+        strongest: dict[str | bytes, tuple[float, bytes, Quote]] = {}
+        for rank, document, each in self._kept:
+            strongest.setdefault(each.text or document, (rank, document, each))
+        self._kept = list(strongest.values())[:_KEPT]
 
     @property
     def best(self) -> tuple[Quote, ...]:

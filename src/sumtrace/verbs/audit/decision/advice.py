@@ -50,8 +50,12 @@ def advise(
         finding = f"{name} repeats its source nearly whole, which is no summary."
         return Advice(action="drop", finding=finding, step="Drop it, or ask for less.")
     details = system.key_points
-    by_position = details and details.weakest_third and not spec.startswith(BALANCED)
-    by_position = by_position and details and (details.position_within_kinds or not system.kinds)
+    by_position = (
+        details
+        and details.weakest_third
+        and (details.position_within_kinds or not system.kinds)
+        and not spec.startswith(BALANCED)
+    )
     if wins and may_err(name, system):
         return _sound(name, system, wins, alone)
     kind = next((each for each in system.dropped if each not in spared), None)  # the most important
